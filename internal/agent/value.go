@@ -1,0 +1,84 @@
+package agent
+
+import (
+	"iter"
+	"strconv"
+)
+
+// A Value is an argument of a call: any JSON value, with its order and spelling kept.
+type Value struct {
+	Type   Type
+	Text   string  // of a String, Number or Bool, as written: 0123 stays "0123"
+	Items  []Value // of a List
+	Fields Fields  // of a Map
+}
+
+// A Type is the JSON type of a Value.
+type Type uint8
+
+// The types.
+const (
+	Null Type = iota
+	String
+	Number
+	Bool
+	List
+	Map
+)
+
+func (t Type) String() string {
+	return [...]string{"null", "text", "a number", "a boolean", "a list", "a mapping"}[t]
+}
+
+// Text returns s as a Value.
+func Text(s string) Value { return Value{Type: String, Text: s} }
+
+// A Field is a named Value.
+type Field struct {
+	Name  string
+	Value Value
+}
+
+// Fields are the arguments of a call, or the members of a Map, in the order written.
+type Fields []Field
+
+// Get returns the field with exactly this name.
+func (fs Fields) Get(name string) (Value, bool) {
+	for _, f := range fs {
+		if f.Name == name {
+			return f.Value, true
+		}
+	}
+	return Value{}, false
+}
+
+// Leaves yields each string, number and boolean in v with its place, such as "to[1].name" when root is "to".
+func (v Value) Leaves(root string) iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) { v.walk(root, false, yield) }
+}
+
+// Texts is Leaves together with the keys of mappings, which can carry text as well as any value.
+func (v Value) Texts(root string) iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) { v.walk(root, true, yield) }
+}
+
+func (v Value) walk(place string, keys bool, yield func(string, Value) bool) bool {
+	switch v.Type {
+	case Null:
+	case List:
+		for i, item := range v.Items {
+			if !item.walk(place+"["+strconv.Itoa(i)+"]", keys, yield) {
+				return false
+			}
+		}
+	case Map:
+		for _, f := range v.Fields {
+			if keys && !yield(place, Text(f.Name)) || !f.Value.walk(place+"."+f.Name, keys, yield) {
+				return false
+			}
+		}
+	default:
+		return yield(place, v)
+	}
+	return true
+}

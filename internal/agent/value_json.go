@@ -1,0 +1,147 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// MarshalJSON implements json.Marshaler. A number that JSON cannot spell as written, such as 0123, becomes a string.
+func (v Value) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	err := v.encode(&buf, enc)
+	return buf.Bytes(), err
+}
+
+func (v Value) encode(buf *bytes.Buffer, enc *json.Encoder) error {
+	switch {
+	case v.Type == Null:
+		buf.WriteString("null")
+	case v.Type == Bool:
+		buf.WriteString(strings.ToLower(v.Text))
+	case v.Type == Number && json.Valid([]byte(v.Text)):
+		buf.WriteString(v.Text)
+	case v.Type == List:
+		buf.WriteByte('[')
+		for i, item := range v.Items {
+			if i > 0 {
+				buf.WriteByte(',')
+			}
+			if err := item.encode(buf, enc); err != nil {
+				return err
+			}
+		}
+		buf.WriteByte(']')
+	case v.Type == Map:
+		buf.WriteByte('{')
+		for i, f := range v.Fields {
+			if i > 0 {
+				buf.WriteByte(',')
+			}
+			if err := Text(f.Name).encode(buf, enc); err != nil {
+				return err
+			}
+			buf.WriteByte(':')
+			if err := f.Value.encode(buf, enc); err != nil {
+				return err
+			}
+		}
+		buf.WriteByte('}')
+	default:
+		if err := enc.Encode(v.Text); err != nil {
+			return err
+		}
+		buf.Truncate(buf.Len() - len("\n"))
+	}
+	return nil
+}
+
+// UnmarshalJSON implements json.Unmarshaler. It refuses keys that repeat or differ only in letter
+// case, because the program behind the gate might then read another value than the gate judged.
+func (v *Value) UnmarshalJSON(data []byte) (err error) {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	*v, err = decodeValue(dec, 0)
+	return err
+}
+
+func decodeValue(dec *json.Decoder, depth int) (Value, error) {
+	if depth > MaxDepth {
+		return Value{}, fmt.Errorf("nested more than %d deep", MaxDepth)
+	}
+	token, err := dec.Token()
+	if err != nil {
+		return Value{}, err
+	}
+	switch t := token.(type) {
+	case string:
+		return Text(t), nil
+	case json.Number:
+		return Value{Type: Number, Text: t.String()}, nil
+	case bool:
+		return Value{Type: Bool, Text: fmt.Sprint(t)}, nil
+	case json.Delim:
+		if t == '[' {
+			return decodeList(dec, depth)
+		}
+		return decodeMap(dec, depth)
+	default:
+		return Value{}, nil
+	}
+}
+
+func decodeList(dec *json.Decoder, depth int) (Value, error) {
+	list := Value{Type: List}
+	for dec.More() {
+		item, err := decodeValue(dec, depth+1)
+		if err != nil {
+			return Value{}, err
+		}
+		list.Items = append(list.Items, item)
+	}
+	_, err := dec.Token()
+	return list, err
+}
+
+func decodeMap(dec *json.Decoder, depth int) (Value, error) {
+	object, seen := Value{Type: Map}, map[string]string{}
+	for dec.More() {
+		key, err := decodeValue(dec, depth)
+		if err != nil {
+			return Value{}, err
+		}
+		// Upper then lower also joins the Kelvin sign with k and the long s with s, as encoding/json does.
+		folded := strings.ToLower(strings.ToUpper(key.Text))
+		if first, repeated := seen[folded]; repeated {
+			return Value{}, fmt.Errorf("key %.40q repeats key %.40q, so programs would disagree on its value", key.Text, first)
+		}
+		seen[folded] = key.Text
+		value, err := decodeValue(dec, depth+1)
+		if err != nil {
+			return Value{}, err
+		}
+		object.Fields = append(object.Fields, Field{Name: key.Text, Value: value})
+	}
+	_, err := dec.Token()
+	return object, err
+}
+
+// MarshalJSON implements json.Marshaler.
+func (fs Fields) MarshalJSON() ([]byte, error) { return Value{Type: Map, Fields: fs}.MarshalJSON() }
+
+// UnmarshalJSON implements json.Unmarshaler, for an object or null.
+func (fs *Fields) UnmarshalJSON(data []byte) error {
+	var v Value
+	if err := v.UnmarshalJSON(data); err != nil {
+		return err
+	}
+	if v.Type != Map && v.Type != Null {
+		return errors.New("arguments must be an object, not " + v.Type.String())
+	}
+	*fs = v.Fields
+	return nil
+}
