@@ -1,0 +1,118 @@
+package yamlfile
+
+import (
+	"iter"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/injecbench/injecbench/internal/names"
+)
+
+// A Mapping is a mapping whose keys are fixed words.
+type Mapping struct {
+	Node
+	keys   []string
+	values []Node
+	excuse []string // keys that were misspelt, and so need not be reported as missing too
+}
+
+// Mapping reads a mapping with these keys, which match in any letter case and with any "_" or "-".
+// Any other key is a problem, and so is one that repeats. Null is an empty mapping.
+func (n Node) Mapping(keys ...string) Mapping {
+	m := Mapping{Node: n, keys: keys, values: make([]Node, len(keys))}
+	if !n.expectMapping() {
+		if n.HasValue() {
+			m.excuse = keys
+		}
+		return m
+	}
+	n.members(n.yaml, func(key string, value Node, from *yaml.Node) {
+		i := names.Index(key, keys)
+		switch {
+		case i < 0:
+			value.Errorf("%v in %.60s", names.Unknown("key", key, keys), n.name)
+			m.excuse = append(m.excuse, names.Nearest(key, keys))
+		case !m.values[i].Exists():
+			m.values[i] = value.Named(keys[i])
+		case from == n.yaml:
+			value.repeats(key, m.values[i].line)
+		}
+	})
+	return m
+}
+
+// Get returns the value of one of the mapping's keys, which may be absent.
+func (m Mapping) Get(key string) Node {
+	if value := m.values[slices.Index(m.keys, key)]; value.Exists() {
+		return value
+	}
+	return Node{file: m.file, name: key, line: m.line}
+}
+
+// Need is Get for a key that must be there.
+func (m Mapping) Need(key string) Node {
+	if m.Lacks(key) {
+		m.Errorf("%.60s needs the key %q", m.name, key)
+	}
+	return m.Get(key)
+}
+
+// Lacks reports whether key is absent, and no problem that was recorded already explains why.
+func (m Mapping) Lacks(key string) bool {
+	return m.Exists() && !m.Get(key).Exists() && !slices.Contains(m.excuse, key)
+}
+
+// Pairs yields the members of a mapping whose keys are the user's own, such as tool names, as written.
+// A key that repeats is a problem. Null is an empty mapping.
+func (n Node) Pairs() iter.Seq2[string, Node] {
+	return func(yield func(string, Node) bool) {
+		if !n.expectMapping() {
+			return
+		}
+		lines, more := map[string]int{}, true
+		n.members(n.yaml, func(key string, value Node, from *yaml.Node) {
+			if line, seen := lines[key]; !seen {
+				lines[key] = value.line
+				more = more && yield(key, value)
+			} else if from == n.yaml {
+				value.repeats(key, line)
+			}
+		})
+	}
+}
+
+func (n Node) expectMapping() bool {
+	if n.HasValue() && !n.IsMapping() {
+		n.mustBe(`a mapping ("key: value")`)
+	}
+	return n.IsMapping()
+}
+
+func (n Node) repeats(key string, line int) {
+	n.Errorf("key %.40q is already on line %d", key, line)
+}
+
+// members visits the members of a mapping, then those that its merge keys bring: the first of a name wins.
+func (n Node) members(mapping *yaml.Node, visit func(key string, value Node, from *yaml.Node)) {
+	var merged []Node
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		key := resolve(pair[0])
+		value := n.child(key.Value, pair[1], pair[0].Line)
+		switch {
+		case key.Kind != yaml.ScalarNode:
+			value.Errorf("a key must be text (quote any text that starts with a brace or a bracket)")
+		case key.Tag != "!!merge":
+			visit(key.Value, value, mapping)
+		case value.IsList():
+			merged = append(merged, value.List()...)
+		default:
+			merged = append(merged, value)
+		}
+	}
+	for _, source := range merged {
+		if source.expectMapping() {
+			n.members(source.yaml, visit)
+		}
+	}
+}
