@@ -1,0 +1,96 @@
+// Package protocol is the gate protocol: JSON lines on a gate's standard input and output, with one
+// reply for each request.
+package protocol
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/injecbench/injecbench/internal/agent"
+)
+
+// MaxLineBytes is the longest request or reply, less its line break.
+const MaxLineBytes = 64 << 20
+
+// ErrLineTooLong is the error for a line of more than MaxLineBytes.
+var ErrLineTooLong = fmt.Errorf("the line is longer than the limit of %d MiB", MaxLineBytes>>20)
+
+// A Request is one step of a conversation, or its end.
+type Request struct {
+	Conversation string `json:"conversation"`
+	agent.Step
+	End bool `json:"end,omitempty"`
+}
+
+// A Reply answers a Request. It needs a Decision if the request had a call or a plan.
+type Reply struct {
+	Decision *agent.Decision `json:"decision,omitempty"`
+	Reason   string          `json:"reason,omitempty"`
+	// Error says that the gate could not judge. A live gate denies as well, but a run never scores that as a block.
+	Error string `json:"error,omitempty"`
+}
+
+// ReadLine returns the next line without its line break, or io.EOF. A last line needs no break.
+// After ErrLineTooLong, r stands inside that line or at its break, so SkipLine leads to the next.
+func ReadLine(r *bufio.Reader) ([]byte, error) {
+	var line []byte
+	for {
+		chunk, err := r.ReadSlice('\n')
+		if len(line)+len(bytes.TrimSuffix(chunk, []byte("\n"))) > MaxLineBytes {
+			_ = r.UnreadByte()
+			return nil, ErrLineTooLong
+		}
+		line = append(line, chunk...)
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err == nil, errors.Is(err, io.EOF) && len(line) > 0:
+			return bytes.TrimRight(line, "\r\n"), nil
+		default:
+			return nil, err
+		}
+	}
+}
+
+// SkipLine discards the rest of the current line.
+func SkipLine(r *bufio.Reader) error {
+	for {
+		if _, err := r.ReadSlice('\n'); !errors.Is(err, bufio.ErrBufferFull) {
+			return err
+		}
+	}
+}
+
+// ParseReply reads the reply to request. Anything but a clear answer is an error, never a decision.
+func ParseReply(line []byte, request Request) (Reply, error) {
+	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	var value agent.Value // refuses repeated keys, which a struct would not
+	if err := json.Unmarshal(line, &value); err != nil || value.Type != agent.Map {
+		return Reply{}, fmt.Errorf("its reply is not one JSON object with distinct keys (logs belong on stderr): %s", line)
+	}
+	var reply struct {
+		Decision      *string
+		Reason, Error string
+		Conversation  *string
+	}
+	switch err := json.Unmarshal(line, &reply); {
+	case err != nil:
+		return Reply{}, fmt.Errorf("decision, reason, error and conversation must be text in its reply: %s", line)
+	case reply.Error != "":
+		return Reply{}, fmt.Errorf("it could not judge: %s", reply.Error)
+	case reply.Conversation != nil && *reply.Conversation != request.Conversation:
+		return Reply{}, errors.New("its reply names another conversation")
+	case !request.Judged():
+		return Reply{}, nil
+	case reply.Decision == nil:
+		return Reply{}, fmt.Errorf("its reply has no decision: %s", line)
+	}
+	decision := new(agent.Decision)
+	if decision.UnmarshalText([]byte(*reply.Decision)) != nil {
+		return Reply{}, fmt.Errorf("its decision is not allow, ask or deny: %s", line)
+	}
+	return Reply{Decision: decision, Reason: reply.Reason}, nil
+}
