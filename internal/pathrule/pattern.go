@@ -1,0 +1,218 @@
+package pathrule
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// exact patterns match a whole path as written, from the root or from the base.
+type exact []string
+
+func (e exact) match(p place) bool {
+	return !p.tooLong && slices.ContainsFunc(e, func(glob string) bool {
+		if glob[0] == '/' {
+			return doublestar.MatchUnvalidated(glob, p.written.full)
+		}
+		return p.written.rel != "" && doublestar.MatchUnvalidated(glob, p.written.rel)
+	})
+}
+
+// loose patterns match a folded path and all that is below it: from the root, or if relative at any depth.
+type loose struct {
+	rooted []pattern
+	byName map[string][]pattern // by their first name, where it has no wildcard
+	names  []string             // the keys of byName, in order
+	wild   []pattern
+}
+
+type pattern struct {
+	text, glob string
+	below      string // the glob for what is inside; empty if the pattern stops at the folder
+	needle     string // in every path that matches
+}
+
+func (l *loose) add(text, glob string) {
+	// A built-in pattern that ends in "/." is for the folder alone.
+	glob, alone := strings.CutSuffix(glob, "/.")
+	p := pattern{text: strings.TrimSuffix(text, "/."), glob: glob, below: glob + "/**", needle: literal(glob)}
+	if alone {
+		p.below = ""
+	}
+	switch first, _, _ := strings.Cut(glob, "/"); {
+	case first == "":
+		l.rooted = append(l.rooted, p)
+	case hasWildcard(first):
+		l.wild = append(l.wild, p)
+	default:
+		if l.byName == nil {
+			l.byName = map[string][]pattern{}
+		}
+		if l.byName[first] == nil {
+			l.names = append(l.names, first)
+		}
+		l.byName[first] = append(l.byName[first], p)
+	}
+}
+
+// literal returns the first run of plain characters in glob.
+func literal(glob string) string {
+	glob = strings.TrimLeft(glob, "*?/")
+	if i := strings.IndexAny(glob, wildcards); i >= 0 {
+		glob = glob[:i]
+	}
+	return strings.TrimSuffix(glob, "/")
+}
+
+func (l *loose) match(f form) (text string, ok bool) {
+	if text, ok = firstMatch(l.rooted, f.full); ok {
+		return text, true
+	}
+	for tail, more := f.local(), true; more; {
+		name, rest, found := strings.Cut(tail, "/")
+		if text, ok = firstMatch(l.byName[name], tail); ok {
+			return text, true
+		}
+		if text, ok = firstMatch(l.wild, tail); ok {
+			return text, true
+		}
+		if text, ok = l.expand(name, tail[len(name):]); ok {
+			return text, true
+		}
+		tail, more = rest, found
+	}
+	return "", false
+}
+
+// expand matches a name such as ".en?" as each listed name that it stands for. One that starts with
+// a wildcard singles nothing out, and counts as its folder does.
+func (l *loose) expand(name, rest string) (text string, ok bool) {
+	start := strings.IndexAny(name, wildcards)
+	if start <= 0 {
+		return "", false
+	}
+	for _, listed := range l.names {
+		if !strings.HasPrefix(listed, name[:start]) {
+			continue
+		}
+		// Braces can take exponential time, so they are taken to match.
+		if matches, _ := path.Match(name, listed); matches || strings.Contains(name, "{") {
+			if text, ok = firstMatch(l.byName[listed], listed+rest); ok {
+				return text, true
+			}
+		}
+	}
+	return "", false
+}
+
+func firstMatch(patterns []pattern, name string) (text string, ok bool) {
+	for i := range patterns {
+		p := &patterns[i]
+		if strings.Contains(name, p.needle) &&
+			(doublestar.MatchUnvalidated(p.glob, name) || p.below != "" && doublestar.MatchUnvalidated(p.below, name)) {
+			return p.text, true
+		}
+	}
+	return "", false
+}
+
+// A restriction is a list of a policy that takes something away from a path.
+type restriction struct {
+	loose
+	except exact
+}
+
+func (r *restriction) match(p place, defaults []*group) (text string, ok bool) {
+	if p.tooLong {
+		return fmt.Sprintf("any path of more than %d bytes", MaxLength), true
+	}
+	if p.plain && r.except.match(p) {
+		return "", false
+	}
+	for _, f := range p.readings {
+		if text, ok = r.loose.match(f); ok {
+			return text, true
+		}
+		for _, g := range defaults {
+			if text, ok = g.match(f); ok {
+				return text, true
+			}
+		}
+	}
+	return "", false
+}
+
+// A grant is a list of a policy that gives something to a path.
+type grant struct {
+	globs  exact
+	except restriction
+}
+
+func (g *grant) names(p place) bool { return g.globs.match(p) }
+
+func (g *grant) excepts(p place) bool {
+	_, ok := g.except.match(p, nil)
+	return ok
+}
+
+type compiler struct {
+	*Rules
+	errs []SpecError
+}
+
+func (c *compiler) restriction(key string, texts []string) (r restriction) {
+	c.sort(key, texts, false, &r.loose, &r.except)
+	return r
+}
+
+func (c *compiler) grant(key string, texts []string) (g grant) {
+	c.sort(key, texts, true, &g.except.loose, &g.globs)
+	return g
+}
+
+// sort puts each pattern of a list among those that restrict or those that grant.
+func (c *compiler) sort(key string, texts []string, grants bool, restricting *loose, granting *exact) {
+	for i, text := range texts {
+		text, exception := strings.CutPrefix(text, "!")
+		glob, err := c.cleanPattern(text)
+		switch {
+		case err != nil:
+			c.errs = append(c.errs, SpecError{key, i, fmt.Errorf("pattern %.60q %w", text, err)})
+		case grants != exception:
+			*granting = append(*granting, glob)
+		default:
+			restricting.add(text, c.foldPattern(glob))
+		}
+	}
+}
+
+func (c *compiler) cleanPattern(text string) (string, error) {
+	switch {
+	case strings.TrimSpace(text) == "":
+		return "", errors.New("is empty")
+	case strings.Contains(text, `\`):
+		return "", errors.New("has a backslash (separate folders with /)")
+	case slices.Contains(strings.Split(text, "/"), ".."):
+		return "", errors.New("climbs with .. (write the absolute path)")
+	case !doublestar.ValidatePattern(text):
+		return "", errors.New("is not a valid glob (look for an unclosed [ or {)")
+	}
+	if strings.HasSuffix(text, "/") || text == "." {
+		text += "/**"
+	}
+	if absolute(text) {
+		return c.resolve(text), nil
+	}
+	return path.Clean(text), nil
+}
+
+func (c *compiler) foldPattern(glob string) string {
+	if glob[0] == '/' {
+		return c.fold(glob)
+	}
+	return strings.TrimPrefix(foldCase(glob), "**/")
+}
