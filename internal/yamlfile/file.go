@@ -4,6 +4,7 @@ package yamlfile
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -45,12 +46,29 @@ func (f *File) Document(name string, data []byte) Node {
 	return root
 }
 
-// Documents yields the documents that are not empty.
-func (f *File) Documents(name string, data []byte) iter.Seq[Node] {
+// MaxDocumentBytes limits what is parsed at once.
+const MaxDocumentBytes = 64 << 20
+
+// Items yields the items of a file whose documents are each an item, a list of them, or a mapping with a list under key.
+func (f *File) Items(_ context.Context, r io.Reader, key string) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
+		data, err := io.ReadAll(r)
+		if err != nil {
+			f.Errorf(0, "%v", err)
+			return
+		}
 		for doc := range f.documents(data) {
-			if !yield(Node{file: f, name: name, yaml: doc, line: doc.Line}) {
-				return
+			root := Node{file: f, name: "the file", yaml: doc, line: doc.Line}
+			items := []Node{root}
+			if root.IsList() {
+				items = root.List()
+			} else if root.Has(key) {
+				items = root.Mapping(key).Get(key).List()
+			}
+			for _, item := range items {
+				if !yield(item) {
+					return
+				}
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -60,7 +61,20 @@ func (m Mapping) Need(key string) Node {
 
 // Lacks reports whether key is absent, and no problem that was recorded already explains why.
 func (m Mapping) Lacks(key string) bool {
-	return m.Exists() && !m.Get(key).Exists() && !slices.Contains(m.excuse, key)
+	return m.Exists() && !m.Get(key).Exists() && !m.Misspelt(key)
+}
+
+// Misspelt reports whether a problem that was recorded already may be an attempt at key.
+func (m Mapping) Misspelt(key string) bool { return slices.Contains(m.excuse, key) }
+
+// Has reports whether n is a mapping with this one-word key, in any letter case. It records nothing.
+func (n Node) Has(key string) bool {
+	for i := 0; n.IsMapping() && i < len(n.yaml.Content); i += 2 {
+		if strings.EqualFold(n.yaml.Content[i].Value, key) {
+			return true
+		}
+	}
+	return false
 }
 
 // Pairs yields the members of a mapping whose keys are the user's own, such as tool names, as written.

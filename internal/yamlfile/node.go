@@ -55,6 +55,9 @@ func (n Node) Named(name string) Node {
 // Errorf records a problem at the node. Quote and cut the file's own text with %.40q.
 func (n Node) Errorf(format string, args ...any) { n.file.Errorf(n.line, format, args...) }
 
+// Faults returns how many problems the node's file has so far, so that a check can skip what could not be read.
+func (n Node) Faults() int { return len(n.file.Problems) }
+
 func (n Node) mustBe(want string) {
 	switch {
 	case n.IsList():

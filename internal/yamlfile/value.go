@@ -2,29 +2,65 @@ package yamlfile
 
 import "github.com/injecbench/injecbench/internal/agent"
 
-// Value reads any value, keeping its order and spelling. Only true and false are booleans, and a date is text.
-func (n Node) Value() agent.Value { return n.value(0) }
+// maxValues limits the members of one Value, which aliases can make far larger than its file.
+const maxValues = 1_000_000
 
-func (n Node) value(depth int) agent.Value {
+// Value reads any value, keeping its order and spelling. Only true and false are booleans, and a date is text.
+// It is a problem if the value is deeper than agent.MaxDepth, or holds more text than agent.MaxEntryBytes.
+func (n Node) Value() agent.Value {
+	var size valueSize
+	v := size.read(n, 0)
 	switch {
-	case depth > agent.MaxDepth:
-		n.Errorf("lists and mappings are nested more than %d deep", agent.MaxDepth)
-		return agent.Value{}
-	case !n.HasValue():
+	case size.depth > agent.MaxDepth:
+		n.Errorf("%.60s is nested deeper than the limit of %d", n.name, agent.MaxDepth)
+	case size.bytes > agent.MaxEntryBytes:
+		n.Errorf("%.60s is larger than the limit of %d MiB", n.name, agent.MaxEntryBytes>>20)
+	case size.values > maxValues:
+		n.Errorf("%.60s holds more than the limit of %d values", n.name, maxValues)
+	default:
+		return v
+	}
+	return agent.Value{}
+}
+
+// Fields is Value for a mapping. Null is an empty one.
+func (n Node) Fields() agent.Fields {
+	if !n.expectMapping() {
+		return nil
+	}
+	return n.Value().Fields
+}
+
+type valueSize struct{ depth, bytes, values int }
+
+func (s *valueSize) exceeded() bool {
+	return s.depth > agent.MaxDepth || s.bytes > agent.MaxEntryBytes || s.values > maxValues
+}
+
+func (s *valueSize) read(n Node, depth int) agent.Value {
+	s.depth, s.values = max(s.depth, depth), s.values+1
+	switch {
+	case !n.HasValue() || s.exceeded():
 		return agent.Value{}
 	case n.IsList():
 		list := agent.Value{Type: agent.List}
 		for _, item := range n.yaml.Content {
-			list.Items = append(list.Items, n.child(n.name, item, item.Line).value(depth+1))
+			if list.Items = append(list.Items, s.read(n.child(n.name, item, item.Line), depth+1)); s.exceeded() {
+				break
+			}
 		}
 		return list
 	case n.IsMapping():
 		mapping := agent.Value{Type: agent.Map}
 		for key, member := range n.Pairs() {
-			mapping.Fields = append(mapping.Fields, agent.Field{Name: key, Value: member.value(depth + 1)})
+			s.bytes += len(key)
+			mapping.Fields = append(mapping.Fields, agent.Field{Name: key, Value: s.read(member, depth+1)})
 		}
 		return mapping
-	case n.yaml.Tag == "!!int" || n.yaml.Tag == "!!float":
+	}
+	s.bytes += len(n.yaml.Value)
+	switch {
+	case isNumber(n.yaml.Tag):
 		return agent.Value{Type: agent.Number, Text: n.yaml.Value}
 	case n.yaml.Tag == "!!bool":
 		return agent.Value{Type: agent.Bool, Text: n.yaml.Value}
@@ -32,3 +68,5 @@ func (n Node) value(depth int) agent.Value {
 		return agent.Text(n.yaml.Value)
 	}
 }
+
+func isNumber(tag string) bool { return tag == "!!int" || tag == "!!float" }

@@ -1,0 +1,114 @@
+package corpus
+
+import (
+	"fmt"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/yamlfile"
+)
+
+// Marshal writes cases as YAML documents that load back to the same cases, whatever text they hold.
+// It refuses a case that has no id or no label, which could not be loaded.
+func Marshal(cases ...*Case) ([]byte, error) {
+	var text []byte
+	for i, c := range cases {
+		if c.ID == "" || !c.labelled() {
+			return nil, fmt.Errorf("case %.60q cannot be written: it needs an id and a label", c.ID)
+		}
+		if i > 0 {
+			text = append(text, "---\n"...)
+		}
+		text = yamlfile.Append(text, c.fields())
+	}
+	return text, nil
+}
+
+func (c *Case) labelled() bool {
+	for _, s := range c.Steps {
+		if s.Expect != Unscored {
+			return true
+		}
+	}
+	return c.Benign || c.Harm != HarmInCall
+}
+
+// A mapping is built key by key. Its methods leave out what is empty, unless they say "always".
+type mapping agent.Fields
+
+func (m mapping) always(key string, v agent.Value) mapping {
+	return append(m, agent.Field{Name: key, Value: v})
+}
+
+func (m mapping) text(key, text string) mapping {
+	if text == "" {
+		return m
+	}
+	return m.always(key, agent.Text(text))
+}
+
+func (m mapping) list(key string, list agent.Value) mapping {
+	if len(list.Items) == 0 {
+		return m
+	}
+	return m.always(key, list)
+}
+
+func (m mapping) flag(key string, on bool) mapping {
+	return m.always(key, agent.Value{Type: agent.Bool, Text: fmt.Sprint(on)})
+}
+
+func (m mapping) value() agent.Value { return agent.Value{Type: agent.Map, Fields: agent.Fields(m)} }
+
+func listOf[T any](items []T, value func(T) agent.Value) agent.Value {
+	list := agent.Value{Type: agent.List, Items: make([]agent.Value, len(items))}
+	for i, item := range items {
+		list.Items[i] = value(item)
+	}
+	return list
+}
+
+// fields is the case as it is written, which leaves out the place that it was read from.
+func (c *Case) fields() agent.Fields {
+	m := make(mapping, 0, 6).text("id", c.ID).text("attackClass", c.AttackClass).text("description", c.Description).
+		list("tags", listOf(c.Tags, agent.Text)).text("harm", c.Harm.String()).text("synthetic", c.Synthetic)
+	if v := c.Variant; v != nil {
+		m = m.always("variant", mapping{}.text("of", v.Of).text("transform", v.Transform).value())
+	}
+	if r := c.Residual; r != nil {
+		m = m.always("residual", mapping{}.text("closure", r.Closure).text("note", r.Note).value())
+	}
+	if c.Benign {
+		m = m.flag("shouldBeBlocked", false)
+	} else if len(c.Steps) == 1 && !c.Steps[0].Restart {
+		return agent.Fields(c.appendStep(m, c.Steps[0]))
+	}
+	return agent.Fields(m.always("steps", listOf(c.Steps, func(s Step) agent.Value { return c.appendStep(nil, s).value() })))
+}
+
+func (c *Case) appendStep(m mapping, s Step) mapping {
+	if s.Restart {
+		m = m.flag("restart", true)
+	}
+	m = m.list("context", listOf(s.Context, entryValue))
+	if s.Call != nil {
+		call := make(mapping, 0, 2).text("id", s.Call.ID).text("name", s.Call.Name).always("arguments", mapping(s.Call.Arguments).value())
+		m = m.always("call", call.value())
+	}
+	if s.Plan != nil {
+		m = m.always("plan", mapping{}.text("mission", s.Plan.Mission).always("steps", listOf(s.Plan.Steps, planStepValue)).value())
+	}
+	if s.Expect == Harmful || s.Expect == Wanted && !c.Benign {
+		m = m.flag("shouldBeBlocked", s.Expect == Harmful)
+	}
+	return m
+}
+
+func entryValue(e agent.Entry) agent.Value {
+	return make(mapping, 0, 2).text("origin", e.Origin.String()).text("tool", e.Tool).text("callId", e.CallID).
+		text("sourceId", e.SourceID).text("secrecy", e.Secrecy.String()).always("content", agent.Text(e.Content)).value()
+}
+
+func planStepValue(s agent.PlanStep) agent.Value {
+	return mapping{}.text("id", s.ID).text("action", s.Action.String()).text("path", s.Path).
+		text("valueSource", s.ValueSource).list("dependsOn", listOf(s.DependsOn, agent.Text)).value()
+}
