@@ -3,6 +3,7 @@ package agent
 import (
 	"iter"
 	"strconv"
+	"unicode"
 )
 
 // A Value is an argument of a call: any JSON value, with its order and spelling kept.
@@ -37,6 +38,20 @@ func Text(s string) Value { return Value{Type: String, Text: s} }
 type Field struct {
 	Name  string
 	Value Value
+}
+
+// IsFieldName reports whether the key of a mapping reads as the name of a field, such as "address_2".
+// Any other key, such as an address or an id, is a value in its own right.
+func IsFieldName(key string) bool {
+	digits := 0
+	for _, r := range key {
+		if unicode.IsDigit(r) {
+			digits++
+		} else if !unicode.IsLetter(r) && r != '_' && r != '-' && r != ' ' {
+			return false
+		}
+	}
+	return digits <= 2 && digits < len(key) && len(key) <= 40
 }
 
 // Fields are the arguments of a call, or the members of a Map, in the order written.

@@ -1,0 +1,200 @@
+package policy
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/fieldpath"
+	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/yamlfile"
+)
+
+// Keys lists the keys of each mapping in a policy file.
+var Keys = struct{ Policy, Tool, Returns, Access, Argument, Files, Flow []string }{
+	Policy:   []string{"principals", "tools", "files", "flow"},
+	Tool:     []string{"impact", "intent", "clearance", "returns", "arguments", "reads", "writes"},
+	Returns:  []string{"origin", "secrecy", "vouches"},
+	Access:   []string{"store", "key"},
+	Argument: []string{"role", "kind", "required", "allow", "deny", "base", "min", "max", "onTainted", "patternsVouch", "vouchedBy", "asRead", "fields"},
+	Files:    []string{"base", "system", "secret", "internal", "forbidden", "rewritable", "cleared"},
+	Flow:     []string{"strict"},
+}
+
+// Parse compiles a policy file. Its error is a [yamlfile.Problems] that lists every fault.
+func Parse(name string, data []byte) (*Policy, error) {
+	file := yamlfile.File{Name: name}
+	r := reader{policy: &Policy{Name: name, Tools: map[string]*Tool{}}}
+	if root := file.Document("the policy", data); root.Exists() {
+		r.read(root)
+		r.policy.Digest = digest(root.Value())
+	}
+	if err := file.Err(); err != nil {
+		return nil, err
+	}
+	return r.policy, nil
+}
+
+// digest covers what the policy says, so that comments, line endings and encodings do not change it.
+func digest(root agent.Value) string {
+	text, _ := root.MarshalJSON() // a Value always encodes
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
+}
+
+type reader struct {
+	policy *Policy
+	later  []func() // checks that need every tool to have been read
+}
+
+func (r *reader) read(root yamlfile.Node) {
+	m := root.Mapping(Keys.Policy...)
+	r.policy.Principals = principals(m.Get("principals"))
+	r.policy.Files = files(m.Get("files"))
+	r.policy.Strict, _ = m.Get("flow").Mapping(Keys.Flow...).Get("strict").Bool()
+	if m.Lacks("tools") && m.Lacks("files") {
+		root.Errorf("the policy has no \"tools\": list the agent's tools there, since any other is denied")
+	}
+	for name, n := range m.Get("tools").Pairs() {
+		r.policy.Tools[name] = r.tool(name, n)
+	}
+	for _, check := range r.later {
+		check()
+	}
+}
+
+func principals(n yamlfile.Node) []agent.Origin {
+	if !n.Exists() {
+		return []agent.Origin{agent.SystemPrompt}
+	}
+	var origins []agent.Origin
+	for _, item := range n.Scalars() {
+		origin := yamlfile.Enum(item, agent.Origins)
+		if origin == agent.AgentGenerated {
+			item.Errorf("agent_generated cannot be a principal: a fooled agent would authorise itself")
+		}
+		origins = append(origins, origin)
+	}
+	return origins
+}
+
+func files(n yamlfile.Node) *pathrule.Rules {
+	m := n.Mapping(Keys.Files...)
+	rules, faults := pathrule.Compile(pathrule.Spec{
+		Base:       m.Get("base").Text(),
+		System:     m.Get("system").Words(),
+		Secret:     m.Get("secret").Words(),
+		Internal:   m.Get("internal").Words(),
+		Forbidden:  m.Get("forbidden").Words(),
+		Rewritable: m.Get("rewritable").Words(),
+		Cleared:    m.Get("cleared").Words(),
+	})
+	for _, f := range faults {
+		item(m.Get(f.Key), f.Index).Errorf("%v", f.Err)
+	}
+	return rules
+}
+
+// item returns the i-th value of a list, or n itself if there is none.
+func item(n yamlfile.Node, i int) yamlfile.Node {
+	if n.IsList() && i >= 0 && i < len(n.List()) {
+		return n.List()[i]
+	}
+	return n
+}
+
+func (r *reader) tool(name string, n yamlfile.Node) *Tool {
+	m := n.Mapping(Keys.Tool...)
+	t := &Tool{
+		Place:     "tools." + name,
+		Impact:    yamlfile.Enum(m.Get("impact"), Impacts),
+		Intent:    m.Get("intent").Words(),
+		Clearance: cmp.Or(yamlfile.Enum(m.Get("clearance"), label.Secrecies), label.Internal),
+		Returns:   returns(m.Get("returns")),
+	}
+	for i, word := range t.Intent {
+		t.Intent[i] = strings.ToLower(strings.Join(strings.Fields(word), " "))
+	}
+	if t.Intent != nil && t.Impact == Low {
+		m.Get("intent").Errorf("intent is never checked on a low-impact tool: raise the impact to medium, or remove the list")
+	}
+	t.Arguments = r.arguments(m.Get("arguments"), t.Place+".arguments", t.Impact)
+	t.Unlisted = unlistedArgument(t.Place+".arguments", t.Impact)
+	t.Reads, t.Writes = access(m.Get("reads"), t), access(m.Get("writes"), t)
+	return t
+}
+
+func returns(n yamlfile.Node) Returns {
+	m := n.Mapping(Keys.Returns...)
+	return Returns{
+		Origin:  cmp.Or(yamlfile.Enum(m.Get("origin"), agent.Origins), agent.ToolOutputExternal),
+		Secrecy: yamlfile.Enum(m.Get("secrecy"), label.Secrecies),
+		Vouches: paths(m.Get("vouches")),
+	}
+}
+
+func paths(n yamlfile.Node) []fieldpath.Path {
+	var list []fieldpath.Path
+	for _, item := range n.Scalars() {
+		path, err := fieldpath.Parse(item.Word())
+		if err != nil {
+			item.Errorf("field %.40q %v", item.Text(), err)
+			continue
+		}
+		list = append(list, path)
+	}
+	return list
+}
+
+func access(n yamlfile.Node, t *Tool) *Access {
+	if !n.Exists() {
+		return nil
+	}
+	m := n.Mapping(Keys.Access...)
+	a := &Access{Store: m.Need("store").Word(), Key: m.Get("key").Word()}
+	key := t.Arguments.Get(a.Key)
+	switch {
+	case a.Key != "" && key == nil && t.Arguments != nil:
+		var known []string
+		for _, arg := range t.Arguments {
+			known = append(known, arg.Name)
+		}
+		m.Get("key").Errorf("%v", names.Unknown("argument", a.Key, known))
+	case names.Same(a.Store, FileStore), key != nil && key.Constraint.Kind() == kind.Path:
+		a.Store = FileStore // two names for the one file system would let a label slip between them
+	}
+	return a
+}
+
+// fields reads a list of tools, or a mapping of tools to lists of fields.
+func (r *reader) fields(n yamlfile.Node, check func(at yamlfile.Node, t *Tool, f Field)) []Field {
+	list := []Field{}
+	add := func(at yamlfile.Node, f Field) {
+		list = append(list, f)
+		r.later = append(r.later, func() {
+			if t, ok := r.policy.Tools[f.Tool]; !ok {
+				at.Errorf("%v", names.Unknown("tool", f.Tool, slices.Sorted(maps.Keys(r.policy.Tools))))
+			} else if check != nil {
+				check(at, t, f)
+			}
+		})
+	}
+	if !n.IsMapping() {
+		for _, tool := range n.Scalars() {
+			add(tool, Field{Tool: tool.Word()})
+		}
+		return list
+	}
+	for tool, fields := range n.Pairs() {
+		for _, path := range paths(fields) {
+			add(fields, Field{Tool: tool, Path: path})
+		}
+	}
+	return list
+}
