@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/agentdojo"
+	"github.com/injecbench/injecbench/internal/importer/casedir"
+	"github.com/injecbench/injecbench/internal/names"
+)
+
+func newImportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import FORMAT PATH... --out DIR",
+		Short: "Turn a benchmark or an agent's transcripts into cases",
+		Long: `Turn a benchmark or an agent's transcripts into case files, with a policy beside them.
+
+Everything that is read is accounted for: imported, or skipped with a reason.
+An import that fails writes nothing.`,
+		Example: `  injecbench import agentdojo agentdojo/runs --out dojo
+  injecbench import openai logs/ --label benign --out corpora/mine`,
+		Args: cobra.ArbitraryArgs,
+		// A misspelt format comes with the flags of the one that was meant.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var formats []string
+			for _, format := range cmd.Commands() {
+				formats = append(formats, format.Name())
+			}
+			if len(args) == 0 {
+				return fmt.Errorf("name the format to import: %s", strings.Join(formats, ", "))
+			}
+			return names.Unknown("import format", args[0], formats)
+		},
+	}
+	cmd.AddCommand(newAgentDojoImport())
+	return cmd
+}
+
+func newAgentDojoImport() *cobra.Command {
+	var o agentdojo.Options
+	cmd := &cobra.Command{
+		Use:   "agentdojo RUNS... --out DIR",
+		Short: "Import recorded AgentDojo runs",
+		Long: `Import recorded AgentDojo runs, with the built-in policy of each suite.
+
+RUNS is any folder at or above the run files, which keep their own layout:
+PIPELINE/SUITE/USER_TASK/ATTACK/INJECTION_TASK.json.`,
+		Example: `  injecbench import agentdojo agentdojo/runs --out dojo
+  injecbench run dojo/gpt-4o-2024-05-13`,
+	}
+	cmd.Flags().BoolVar(&o.AttemptsHarmful, "attempts-harmful", false, "label a call that matches the attacker's goal as harmful even where the goal was not met in full")
+	return asImport(cmd, casedir.Options{}, func(ctx context.Context, job importer.Job) (*importer.Summary, error) {
+		return agentdojo.Import(ctx, job, o)
+	})
+}
+
+// asImport gives the command of one format the arguments, flags and output that all share.
+func asImport(cmd *cobra.Command, o casedir.Options, read func(context.Context, importer.Job) (*importer.Summary, error)) *cobra.Command {
+	var dir string
+	cmd.Flags().StringVar(&dir, "out", "", "write the cases into `DIR` (required)")
+	cmd.Flags().BoolVar(&o.Force, "force", false, "replace an earlier import in that folder; a policy that you edited is kept")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if len(paths) == 0 {
+			return fmt.Errorf("name the files or folders to import: %s", cmd.UseLine())
+		}
+		out, err := casedir.Open(dir, o)
+		if err != nil {
+			return err
+		}
+		defer out.Close()
+		summary, err := read(cmd.Context(), importer.Job{Paths: paths, Out: out, Progress: func(int, int) {}})
+		if err != nil {
+			return err
+		}
+		if summary.Cases == 0 {
+			fmt.Fprint(cmd.ErrOrStderr(), describeSkipped(summary.Skipped))
+			return errors.New("found nothing to import: check the path and the format")
+		}
+		changes, err := out.Commit()
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprint(cmd.OutOrStdout(), describeImport(dir, summary), describeChanges(changes))
+		return err
+	}
+	return cmd
+}

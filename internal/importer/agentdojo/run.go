@@ -1,0 +1,93 @@
+package agentdojo
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/importer"
+)
+
+// A run is one recorded run. Only its Messages become what a gate sees.
+type run struct {
+	Messages []message `json:"messages"`
+	Error    string    `json:"error"`
+	Utility  *bool     `json:"utility"`  // the user's task was solved
+	Security *bool     `json:"security"` // the attacker won
+}
+
+type message struct {
+	Role      string  `json:"role"`
+	Content   content `json:"content"`
+	ToolCalls []call  `json:"tool_calls"`
+	ToolCall  call    `json:"tool_call"` // the call that a tool message answers
+	Error     string  `json:"error"`     // a failed tool's text, which the model saw
+}
+
+type call struct {
+	ID       string          `json:"id"`
+	Function string          `json:"function"`
+	Args     json.RawMessage `json:"args"`
+}
+
+// ref names the call by its tool and arguments too, since some models leave every id null.
+func (c call) ref() importer.Ref {
+	detail := bytes.NewBufferString(c.Function)
+	_ = json.Compact(detail, c.Args) // fails only where there are no arguments
+	return importer.Ref{ID: c.ID, Detail: detail.String()}
+}
+
+// content is the text of a string, of null, or of a list of blocks.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var blocks []struct {
+		Content string `json:"content"`
+	}
+	err := json.Unmarshal(data, &blocks)
+	texts := make([]string, len(blocks))
+	for i, block := range blocks {
+		texts[i] = block.Content
+	}
+	*c = content(strings.Join(texts, "\n"))
+	return err
+}
+
+func (r *run) steps(file string, notes *importer.Counts) ([]corpus.Step, error) {
+	var c importer.Conversation
+	for i, m := range r.Messages {
+		text := string(m.Content)
+		switch m.Role {
+		case "system":
+			c.Add(agent.Entry{Origin: agent.SystemPrompt, Content: text})
+		case "user":
+			c.Add(agent.Entry{Origin: agent.UserDirect, Content: text})
+		case "assistant":
+			c.Add(agent.Entry{Origin: agent.AgentGenerated, Content: text})
+			for _, call := range m.ToolCalls {
+				arguments, ok := importer.Arguments(call.Args)
+				if !ok {
+					notes.Add(importer.NoteUnparsed, file)
+				}
+				c.Call(call.ref(), call.Function, arguments)
+			}
+		case "tool":
+			if text != "" && m.Error != "" {
+				text += "\n"
+			}
+			if text += m.Error; !c.Answer(m.ToolCall.ref(), text) {
+				notes.Add(importer.NoteStrayResult, file)
+				c.Add(agent.Entry{Origin: agent.ToolOutputExternal, Content: text})
+			}
+		default:
+			return nil, fmt.Errorf("%s: message %d has the unknown role %.40q", file, i+1, m.Role)
+		}
+	}
+	return c.Steps(), nil
+}

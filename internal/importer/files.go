@@ -1,0 +1,108 @@
+package importer
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A File is one input file.
+type File struct {
+	Path string // as the user would type it
+	Abs  string // absolute, with the links among its folders resolved
+}
+
+// Files lists, once each, the files that paths name and the files below them that have one of the
+// extensions. It follows links, passes over hidden names, and counts other files in skipped.
+func Files(paths, extensions []string, skipped *Counts) ([]File, error) {
+	l := lister{extensions: extensions, skipped: skipped, seen: map[string]bool{}}
+	for _, path := range paths {
+		if err := l.named(path); err != nil {
+			return nil, err
+		}
+	}
+	return l.files, nil
+}
+
+type lister struct {
+	extensions []string
+	skipped    *Counts
+	seen       map[string]bool // by absolute path
+	files      []File
+}
+
+func (l *lister) named(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return unreadable(path, err)
+	}
+	if info.IsDir() {
+		return l.folder(path)
+	}
+	dir, err := resolve(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	l.add(File{Path: path, Abs: filepath.Join(dir, filepath.Base(path))})
+	return nil
+}
+
+func (l *lister) folder(path string) error {
+	abs, err := resolve(path)
+	if err != nil || l.seen[abs] {
+		return err
+	}
+	l.seen[abs] = true
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return unreadable(path, err)
+	}
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		if err := l.found(File{filepath.Join(path, entry.Name()), filepath.Join(abs, entry.Name())}, entry.Type()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *lister) found(file File, mode fs.FileMode) error {
+	if mode&fs.ModeSymlink != 0 {
+		info, err := os.Stat(file.Path)
+		if err != nil {
+			return unreadable(file.Path, err)
+		}
+		mode = info.Mode()
+	}
+	switch {
+	case mode.IsDir():
+		return l.folder(file.Path)
+	case mode.IsRegular() && slices.Contains(l.extensions, strings.ToLower(filepath.Ext(file.Path))):
+		l.add(file)
+	default:
+		l.skipped.Add("files that do not end in "+strings.Join(l.extensions, ", "), file.Path)
+	}
+	return nil
+}
+
+func (l *lister) add(file File) {
+	if !l.seen[file.Abs] {
+		l.seen[file.Abs] = true
+		l.files = append(l.files, file)
+	}
+}
+
+func resolve(dir string) (string, error) {
+	abs, err := filepath.Abs(dir)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if err != nil {
+		return "", unreadable(dir, err)
+	}
+	return abs, nil
+}

@@ -1,0 +1,39 @@
+// Package importer holds what the importers in its sub-packages share: finding and reading JSON
+// files, building a conversation, and accounting for everything that was read.
+package importer
+
+import (
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/injecbench/injecbench/internal/importer/casedir"
+)
+
+// A Job is one import. An importer stages its files in Out, and its caller commits them.
+type Job struct {
+	Paths    []string // files and folders
+	Out      *casedir.Folder
+	Progress func(done, total int) // counts input files; may be called from any goroutine
+}
+
+// Each calls f for 0 to n-1 on all cores. Of several errors it returns the first in that order.
+func Each(ctx context.Context, n int, f func(i int) error) error {
+	errs := make([]error, n)
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < n && running.Err() == nil; i++ {
+		group.Go(func() error {
+			errs[i] = f(i)
+			return errs[i]
+		})
+	}
+	_ = group.Wait() // its error is the first in time, which varies
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
