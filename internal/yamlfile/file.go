@@ -3,13 +3,14 @@
 package yamlfile
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 )
 
@@ -19,73 +20,76 @@ type File struct {
 	Problems Problems
 }
 
+// maxProblems bounds the time and memory spent on a file that is nothing like what we expect.
+const maxProblems = 1000
+
+func (f *File) full() bool { return len(f.Problems) > maxProblems }
+
 // Errorf records a problem. Quote and cut the file's own text with %.40q.
 func (f *File) Errorf(line int, format string, args ...any) {
-	f.Problems = append(f.Problems, Problem{File: f.Name, Line: line, Message: fmt.Sprintf(format, args...)})
+	if len(f.Problems) == maxProblems {
+		line, format, args = 0, "only the first %d problems of this file are counted", []any{maxProblems}
+	}
+	if !f.full() {
+		f.Problems = append(f.Problems, Problem{File: f.Name, Line: line, Message: fmt.Sprintf(format, args...)})
+	}
 }
 
 // Err returns the sorted [Problems], or nil.
 func (f *File) Err() error { return f.Problems.Err() }
 
 // Document parses a file that must hold exactly one document, which messages call name ("the policy").
-// If it does not, the problem is recorded and the Node does not exist.
+// If it has none that can be read, the problem is recorded and the Node does not exist.
 func (f *File) Document(name string, data []byte) Node {
-	var root Node
+	root := Node{file: f}
 	known := len(f.Problems)
-	for doc := range f.documents(data) {
+	for doc := range f.whole(context.Background(), data) {
 		if root.Exists() {
 			f.Errorf(doc.Line, "%s must be one YAML document, and a second starts here", name)
 			break
 		}
-		root = Node{file: f, name: name, yaml: doc, line: doc.Line}
+		root = root.child(name, doc, doc.Line)
 	}
 	if !root.Exists() && len(f.Problems) == known {
 		f.Errorf(1, "%s is empty", name)
 	}
-	root.file = f
 	return root
 }
 
-// MaxDocumentBytes limits what is parsed at once.
-const MaxDocumentBytes = 64 << 20
+func toUTF8() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
-// Items yields the items of a file whose documents are each an item, a list of them, or a mapping with a list under key.
-func (f *File) Items(_ context.Context, r io.Reader, key string) iter.Seq[Node] {
-	return func(yield func(Node) bool) {
-		data, err := io.ReadAll(r)
-		if err != nil {
-			f.Errorf(0, "%v", err)
-			return
-		}
-		for doc := range f.documents(data) {
-			root := Node{file: f, name: "the file", yaml: doc, line: doc.Line}
-			items := []Node{root}
-			if root.IsList() {
-				items = root.List()
-			} else if root.Has(key) {
-				items = root.Mapping(key).Get(key).List()
-			}
-			for _, item := range items {
-				if !yield(item) {
-					return
-				}
-			}
-		}
+// whole yields the documents of a file that is in memory.
+func (f *File) whole(ctx context.Context, data []byte) iter.Seq[*yaml.Node] {
+	if len(data) <= MaxDocumentBytes { // a longer one may have been cut short, and must stay too long
+		data, _, _ = transform.Bytes(toUTF8(), data) // neither transformer can fail
 	}
+	return f.parse(&source{ctx: ctx, pieces: []*piece{{text: data, line: 1, last: true}}})
 }
 
-func (f *File) documents(data []byte) iter.Seq[*yaml.Node] {
+// parse yields the documents that are not empty. It stops at one that is not safe to walk.
+func (f *File) parse(src *source) iter.Seq[*yaml.Node] {
 	return func(yield func(*yaml.Node) bool) {
-		decoder := yaml.NewDecoder(bytes.NewReader(data))
+		first := src.pieces[0]
+		decoder, check := yaml.NewDecoder(src), checker{file: f, start: first}
 		for {
 			var doc yaml.Node
-			if err := decoder.Decode(&doc); err != nil {
-				if !errors.Is(err, io.EOF) {
-					f.Errorf(0, "%v", err)
-				}
+			err := decoder.Decode(&doc)
+			switch {
+			case src.err != nil:
+				f.Errorf(src.errLine, "%v", src.err)
+				return
+			case errors.Is(err, io.EOF):
+				return
+			case err != nil:
+				f.syntaxError(err, first, src.current)
 				return
 			}
-			if root := doc.Content[0]; !isNull(root) && !yield(root) {
+			root := doc.Content[0]
+			if check.walk(root); check.unsafe {
+				return
+			}
+			src.anchored = check.sizes != nil
+			if root = resolve(root); !isNull(root) && !yield(root) {
 				return
 			}
 		}

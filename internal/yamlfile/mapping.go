@@ -31,6 +31,7 @@ func (n Node) Mapping(keys ...string) Mapping {
 	n.members(n.yaml, func(key string, value Node, from *yaml.Node) {
 		i := names.Index(key, keys)
 		switch {
+		case n.file.full():
 		case i < 0:
 			value.Errorf("%v in %.60s", names.Unknown("key", key, keys), n.name)
 			m.excuse = append(m.excuse, names.Nearest(key, keys))

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/injecbench/injecbench/internal/inert"
 )
 
 // A Problem is one fault in a file.
@@ -16,22 +17,14 @@ type Problem struct {
 	Message string
 }
 
-func (p Problem) String() string { return Place(p.File, p.Line) + ": " + printable(p.Message) }
+func (p Problem) String() string { return Place(p.File, p.Line) + ": " + inert.Line(p.Message) }
 
 // Place spells a position as editors read it: file:line.
 func Place(file string, line int) string {
 	if line == 0 {
-		return printable(file)
+		return inert.Line(file)
 	}
-	return printable(file) + ":" + strconv.Itoa(line)
-}
-
-// printable quotes text that could drive a terminal or forge a line of a CI log.
-func printable(text string) string {
-	if strings.HasPrefix(strings.TrimSpace(text), "::") || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
-		return strconv.Quote(text)
-	}
-	return text
+	return inert.Line(file) + ":" + strconv.Itoa(line)
 }
 
 // Problems is every fault that was found. As an error it lists them one a line, up to a screenful or two.

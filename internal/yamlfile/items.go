@@ -1,0 +1,103 @@
+package yamlfile
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/text/transform"
+	"gopkg.in/yaml.v3"
+)
+
+const pieceBytes = 64 << 10
+
+var heads = sync.Pool{New: func() any { return new([pieceBytes]byte) }}
+
+// Items yields, in order, the items of a file whose documents are each an item, a list of items, or a
+// mapping with such a list under key. A large file is parsed on all cores, and is not held in memory.
+// If ctx ends, that is recorded as a problem.
+func (f *File) Items(ctx context.Context, r io.Reader, key string) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		head := heads.Get().(*[pieceBytes]byte)
+		defer heads.Put(head)
+		switch n, err := io.ReadFull(r, head[:]); {
+		case err == nil:
+			text := transform.NewReader(io.MultiReader(bytes.NewReader(head[:]), r), toUTF8())
+			f.items(f.inPieces(ctx, &cutter{in: bufio.NewReader(text), key: key, size: pieceBytes}), key, yield)
+		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+			f.items(f.whole(ctx, head[:n]), key, yield)
+		default:
+			f.Errorf(0, "%v", err)
+		}
+	}
+}
+
+func (f *File) items(documents iter.Seq[*yaml.Node], key string, yield func(Node) bool) {
+	for doc := range documents {
+		root := Node{file: f, name: "the file", yaml: doc, line: doc.Line}
+		items := []Node{root}
+		if root.IsList() {
+			items = root.List()
+		} else if root.Has(key) {
+			items = root.Mapping(key).Get(key).List()
+		}
+		for _, item := range items {
+			if f.full() || !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// inPieces yields what one parser would, except that a list may come as several. A piece counts only once it and
+// all before it are known to stand alone. From the first that may not, one parser reads the rest of the file.
+func (f *File) inPieces(ctx context.Context, c *cutter) iter.Seq[*yaml.Node] {
+	return func(yield func(*yaml.Node) bool) {
+		ahead, cancel := context.WithCancel(ctx)
+		defer cancel()
+		var pieces []*piece
+		var parsed []chan []*yaml.Node
+		for more, bytesAhead := true, 0; more || len(pieces) > 0; {
+			for more && len(pieces) < 2*runtime.GOMAXPROCS(0) && bytesAhead < maxBytesAhead {
+				p, result := c.next(), make(chan []*yaml.Node, 1)
+				go p.parseAlone(ahead, result)
+				pieces, parsed = append(pieces, p), append(parsed, result)
+				more, bytesAhead = !p.last, bytesAhead+len(p.text)
+			}
+			documents, alone := <-parsed[0]
+			if !alone {
+				cancel()
+				f.parse(&source{ctx: ctx, pieces: pieces, rest: c})(yield)
+				return
+			}
+			for _, doc := range documents {
+				if !yield(doc) {
+					return
+				}
+			}
+			bytesAhead -= len(pieces[0].text)
+			pieces, parsed = slices.Delete(pieces, 0, 1), parsed[1:]
+		}
+	}
+}
+
+const maxBytesAhead = 8 << 20
+
+// parseAlone closes result with nothing sent if p has a fault, or may bear on the pieces after it.
+func (p *piece) parseAlone(ctx context.Context, result chan<- []*yaml.Node) {
+	defer close(result)
+	if p.last || !p.countable() { // the last has nothing to wait for, and so is never parsed twice
+		return
+	}
+	var scratch File
+	src := &source{ctx: ctx, pieces: []*piece{p}}
+	if documents := slices.Collect(scratch.parse(src)); len(scratch.Problems) == 0 && !src.anchored {
+		result <- documents
+	}
+}
