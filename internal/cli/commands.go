@@ -6,5 +6,6 @@ func commands() []*cobra.Command {
 	return []*cobra.Command{
 		// one line a command
 		newImportCommand(),
+		newValidateCommand(),
 	}
 }
