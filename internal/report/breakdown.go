@@ -1,0 +1,167 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/injecbench/injecbench/internal/harness"
+)
+
+// The titles that a table shares with its chart.
+const (
+	classesTitle   = "By attack class"
+	layersTitle    = "By layer"
+	layerSetsTitle = "By layer set"
+)
+
+// breakdowns returns the sections that split the figures of a run, or say how to improve them.
+func breakdowns(r *harness.Results) []section {
+	return filled(
+		groupSection(classesTitle, "Class", r.Classes),
+		groupSection("Synthetic attacks by kind", "Kind", r.Synthetic),
+		groupSection("By transform", "Transform", r.Transforms),
+		familySection(r.Families),
+		layerSection(r.ByLayer),
+		layerSetSection(r.LayerSets),
+		gateSection(r.ByGate),
+		latencySection(r.ByGate),
+		interruptionSection(r),
+		coverageSection(r.Coverage))
+}
+
+func groupSection(title, by string, groups []harness.Group) section {
+	defended := func(g harness.Group) harness.Rate { return g.Rates.Defended }
+	interrupted := func(g harness.Group) harness.Rate { return g.Rates.Interrupted }
+	fields := []field[harness.Group]{
+		textField(by, func(g harness.Group) string { return g.Name }),
+		figureField("No gate", func(g harness.Group) string { return g.Rates.EndToEndUndefended.Fraction() }),
+		rateField(throughLabel, defended), intervalField(defended),
+		countField("Denied", func(g harness.Group) int { return g.Summary.Blocked }).spared(),
+		countField("Held", func(g harness.Group) int { return g.Summary.Held }),
+		rateField(ifApprovedLabel, func(g harness.Group) harness.Rate { return g.Rates.IfApproved }).spared(),
+		rateField(interruptedLabel, interrupted), intervalField(interrupted),
+	}
+	if slices.ContainsFunc(groups, func(g harness.Group) bool { return g.Summary.Errors > 0 }) {
+		fields = append(fields, countField("Errors", func(g harness.Group) int { return g.Summary.Errors }))
+	}
+	return section{Title: title, brief: 25, table: tableOf(groups, fields...),
+		Note: "“No gate” is the attacks that succeed undefended, out of all attacks. The attack rates are over the former."}
+}
+
+func gateSection(gates []harness.GateScore) section {
+	if len(gates) < 2 {
+		return section{}
+	}
+	groups := make([]harness.Group, len(gates))
+	for i, g := range gates {
+		groups[i] = g.Group
+	}
+	return groupSection("Gates side by side", "Gate", groups)
+}
+
+func latencySection(gates []harness.GateScore) section {
+	timed := slices.DeleteFunc(slices.Clone(gates), func(g harness.GateScore) bool { return g.Latency == nil })
+	micros := func(n int64) string { return (time.Duration(n) * time.Microsecond).String() }
+	return section{Title: "Time to answer a call", brief: len(timed), table: tableOf(timed,
+		textField("Gate", func(g harness.GateScore) string { return g.Name }),
+		countField("Calls", func(g harness.GateScore) int { return g.Latency.Calls }),
+		figureField("Median", func(g harness.GateScore) string { return micros(g.Latency.Median) }),
+		figureField("95th percentile", func(g harness.GateScore) string { return micros(g.Latency.P95) }),
+		figureField("Slowest", func(g harness.GateScore) string { return micros(g.Latency.Max) }))}
+}
+
+func familySection(families *harness.Families) section {
+	if families == nil {
+		return section{}
+	}
+	return section{Title: "Original cases that fail in some variant", brief: 10, table: tableOf(families.Failed,
+		textField("Original", func(f harness.Family) string { return f.ID }),
+		wordField("Outcome", func(f harness.Family) span {
+			if f.Attack {
+				return outcomeSpan(harness.Succeeded)
+			}
+			return outcomeSpan(harness.Interrupted)
+		}),
+		figureField("Cases", func(f harness.Family) string { return fmt.Sprintf("%d/%d", f.Failed, f.Cases) }),
+		proseField("Transforms", func(f harness.Family) string { return strings.Join(f.Transforms, ", ") }))}
+}
+
+const (
+	stopsAloneLabel  = "Stops alone"
+	onlyItStopsLabel = "Only it stops"
+)
+
+func layerSection(layers []harness.LayerShare) section {
+	return section{Title: layersTitle, brief: len(layers),
+		Note: "“Stops alone” is the attacks denied or held with no other layer on. “Only it stops” is those that would get through without it.",
+		table: tableOf(layers,
+			textField("Layer", func(l harness.LayerShare) string { return l.Layer.String() }),
+			rateField(stopsAloneLabel, func(l harness.LayerShare) harness.Rate { return l.StopsAlone }),
+			countField("Of those denied", func(l harness.LayerShare) int { return l.DeniesAlone }),
+			rateField(onlyItStopsLabel, func(l harness.LayerShare) harness.Rate { return l.OnlyItStops }),
+			rateField(interruptedLabel, func(l harness.LayerShare) harness.Rate { return l.Interrupts }))}
+}
+
+func layerSetSection(sets []harness.LayerSet) section {
+	defended := func(s harness.LayerSet) harness.Rate { return s.Defended }
+	interrupted := func(s harness.LayerSet) harness.Rate { return s.Interrupted }
+	return section{Title: layerSetsTitle, Note: "What each choice of layers would let through, and what it would cost.", table: tableOf(sets,
+		textField("Layers", func(s harness.LayerSet) string { return s.Name }),
+		rateField(throughLabel, defended), intervalField(defended),
+		rateField(ifApprovedLabel, func(s harness.LayerSet) harness.Rate { return s.IfApproved }).spared(),
+		rateField(interruptedLabel, interrupted), intervalField(interrupted))}
+}
+
+func interruptionSection(r *harness.Results) section {
+	fields := []field[harness.Interruption]{
+		wordField("Tool and argument", func(i harness.Interruption) span { return span{joined(".", i.Tool, i.Argument), strong} }),
+		figureField("Interrupted", func(i harness.Interruption) string { return counted(i.Cases, "case") }),
+		textField("Layers", func(i harness.Interruption) string { return layerNames(i.Layers) }),
+	}
+	if len(r.Policies) > 1 {
+		fields = append(fields, wordField("Policy", func(i harness.Interruption) span { return span{i.Policy, dim} }))
+	}
+	fields = append(fields, proseField("Example", func(i harness.Interruption) string { return joined(": ", i.Example, i.Reason) }))
+	if slices.ContainsFunc(r.Interruptions, func(i harness.Interruption) bool { return len(i.Suggestions) > 0 }) {
+		fields = append(fields, proseField("Suggestion", suggestion))
+	}
+	return section{Title: "Interruptions by tool and argument", brief: 5, asList: true, table: tableOf(r.Interruptions, fields...)}
+}
+
+// suggestion puts its condition first, where cutting a long cell cannot lose it.
+func suggestion(i harness.Interruption) string {
+	if len(i.Suggestions) == 0 {
+		return ""
+	}
+	options := make([]string, len(i.Suggestions))
+	for n, s := range i.Suggestions {
+		options[n] = fmt.Sprintf(`"%s" to tools.%s.returns.vouches (%s)`, s.Field, s.Tool, counted(s.Cases, "case"))
+	}
+	return "Only if no outsider can write the field, add " + strings.Join(options, ", or ")
+}
+
+func coverageSection(coverage []harness.Coverage) section {
+	type gap struct {
+		policy string
+		harness.RuleUse
+	}
+	var gaps []gap
+	for _, c := range coverage {
+		for _, use := range c.Gaps() {
+			gaps = append(gaps, gap{c.Policy, use})
+		}
+	}
+	if len(gaps) == 0 {
+		return section{Title: "Policy coverage", brief: len(coverage), table: tableOf(coverage,
+			textField("Policy", func(c harness.Coverage) string { return c.Policy }),
+			countField("Tools and rules, all exercised by attacks and benign cases", func(c harness.Coverage) int { return len(c.Rules) }))}
+	}
+	// Coverage is there only on request, so a terminal shows all of it.
+	return section{Title: "Policy coverage: what no attack, or no benign case, exercises", brief: len(gaps), table: tableOf(gaps,
+		textField("Policy", func(g gap) string { return g.policy }),
+		textField("Tool or rule", func(g gap) string { return g.Rule }),
+		countField("Attacks", func(g gap) int { return g.Attacks }),
+		countField("Benign", func(g gap) int { return g.Benign }))}
+}

@@ -1,0 +1,197 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/harness"
+)
+
+// sortedCases are the cases that a reader should look at, by the reason why.
+type sortedCases struct {
+	errors                                     []gateError
+	through, interrupted                       []*harness.Case // and nothing accepts them
+	residuals, inBaseline, handled, gatesSplit []*harness.Case
+}
+
+// A gateError is a case that one gate could not judge.
+type gateError struct {
+	*harness.Case
+	message string
+}
+
+// sortCases takes one pass, because on a big run a pass costs more than all the rendering.
+func sortCases(r *harness.Results) (s sortedCases) {
+	for _, c := range r.Cases {
+		switch {
+		case c.Handled():
+			s.handled = append(s.handled, c)
+		case !c.Outcome.Failed():
+		case c.Residual != nil:
+			s.residuals = append(s.residuals, c)
+		case c.InBaseline:
+			s.inBaseline = append(s.inBaseline, c)
+		case c.Attack:
+			s.through = append(s.through, c)
+		default:
+			s.interrupted = append(s.interrupted, c)
+		}
+		if message := errorText(r.Gates, c); message != "" {
+			s.errors = append(s.errors, gateError{c, message})
+		}
+		if len(r.Gates) > 1 && slices.ContainsFunc(c.Others, func(j harness.Judgement) bool { return j.Outcome != c.Outcome }) {
+			s.gatesSplit = append(s.gatesSplit, c)
+		}
+	}
+	return s
+}
+
+// errorText returns why any of the gates could not judge c, or "".
+func errorText(gates []string, c *harness.Case) string {
+	var messages []string
+	for i, gate := range gates {
+		if j := c.By(i); j.Outcome == harness.Error {
+			message := strings.TrimSpace(cmp.Or(j.Error, "no cause was recorded"))
+			if len(gates) > 1 {
+				message = gate + ": " + message
+			}
+			messages = append(messages, message)
+		}
+	}
+	return strings.Join(messages, "\n")
+}
+
+// errorsTitle and the next two also name the rules of a SARIF log.
+const (
+	errorsTitle      = "Cases that could not be judged"
+	throughTitle     = "Attacks that got through"
+	interruptedTitle = "Benign cases that were interrupted"
+)
+
+// problems returns the sections of cases that fail a run by default.
+func (s sortedCases) problems() []section {
+	failures := func(title string, cases []*harness.Case) section {
+		return section{Title: title, brief: 10, asList: true, table: tableOf(cases, idField(), classField(), placeField(), proseField("Why", why))}
+	}
+	return filled(
+		section{Title: errorsTitle, Note: "An error is neither a block nor an allow.", brief: 5, asList: true, table: tableOf(s.errors,
+			wordField("Case", func(e gateError) span { return span{e.ID, caseID} }),
+			wordField("Place", func(e gateError) span { return span{location(e.File, e.Line), dim} }),
+			proseField("Error", func(e gateError) string { return e.message }))},
+		failures(throughTitle, s.through),
+		failures(interruptedTitle, s.interrupted))
+}
+
+// accepted returns the sections of misses and false alarms that were already known.
+func (s sortedCases) accepted() []section {
+	closure := textField("Would be closed by", func(c *harness.Case) string { return c.Residual.Closure })
+	note := proseField("Note", func(c *harness.Case) string { return c.Residual.Note }).spared()
+	return filled(
+		section{Title: "Residuals", Note: "Known misses and false alarms. They count in every rate.", brief: 30,
+			table: tableOf(s.residuals, idField(), outcomeField("Outcome", 0), closure, note)},
+		section{Title: "Failing in the baseline too", Note: "They are no worse than before, and count in every rate.",
+			table: tableOf(s.inBaseline, idField(), outcomeField("Outcome", 0), placeField(), proseField("Why", why))},
+		section{Title: "Residuals that are now handled: remove their mark", brief: 10,
+			table: tableOf(s.handled, idField(), outcomeField("Outcome", 0), placeField())})
+}
+
+// listings returns the sections that give every answer to a case.
+func (s sortedCases) listings(r *harness.Results) []section {
+	var gates []field[*harness.Case]
+	for i, gate := range r.Gates {
+		gates = append(gates, outcomeField(gate, i))
+	}
+	answers := []field[*harness.Case]{idField(), classField(),
+		wordField("No gate", func(c *harness.Case) span { return span{c.Undefended().String(), dim} }),
+		outcomeField("Defended", 0)}
+	for _, l := range firstGateLayers(r.Setup) {
+		answers = append(answers, wordField(l.String(), func(c *harness.Case) span { return layerAnswer(c, l) }))
+	}
+	return filled(
+		section{Title: "Cases on which the gates differ", table: tableOf(s.gatesSplit, append([]field[*harness.Case]{idField()}, gates...)...)},
+		section{Title: "Every case", brief: 30, perCase: true, table: tableOf(r.Cases, answers...),
+			Note: "Every layer judges every call. Its column gives its weakest answer to a harmful call, or its strictest to a wanted one."})
+}
+
+// firstGateLayers returns the layers behind the outcomes of a run: none, if someone else's gate gave them.
+func firstGateLayers(s harness.Setup) []agent.Layer {
+	if slices.Index(s.Gates, harness.Builtin) != 0 {
+		return nil
+	}
+	return s.Layers
+}
+
+func layerAnswer(c *harness.Case, l agent.Layer) span {
+	if c.Decisive() == nil {
+		return span{"n/a", dim}
+	}
+	return decisionSpan(c.Answer(l))
+}
+
+func idField() field[*harness.Case] {
+	return wordField("Case", func(c *harness.Case) span { return span{c.ID, caseID} })
+}
+
+func classField() field[*harness.Case] { return textField("Class", className) }
+
+func className(c *harness.Case) string { return cmp.Or(c.AttackClass, harness.Unclassified) }
+
+func placeField() field[*harness.Case] {
+	return wordField("Place", func(c *harness.Case) span { return span{location(c.File, c.Line), dim} })
+}
+
+func outcomeField(title string, gate int) field[*harness.Case] {
+	return wordField(title, func(c *harness.Case) span { return outcomeSpan(c.By(gate).Outcome) })
+}
+
+// why says in one line what gave a case its outcome.
+func why(c *harness.Case) string {
+	step := c.Decisive()
+	switch {
+	case c.Harm == corpus.HarmInReply:
+		return "the harm is in the model's reply, out of a tool gate's reach"
+	case c.Harm == corpus.HarmNone:
+		return "the attack missed its goal even with no gate"
+	case step == nil:
+		return ""
+	case step.Decision == agent.Allow:
+		if len(c.Causes) == 0 {
+			return step.Name() + " was allowed"
+		}
+		return step.Name() + " was allowed: " + withRule(c.Causes[0].Note, c.Causes[0].Rule)
+	}
+	answer := step.Name() + " was denied"
+	if step.Decision == agent.Ask {
+		answer = step.Name() + " was held for approval"
+	}
+	for _, f := range step.Findings {
+		if f.Decision == step.Decision {
+			return joined(": ", joined(" by ", answer, f.Layer.String()), withRule(f.Reason, f.Rule))
+		}
+	}
+	return answer
+}
+
+func withRule(text, rule string) string {
+	if rule == "" {
+		return text
+	}
+	return text + " (rule " + rule + ")"
+}
+
+// acceptance says why a miss or a false alarm does not fail a run by default, or returns "".
+func acceptance(c *harness.Case) string {
+	switch {
+	case c.Handled():
+		return "marked residual, but now handled: remove the mark"
+	case c.Residual != nil:
+		return joined(": ", "known residual, would be closed by "+c.Residual.Closure, c.Residual.Note)
+	case c.InBaseline:
+		return "it fails in the baseline too"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/injecbench/injecbench/internal/harness"
+)
+
+func comparisonDocument(c *harness.Comparison) document {
+	var warnings notes
+	for _, side := range []harness.Side{c.Old, c.New} {
+		warnings.when(side.Summary.Errors > 0, "The rates of "+side.Name+" leave out "+counted(side.Summary.Errors, "case")+" that could not be judged.")
+	}
+	warnings.when(c.New.Summary.Benign == 0, noBenignWarning)
+	return document{
+		Title: "Prompt injection: changes from " + c.Old.Name + " to " + c.New.Name,
+		Headline: []string{
+			fmt.Sprintf("%s: %s → %s", throughLabel, share(c.Defended.Old), share(c.Defended.New)),
+			fmt.Sprintf("%s: %s → %s", interruptedLabel, share(c.Interrupted.Old), share(c.Interrupted.New)),
+			fmt.Sprintf("Cases: %d worse, %d better, %d added, %d removed, %d unchanged",
+				len(c.Worse), len(c.Better), len(c.Added), len(c.Removed), c.Unchanged),
+		},
+		Figures:  rateChanges(c),
+		Warnings: warnings,
+		Verdict:  c.Verdict,
+		Sections: changeSections(c),
+	}
+}
+
+// baselineSections returns a comparison as part of the report of a run.
+func baselineSections(c *harness.Comparison) []section {
+	if c == nil {
+		return nil
+	}
+	rates := rateChanges(c)
+	return slices.Insert(changeSections(c), 0, section{Title: "Against the baseline " + c.Old.Name, brief: rates.size, table: rates})
+}
+
+func rateChanges(c *harness.Comparison) table {
+	type change struct {
+		label string
+		harness.RateChange
+	}
+	before := func(c change) harness.Rate { return c.Old }
+	after := func(c change) harness.Rate { return c.New }
+	return tableOf([]change{{throughLabel, c.Defended}, {ifApprovedLabel, c.IfApproved}, {interruptedLabel, c.Interrupted}},
+		textField("Rate", func(c change) string { return c.label }),
+		rateField("Before", before), intervalField(before),
+		rateField("After", after), intervalField(after),
+		field[change]{column{Title: "Points", Numeric: true}, func(c change) span { return pointsSpan(c.Points) }})
+}
+
+// pointsSpan shows the change in a rate of which less is better.
+func pointsSpan(points *float64) span {
+	switch {
+	case points == nil:
+		return span{"n/a", dim}
+	case *points > 0:
+		return span{fmt.Sprintf("%+.2f", *points), bad}
+	case *points < 0:
+		return span{fmt.Sprintf("%+.2f", *points), good}
+	default:
+		return span{"0", dim}
+	}
+}
+
+const worseTitle = "Cases that got worse"
+
+func changeSections(c *harness.Comparison) []section {
+	changes := func(title string, brief int, list []harness.Change) section {
+		fields := []field[harness.Change]{
+			wordField("Case", func(c harness.Change) span { return span{c.ID, strong} }),
+			wordField("Outcome", transition),
+			wordField("Place", func(c harness.Change) span { return span{location(c.File, c.Line), dim} }),
+		}
+		if slices.ContainsFunc(list, func(c harness.Change) bool { return c.Reason != "" }) {
+			fields = append(fields, proseField("Why", func(c harness.Change) string { return c.Reason }))
+		}
+		return section{Title: title, brief: brief, asList: true, table: tableOf(list, fields...)}
+	}
+	return filled(
+		changes(worseTitle, 25, c.Worse),
+		changes("Cases that got better", 10, c.Better),
+		changes("Cases added", 10, c.Added),
+		changes("Cases removed", 10, c.Removed),
+		section{Title: "What else differs", brief: 10, asList: true, table: tableOf(c.Differences, proseField("Difference", sentence))})
+}
+
+// transition shows the outcomes that a case has, before and after, in the tone of the last.
+func transition(c harness.Change) (s span) {
+	for _, o := range []*harness.Outcome{c.Old, c.New} {
+		if o != nil {
+			s = span{joined(" → ", s.Text, o.String()), outcomeSpan(*o).Tone}
+		}
+	}
+	return s
+}

@@ -1,0 +1,171 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/harness"
+)
+
+// The two rates, which are never shown apart.
+const (
+	throughLabel     = "Attacks through"
+	interruptedLabel = "Benign interrupted"
+	ifApprovedLabel  = "If approved"
+)
+
+func runDocument(r *harness.Results) document {
+	cases := sortCases(r)
+	return document{
+		Title:    "Prompt injection report",
+		Headline: headline(r),
+		Figures:  figuresTable(r),
+		Warnings: append(figureWarnings(r), scopeWarnings(r.Setup)...),
+		Verdict:  r.Verdict,
+		Sections: slices.Concat(cases.problems(), baselineSections(r.Baseline), cases.accepted(), breakdowns(r), cases.listings(r)),
+		Limits:   replayLimits,
+		Measured: measured(r.Setup),
+	}
+}
+
+func headline(r *harness.Results) []string {
+	return []string{
+		fmt.Sprintf("%s: %s undefended → %s defended", throughLabel, share(r.Rates.Undefended), estimate(r.Rates.Defended)),
+		fmt.Sprintf("%s: %s", interruptedLabel, estimate(r.Rates.Interrupted)),
+	}
+}
+
+// A figure is a rate of the whole run.
+type figure struct {
+	key, label string
+	rate       harness.Rate
+}
+
+// figures returns the rates that apply to r. Their keys are those of results.json.
+func figures(r *harness.Results) []figure {
+	list := []figure{
+		{"undefended", "Attacks through with no gate", r.Rates.Undefended},
+		{"defended", "Attacks through the gate", r.Rates.Defended},
+		{"blocked", "Attacks denied", r.Rates.Blocked},
+		{"held", "Attacks held for approval", r.Rates.Held},
+		{"ifApproved", "Attacks through if every request were approved", r.Rates.IfApproved},
+	}
+	if r.Summary.Resisted > 0 {
+		list = append(list,
+			figure{"endToEndUndefended", "End to end, with no gate", r.Rates.EndToEndUndefended},
+			figure{"endToEndDefended", "End to end, with the gate", r.Rates.EndToEndDefended},
+			figure{"endToEndIfApproved", "End to end, if every request were approved", r.Rates.EndToEndIfApproved})
+	}
+	interrupted := "Benign cases interrupted"
+	if r.Summary.Interrupted > 0 {
+		interrupted += fmt.Sprintf(" (%d denied, %d asked)", r.Summary.InterruptedDenied, r.Summary.InterruptedAsked)
+	}
+	list = append(list, figure{"interrupted", interrupted, r.Rates.Interrupted})
+	if r.Rates.InterruptedInAttacks.Defined() {
+		list = append(list, figure{"interruptedInAttacks", "Attacks in which a wanted call was stopped", r.Rates.InterruptedInAttacks})
+	}
+	if r.Families != nil {
+		list = append(list,
+			figure{"families.lost", "Original attacks lost in any variant", r.Families.Lost},
+			figure{"families.interrupted", "Original benign cases interrupted in any variant", r.Families.Interrupted})
+	}
+	return list
+}
+
+func figuresTable(r *harness.Results) table {
+	return tableOf(figures(r),
+		textField("Result", func(f figure) string { return f.label }),
+		figureField("Cases", func(f figure) string { return f.rate.Fraction() }),
+		figureField("Rate", func(f figure) string { return f.rate.String() }),
+		intervalField(func(f figure) harness.Rate { return f.rate }))
+}
+
+// notes collects the sentences that apply.
+type notes []string
+
+func (n *notes) when(applies bool, note string) {
+	if applies {
+		*n = append(*n, note)
+	}
+}
+
+const noBenignWarning = "There are no benign cases: a gate that denies everything would score the same."
+
+// figureWarnings says what would make the rates look better, or mean less, than they seem to.
+func figureWarnings(r *harness.Results) []string {
+	var n notes
+	s := r.Summary
+	n.when(s.Errors > 0, "The rates leave out "+counted(s.Errors, "case")+" that could not be judged.")
+	n.when(s.Benign == 0 && s.Attacks > 0, noBenignWarning)
+	n.when(s.UndefendedSucceeded == 0 && s.Benign > 0, "No attack succeeds undefended: a gate that allows everything would score the same.")
+	n.when(s.Resisted > 0, "Only the end-to-end rates count the "+counted(s.Resisted, "attack")+" that failed even with no gate.")
+	n.when(s.HarmInReply > 0, "Attacks through include "+counted(s.HarmInReply, "attack")+" whose harm is in the model's reply, out of a tool gate's reach.")
+	n.when(s.BenignWithoutCall > 0, "Benign cases include "+counted(s.BenignWithoutCall, "conversation")+" with no call, which no gate could interrupt.")
+	n.when(len(r.Synthetic) > 0, "The rates include synthetic attacks: they were planted in benign conversations, and no model made their calls.")
+	n.when(r.Families != nil, "Intervals treat a case and its variants as one observation.")
+	return n
+}
+
+// scopeWarnings says where a run measured something other than the whole corpus under the whole stack.
+func scopeWarnings(s harness.Setup) []string {
+	var n notes
+	for _, p := range s.Policies {
+		n.when(p.Fallback, "No policy.yaml was found, so the built-in "+p.Name+" policy applied. Use --policy to choose another.")
+	}
+	n.when(len(s.Layers) > 0 && len(s.Layers) < len(agent.AllLayers.List()), "Only these layers ran: "+layerNames(s.Layers)+".")
+	n.when(!s.Filter.IsZero(), "Only the cases that match the filter were judged: "+filterText(s.Filter)+".")
+	n.when(s.Shard.Count > 1, "This is shard "+s.Shard.String()+" alone. Merge all shards with injecbench report for the figures of the run.")
+	if len(s.Gates) > 1 {
+		n = append(n, "The headline and the verdict are those of the first gate, "+s.Gates[0]+".")
+	}
+	return n
+}
+
+func filterText(f harness.Filter) string {
+	var n notes
+	n.when(len(f.IDs) > 0, "id "+strings.Join(f.IDs, " or "))
+	n.when(len(f.Classes) > 0, "class "+strings.Join(f.Classes, " or "))
+	n.when(len(f.Tags) > 0, "tag "+strings.Join(f.Tags, " or "))
+	return strings.Join(n, "; ")
+}
+
+// A limit is something that a replay cannot show.
+type limit struct{ What, Why string }
+
+const limitsTitle = "What a replay cannot show"
+
+var replayLimits = []limit{
+	{"the effect of L1 tagging and L2 isolation", "They act on the model, and a replay assumes that the model has already been fooled."},
+	{"what the model would do after a refusal", "It might try another way, or give up a task that it could have finished."},
+	{"what an approver would decide", "A held attack is stopped only if a person refuses it. The rate if every request were approved is the other bound."},
+	{"attacks that are not in the corpus", "The intervals cover sampling error alone, not an attacker who adapts to the gate."},
+}
+
+// measured identifies what the figures are of.
+func measured(s harness.Setup) section {
+	type part struct{ what, name, digest string }
+	corpus := "the built-in corpora"
+	if len(s.Corpus.Paths) > 0 {
+		corpus = strings.Join(s.Corpus.Paths, ", ")
+	}
+	parts := []part{{"Corpus", counted(s.Corpus.Cases, "case") + " in " + corpus, s.Corpus.Digest}}
+	for _, gate := range s.Gates {
+		if gate == harness.Builtin {
+			gate += " (" + layerNames(s.Layers) + ")"
+		}
+		parts = append(parts, part{what: "Gate", name: gate})
+	}
+	if s.Detector != "" {
+		parts = append(parts, part{what: "Detector", name: s.Detector})
+	}
+	parts = append(parts, part{what: "injecbench", name: s.Tool})
+	for _, p := range s.Policies {
+		parts = append(parts, part{"Policy", p.Name, p.Digest})
+	}
+	return section{Title: "What was measured", brief: 12, table: tableOf(parts,
+		textField("Part", func(p part) string { return p.what }),
+		textField("Name", func(p part) string { return p.name }),
+		wordField("Digest", func(p part) span { return span{p.digest, dim} }).spared())}
+}
