@@ -1,23 +1,116 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"runtime"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
 
 	"github.com/injecbench/injecbench/internal/defense/detect"
+	"github.com/injecbench/injecbench/internal/modeldetector"
 )
 
 // detectorFlags choose the detector of layer 4.
-type detectorFlags struct{}
+type detectorFlags struct {
+	options     modeldetector.Options
+	keyEnv, dir string
+	model       *modeldetector.Detector // once detector has made it
+}
 
-func (f *detectorFlags) register(*cobra.Command) {}
+func (f *detectorFlags) register(cmd *cobra.Command) {
+	flags, o := cmd.Flags(), &f.options
+	flags.StringVar(&o.URL, "detector-url", "", "send outside content and arguments to the OpenAI-compatible API at `URL` for scoring")
+	flags.StringVar(&o.Model, "detector-model", "", "`NAME` of the model to ask there")
+	flags.StringVar(&f.keyEnv, "detector-key-env", "INJECBENCH_DETECTOR_KEY", "environment `VARIABLE` that holds the API's key")
+	flags.DurationVar(&o.Timeout, "detector-timeout", 30*time.Second, "time allowed for one request")
+	flags.IntVar(&o.Retries, "detector-retries", 3, "tries after a time-out, a rate limit or a server error")
+	flags.IntVar(&o.Concurrency, "detector-concurrency", 8, "requests at once")
+	flags.StringVar(&f.dir, "detector-cache", "", "keep the model's scores in `DIR`, or \"off\" (default: in the user's cache folder)")
+}
 
 // detector returns the detector that the flags name, or nil for the built-in one.
-func (f *detectorFlags) detector(*cobra.Command) (detect.Detector, error) { return nil, nil }
+func (f *detectorFlags) detector(cmd *cobra.Command) (detect.Detector, error) {
+	o := f.options
+	if o.URL == "" {
+		return nil, strayDetectorFlag(cmd)
+	}
+	if o.Model == "" {
+		return nil, errors.New("--detector-url needs --detector-model")
+	}
+	o.Key = strings.TrimSpace(os.Getenv(f.keyEnv))
+	if o.Key == "" && cmd.Flags().Changed("detector-key-env") {
+		// The name is not repeated: it may be the key itself, given by mistake.
+		return nil, errors.New("the variable that --detector-key-env names is not set; give its name, not its value")
+	}
+	var err error
+	if o.CacheDir, err = f.cacheDir(); err != nil {
+		return nil, err
+	}
+	o.Progress = detectorProgress(cmd.ErrOrStderr())
+	if f.model, err = modeldetector.New(o); err != nil {
+		return nil, err
+	}
+	return f.model, nil
+}
 
-// describe names the detector for a report.
-func (f *detectorFlags) describe() string { return "built-in" }
+// strayDetectorFlag keeps a run that was meant to measure a model from measuring the built-in detector.
+func strayDetectorFlag(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if strings.HasPrefix(flag.Name, "detector-") {
+			err = fmt.Errorf("--%s needs an address in --detector-url", flag.Name)
+		}
+	})
+	return err
+}
 
-// casesInFlight is how many cases to judge at once.
-func (f *detectorFlags) casesInFlight() int { return runtime.GOMAXPROCS(0) }
+func (f *detectorFlags) cacheDir() (string, error) {
+	if f.dir == "off" {
+		return "", nil
+	}
+	if f.dir != "" {
+		return f.dir, nil
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("%w; give --detector-cache a folder, or off", err)
+	}
+	return filepath.Join(dir, "injecbench", "detector"), nil
+}
+
+// detectorProgress keeps a line on a terminal for as long as the model is awaited.
+func detectorProgress(w io.Writer) func(asked, waiting int) {
+	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return nil
+	}
+	return func(asked, waiting int) {
+		line := ""
+		if waiting > 0 {
+			line = fmt.Sprintf("detector: %d passages done, %d waiting", asked-waiting, waiting)
+		}
+		fmt.Fprintf(w, "\r%s\x1b[K", line)
+	}
+}
+
+// describe names, for a report, the detector that detector returned.
+func (f *detectorFlags) describe() string {
+	if f.model == nil {
+		return "built-in"
+	}
+	return f.model.String()
+}
+
+// casesInFlight is how many cases to judge at once: one a core, or enough to keep a model busy.
+func (f *detectorFlags) casesInFlight() int {
+	if f.options.URL == "" {
+		return runtime.GOMAXPROCS(0)
+	}
+	return max(runtime.GOMAXPROCS(0), 2*f.options.Concurrency)
+}
