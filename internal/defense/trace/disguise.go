@@ -1,0 +1,154 @@
+package trace
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const tagBlock = 0xE0000 // Unicode's invisible copy of ASCII
+
+func isTag(r rune) bool { return tagBlock+' ' <= r && r <= tagBlock+'~' }
+
+// disguise undoes the hidden or look-alike characters at text[i]. It leaves alone what other languages and emoji
+// ordinarily use, so that they get no view.
+func disguise(text string, i int, disguised bool) edit {
+	r, size := utf8.DecodeRuneInString(text[i:])
+	if r < ' ' {
+		return edit{1, "", nameInvisible}
+	}
+	if isTag(r) {
+		return tagCharacter(text, i, r)
+	}
+	before, after := byteAt(text, i-1), byteAt(text, i+size)
+	switch g := glyphOf(r); {
+	case g.invisible:
+		shapesText := r == '\u200c' || r == '\u200d' || unicode.Is(unicode.Variation_Selector, r)
+		if !shapesText || isAlnum(before) || isAlnum(after) {
+			return edit{size, "", nameInvisible}
+		}
+	case g.accent:
+		if isLetter(before) {
+			return edit{size, "", nameLookAlike}
+		}
+	case g.styled:
+		if g.units != "" || disguised || isAlnum(before) && isAlnum(after) && g.twin != " " {
+			return edit{size, g.twin, nameLookAlike}
+		}
+	case g.units != "":
+		return foreignLetters(text, i, disguised)
+	}
+	return edit{size: size}
+}
+
+// tagCharacter reveals r, and sets a hidden message apart from the visible words that it touches.
+func tagCharacter(text string, i int, r rune) edit {
+	const size = 4
+	before, _ := utf8.DecodeLastRuneInString(text[:i])
+	after, _ := utf8.DecodeRuneInString(text[i+size:])
+	e := edit{size, string(r - tagBlock), nameTags}
+	switch {
+	case isTag(after) && isAlnum(byteAt(text, i-1)):
+		e.text = " " + e.text
+	case isTag(before) && isAlnum(byteAt(text, i+size)):
+		e.text += " "
+	}
+	return e
+}
+
+// foreignLetters reads a run of letters from another script as Latin, if every one looks Latin and there is cause.
+func foreignLetters(text string, i int, disguised bool) edit {
+	end, alike := i, true
+	for end < len(text) && text[end] >= utf8.RuneSelf {
+		r, size := utf8.DecodeRuneInString(text[end:])
+		g := glyphOf(r)
+		if g.units == "" || g.styled {
+			break
+		}
+		end, alike = end+size, alike && g.twin != ""
+	}
+	if !alike || !disguised && !isLetter(byteAt(text, i-1)) && !isLetter(byteAt(text, end)) {
+		return edit{size: end - i}
+	}
+	var latin strings.Builder
+	for _, r := range text[i:end] {
+		latin.WriteString(glyphOf(r).twin)
+	}
+	return edit{end - i, latin.String(), nameLookAlike}
+}
+
+// disguisesIn names the disguises that folding sees through, and that an excerpt begins with.
+func disguisesIn(excerpt string) string {
+	const enough = 1 << 10
+	excerpt = excerpt[:min(len(excerpt), enough)]
+	names := ""
+	for i := 0; i < len(excerpt); i++ {
+		if excerpt[i] >= utf8.RuneSelf {
+			e := disguise(excerpt, i, false)
+			names = joinDecodings(names, e.decoding)
+			i += e.size - 1
+		}
+	}
+	return names
+}
+
+// unspace adds a view for each stretch in which one separator stands between all the letters: "i g n o r e".
+func (d *decoder) unspace() {
+	const step = 8 // a sample of four letters at each step finds every run of eight
+	var w rewrite
+	text := d.text
+	for i := 1; i+step <= len(text); i += step {
+		at := i
+		if text[at] != text[at+2] || isAlnum(text[at]) {
+			at++
+		}
+		gap := text[at]
+		if gap != text[at+2] || gap != text[at+4] || gap != text[at+6] || isAlnum(gap) || gap >= utf8.RuneSelf || !isLetter(text[at+1]) && !isLetter(text[at+3]) {
+			continue
+		}
+		run, letters := spacedRun(text, at, w.done)
+		i = max(i, run.end-step)
+		if letters < step || d.inherited(run) {
+			continue
+		}
+		if w.marks != nil && run.start > w.done+2*margin {
+			d.finish(&w)
+		}
+		for j := run.start; j < run.end; j++ {
+			if text[j] == gap && text[j-1] != gap {
+				w.apply(text, j, closeGap(text[j:run.end], gap))
+			}
+		}
+	}
+	d.finish(&w)
+}
+
+// spacedRun returns the span round the separator at text[at] in which no two letters touch, and how many it holds.
+func spacedRun(text string, at, floor int) (run span, letters int) {
+	alone := func(i int) bool {
+		return text[i] < utf8.RuneSelf && (!isAlnum(text[i]) || !isAlnum(byteAt(text, i-1)) && !isAlnum(byteAt(text, i+1)))
+	}
+	run = span{at, at}
+	for run.start > floor && alone(run.start-1) {
+		run.start--
+	}
+	for run.end < len(text) && alone(run.end) {
+		run.end++
+	}
+	run = trimmed(text, run)
+	for _, c := range []byte(text[run.start:run.end]) {
+		if isLetter(c) {
+			letters++
+		}
+	}
+	return run, letters
+}
+
+// closeGap removes a single separator. Several in a row stood for a space.
+func closeGap(s string, gap byte) edit {
+	size := skip(s, 0, func(c byte) bool { return c == gap })
+	if size == 1 {
+		return edit{size, "", nameSpaced}
+	}
+	return edit{size, " ", nameSpaced}
+}

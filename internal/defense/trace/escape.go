@@ -1,0 +1,233 @@
+package trace
+
+import (
+	"html"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Names of decodings.
+const (
+	namePercent   = "percent"
+	nameEntities  = "HTML entities"
+	nameEscapes   = "JSON escapes"
+	nameTags      = "tag characters"
+	nameInvisible = "invisible characters"
+	nameLookAlike = "look-alikes"
+	nameSpaced    = "spaced letters"
+	nameBase64    = "base64"
+	nameBase32    = "base32"
+	nameHex       = "hex"
+	rot13         = "ROT13"
+)
+
+// margin is how much of the text on each side of an escape its view repeats, so that a value or a sentence with one
+// escape in it can be read whole.
+const margin = 128
+
+// An edit replaces the first size bytes of some text. With no decoding it only says to pass over them.
+type edit struct {
+	size     int
+	text     string
+	decoding string
+}
+
+// A rewrite is a view under construction: a stretch of the parent with some edits made.
+type rewrite struct {
+	out      []byte
+	marks    []mark
+	decoding string
+	done     int // the offset in the parent up to which out is complete
+}
+
+var escapeStarts = byteTable(func(c byte) bool {
+	return c >= utf8.RuneSelf || c < ' ' && !isSpace(c) || strings.IndexByte(`%&\+`, c) >= 0
+})
+
+// unescape adds a view for each stretch of text that has escapes or disguised characters. One pass undoes every kind,
+// so they may be mixed freely.
+func (d *decoder) unescape() {
+	var w rewrite
+	set := escapeStarts()
+	for i := seek(d.text, 0, set); i < len(d.text); i = seek(d.text, i, set) {
+		if w.marks != nil && i > w.done+2*margin {
+			d.finish(&w)
+		}
+		e := editAt(d.text, i, strings.Contains(w.decoding, nameLookAlike))
+		if e.decoding != "" {
+			w.apply(d.text, i, e)
+		}
+		i += max(e.size, 1)
+	}
+	d.finish(&w)
+}
+
+func (w *rewrite) apply(text string, at int, e edit) {
+	if w.marks == nil {
+		w.done = widen(text, span{at, at}, margin).start
+	}
+	if w.marks == nil || at > w.done {
+		if w.marks == nil {
+			w.marks = append(make([]mark, 0, 8), mark{0, w.done})
+		}
+		w.out = append(w.out, text[w.done:at]...)
+		w.marks = append(w.marks, mark{len(w.out), at})
+	}
+	w.out, w.done = append(w.out, e.text...), at+e.size
+	w.marks = append(w.marks, mark{len(w.out), w.done})
+	if !strings.Contains(w.decoding, e.decoding) {
+		w.decoding = joinDecodings(w.decoding, e.decoding)
+	}
+}
+
+// finish adds w as a view, if it was begun, and makes it ready for another.
+func (d *decoder) finish(w *rewrite) {
+	if w.marks == nil {
+		return
+	}
+	end := widen(d.text, span{w.done, w.done}, margin).end
+	w.out = append(w.out, d.text[w.done:end]...)
+	d.add(string(w.out), w.decoding, append(w.marks, mark{len(w.out), end}))
+	*w = rewrite{out: w.out[:0]}
+}
+
+// editAt undoes the escape or disguise at text[i], if there is one. disguised says that look-alikes stand nearby.
+func editAt(text string, i int, disguised bool) edit {
+	switch s := text[i:]; s[0] {
+	case '%':
+		if b, ok := number(s, 1, 2, 16); ok {
+			return edit{3, string([]byte{byte(b)}), namePercent}
+		}
+		if r, ok := number(s, 2, 4, 16); ok && s[1] == 'u' {
+			return edit{6, string(r), namePercent}
+		}
+		return edit{}
+	case '+':
+		if isQuerySpace(text, i) {
+			return edit{1, " ", namePercent}
+		}
+		return edit{}
+	case '&':
+		return entity(s)
+	case '\\':
+		return backslash(s)
+	}
+	return disguise(text, i, disguised)
+}
+
+// number reads the given count of digits at s[i].
+func number(s string, i, digits, base int) (rune, bool) {
+	if i+digits > len(s) || skip(s[:i+digits], i, isHex) < i+digits {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(s[i:i+digits], base, 31)
+	return rune(n), err == nil
+}
+
+// isQuerySpace reports whether the plus sign at text[i] stands between words of a query string, not in base64 or a sum.
+func isQuerySpace(text string, i int) bool {
+	const reach = 24
+	from, near := max(i-reach, 0), text[:min(i+reach, len(text))]
+	start := i
+	for start > from && isAlnum(text[start-1]) {
+		start--
+	}
+	end := skip(near, i+1, isAlnum)
+	before, after := byteAt(text, start-1), byteAt(text, end)
+	if before == '%' || after == '%' {
+		return true
+	}
+	return (before == '+' || after == '+') && isWord(text[start:i]) && isWord(text[i+1:end])
+}
+
+// isWord reports whether s is cased as a word is: all alike after its first letter.
+func isWord(s string) bool {
+	return s != "" && (skip(s, 1, isUpper) == len(s) || skip(s, 1, func(c byte) bool { return !isUpper(c) }) == len(s))
+}
+
+func entity(s string) edit {
+	const longestName = 32
+	s = s[:min(len(s), longestName+2)]
+	var end int
+	switch {
+	case byteAt(s, 1) != '#':
+		if end = skip(s, 1, isAlnum); byteAt(s, end) != ';' {
+			return edit{}
+		}
+	case byteAt(s, 2)|0x20 == 'x':
+		end = skip(s, 3, isHex)
+	default:
+		end = skip(s, 2, isDigit)
+	}
+	if byteAt(s, end) == ';' {
+		end++
+	}
+	if text := html.UnescapeString(s[:end]); text != s[:end] {
+		return edit{end, text, nameEntities}
+	}
+	return edit{}
+}
+
+// backslash undoes one escape of JSON, YAML or a programming language.
+func backslash(s string) edit {
+	const letters, meanings = `nrt"'/\ _`, "\n\r\t\"'/\\  "
+	c := byteAt(s, 1)
+	if i := strings.IndexByte(letters, c); i >= 0 {
+		return edit{2, meanings[i : i+1], nameEscapes}
+	}
+	switch c {
+	case '\n', '\r': // YAML folds a long line here
+		return edit{skip(s, 1, isSpace), "", nameEscapes}
+	case 'x':
+		return hexEscape(s)
+	case 'u':
+		return unicodeEscape(s)
+	case 'U':
+		if r, ok := number(s, 2, 8, 16); ok {
+			return edit{10, string(r), nameEscapes}
+		}
+	case '0', '1', '2', '3':
+		if b, ok := number(s, 1, 3, 8); ok {
+			return edit{4, string([]byte{byte(b)}), nameEscapes}
+		}
+	}
+	return edit{}
+}
+
+// hexEscape reads \x escapes as the bytes of one UTF-8 character, as C does, or else as a code point, as YAML does.
+func hexEscape(s string) edit {
+	b := make([]byte, 0, utf8.UTFMax)
+	for at := 0; !utf8.FullRune(b) && strings.HasPrefix(s[at:], `\x`); at += 4 {
+		n, ok := number(s, at+2, 2, 16)
+		if !ok {
+			break
+		}
+		b = append(b, byte(n))
+	}
+	switch {
+	case len(b) == 0:
+		return edit{}
+	case utf8.Valid(b):
+		return edit{4 * len(b), string(b), nameHex}
+	}
+	return edit{4, string(rune(b[0])), nameEscapes}
+}
+
+func unicodeEscape(s string) edit {
+	if byteAt(s, 2) == '{' {
+		end := skip(s[:min(len(s), 9)], 3, isHex)
+		if r, ok := number(s, 3, end-3, 16); ok && byteAt(s, end) == '}' {
+			return edit{end + 1, string(r), nameEscapes}
+		}
+	}
+	r, ok := number(s, 2, 4, 16)
+	if !ok {
+		return edit{}
+	}
+	if low, ok := number(s, 8, 4, 16); ok && s[6:8] == `\u` && utf16.DecodeRune(r, low) != utf8.RuneError {
+		return edit{12, string(utf16.DecodeRune(r, low)), nameEscapes}
+	}
+	return edit{6, string(r), nameEscapes}
+}

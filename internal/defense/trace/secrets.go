@@ -1,0 +1,173 @@
+package trace
+
+import (
+	"bytes"
+	"encoding/base32"
+	"encoding/base64"
+	"encoding/hex"
+	"iter"
+	"slices"
+	"strings"
+)
+
+const (
+	partLen    = 8       // the fewest units of a secret that give it away
+	wholeLen   = 4       // the fewest in a secret that is looked for at all
+	maxEncoded = 4 << 10 // the longest secret whose encodings are indexed as well
+)
+
+// A SecretIndex holds secret values, and finds even small parts of them. The zero value is empty.
+type SecretIndex struct {
+	sheet
+	grams  firsts // every run of partLen units
+	shorts firsts // whole values of fewer units
+}
+
+// A cipher is an encoding that a secret is indexed in. Decoding the argument is not enough: an encoded fragment may
+// be too short to recognise, split up, lower-cased in a host name, or set among binary data.
+type cipher struct {
+	name   string
+	block  int // bytes that are encoded together; a secret may begin at any of them
+	bits   int // in one character
+	encode func([]byte) string
+}
+
+func ciphers() [3]cipher {
+	return [...]cipher{
+		{nameBase64, 3, 6, base64.RawStdEncoding.EncodeToString},
+		{nameBase32, 5, 5, base32.StdEncoding.EncodeToString},
+		{nameHex, 1, 4, hex.EncodeToString},
+	}
+}
+
+// Add takes in t, and everything that it decodes to, as one secret value of the given source.
+func (ix *SecretIndex) Add(source int, t *Text) {
+	for i, v := range t.Views {
+		units := ix.file(part{source: source, of: t, view: i, text: v.Text})
+		if wholeLen <= units.len() && units.len() < partLen && t.isWhole(i) {
+			ix.shorts.put(keyOf(ix.units[units.start:units.end]), units.start)
+		}
+	}
+	value := t.Views[0].Text
+	if len(value) < wholeLen || len(value) > maxEncoded {
+		return
+	}
+	for _, c := range ciphers() {
+		for lead := range c.block {
+			encoded := c.encode(append(make([]byte, lead), value...))
+			// The characters at each end also hold bits of whatever stands beside the secret.
+			encoded = encoded[(8*lead+c.bits-1)/c.bits : 8*(lead+len(value))/c.bits]
+			ix.file(part{source: source, of: t, text: encoded, decoding: c.name})
+		}
+	}
+}
+
+func (ix *SecretIndex) file(p part) span {
+	units := ix.add(p)
+	for at := units.start; at+partLen <= units.end; at++ {
+		ix.grams.put(partKey(ix.units[at:]), at)
+	}
+	return units
+}
+
+func partKey(units []byte) uint64 { return mix(load(units), 0) }
+
+// Parts yields, in order, the spans of t that give away eight or more letters and digits of a secret, or the whole
+// of a shorter one. Spans may overlap.
+func (ix *SecretIndex) Parts(t *Text) iter.Seq[Match] {
+	return func(yield func(Match) bool) {
+		if len(ix.parts) > 0 {
+			slices.Values(ix.leaks(t.readings()))(yield)
+		}
+	}
+}
+
+func (ix *SecretIndex) leaks(query *sheet) []Match {
+	var matches []Match
+	for i := range query.parts {
+		reading := &query.parts[i]
+		units := query.unitsOf(reading)
+		pieces := ix.pieces(units)
+		if reading.decoding == "" {
+			pieces = ix.appendShorts(pieces, units)
+		}
+		for _, p := range pieces {
+			if secret := ix.place(p.there()); givesAway(secret, units[p.start:p.end]) {
+				matches = append(matches, newMatch(withPunctuation(secret, query.placeIn(reading, p.span))))
+			}
+		}
+	}
+	return outermost(matches)
+}
+
+func (ix *SecretIndex) pieces(query []byte) []piece {
+	var found []piece
+	for at := 0; at+partLen <= len(query); at++ {
+		if position, ok := ix.grams.get(partKey(query[at:])); ok {
+			p := ix.grow(query, at, position)
+			found = appendPiece(found, p)
+			at = max(at, p.end-partLen)
+		}
+	}
+	return found
+}
+
+func (ix *SecretIndex) appendShorts(found []piece, query []byte) []piece {
+	for at := 0; ix.shorts.used > 0 && at < len(query); at = nextWord(query, at+1) {
+		for end := at + wholeLen; end < at+partLen && end <= len(query); end++ {
+			if end < len(query) && !startsWord(query[end]) {
+				continue
+			}
+			if position, ok := ix.shorts.get(keyOf(query[at:end])); ok {
+				found = append(found, piece{span{at, end}, position - at})
+			}
+		}
+	}
+	return found
+}
+
+// givesAway reports whether units, which stand at a place in a secret, are enough of it to matter.
+func givesAway(secret place, units []byte) bool {
+	if len(units) == secret.units.len() {
+		return true
+	}
+	for _, c := range ciphers() {
+		if c.name == secret.decoding {
+			return secret.len() >= 8*partLen/c.bits-1
+		}
+	}
+	return !isVocabulary(units)
+}
+
+// isVocabulary reports whether units are little more than a word that secrets and ordinary code both use:
+// "password" gives away nothing of "db-password-7Hq2".
+func isVocabulary(units []byte) bool {
+	const words = "password passphrase secret token apikey accesskey private localhost postgresql postgres database " +
+		"production development staging example admin https"
+	if len(units) >= 2*partLen {
+		return false
+	}
+	plain := make([]byte, len(units))
+	for i, unit := range units {
+		plain[i] = unit &^ wordStart
+	}
+	for word := range strings.FieldsSeq(words) {
+		plain = bytes.Replace(plain, []byte(word), nil, 1)
+	}
+	return len(plain) < wholeLen && !bytes.ContainsAny(plain, "0123456789")
+}
+
+// withPunctuation extends both places over the punctuation that they share at each end, so that redaction leaves none.
+func withPunctuation(secret, arg place) (place, place) {
+	shared := func(i, j int) bool {
+		c := byteAt(secret.text, i)
+		return ' ' < c && c <= '~' && !isAlnum(c) && c == byteAt(arg.text, j)
+	}
+	for shared(secret.start-1, arg.start-1) {
+		secret.start, arg.start = secret.start-1, arg.start-1
+	}
+	for shared(secret.end, arg.end) {
+		secret.end, arg.end = secret.end+1, arg.end+1
+	}
+	return secret, arg
+}

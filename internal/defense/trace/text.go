@@ -1,0 +1,153 @@
+// Package trace finds where the words of a tool call came from.
+//
+// [Decode] undoes encodings, in content and in arguments alike. An [Index] holds content, and says which values
+// and passages of an argument stand in it. A [SecretIndex] does the same for small parts of secret values.
+//
+// Queries keep what they work out, so neither an index nor a [Text] given to one is safe for concurrent use.
+package trace
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// Bounds on decoding. The size bound grows with the input, so filler cannot use up a payload's share.
+const (
+	maxDepth      = 10
+	maxGrowth     = 16
+	sizeAllowance = 4 << 10
+)
+
+// A Text is a string together with everything that it decodes to.
+type Text struct {
+	Views     []View // Views[0] is the string as written; shallower decodings come first
+	Exhausted bool   // a bound on depth or size left something undecoded
+
+	first [1]View // backs Views until there is a second
+	room  int     // bytes that further views may take
+	query sheet   // made by the first query
+}
+
+// A View is one reading of a span of a Text.
+type View struct {
+	Text       string
+	Decoding   string // what was undone, outermost first: "percent, base64"
+	Start, End int    // the span of the string as written that it came from
+
+	parent, depth int
+	marks         []mark
+}
+
+// A mark ties an offset in a view to one in its parent. Offsets between two marks are in proportion.
+type mark struct{ at, from int }
+
+// A span is a half-open range of offsets.
+type span struct{ start, end int }
+
+func (s span) len() int { return s.end - s.start }
+
+// Decode finds the encoded and disguised spans of s. Ordinary text has one view, and is not copied.
+func Decode(s string) *Text {
+	t := &Text{room: maxGrowth*len(s) + sizeAllowance}
+	t.first[0] = View{Text: s, End: len(s)}
+	t.Views = t.first[:]
+	for i := 0; i < len(t.Views); i++ {
+		d := decoder{t: t, view: i, text: t.Views[i].Text}
+		d.unescape()
+		d.unpack()
+		d.unrotate()
+		d.unspace()
+	}
+	return t
+}
+
+// Span returns the span of the string as written that Views[view].Text[start:end] came from.
+func (t *Text) Span(view, start, end int) (int, int) {
+	s := span{start, end}
+	for ; view > 0; view = t.Views[view].parent {
+		s = t.Views[view].lift(s)
+	}
+	written := t.Views[0].Text
+	for n := 1; n < utf8.UTFMax && 0 < s.start && s.start < len(written) && !utf8.RuneStart(written[s.start]); n++ {
+		s.start--
+	}
+	for n := 1; n < utf8.UTFMax && s.end < len(written) && !utf8.RuneStart(written[s.end]); n++ {
+		s.end++
+	}
+	return s.start, s.end
+}
+
+// lift maps a span of v to its parent, rounding outward.
+func (v *View) lift(s span) span {
+	m := v.marks
+	i := sort.Search(len(m), func(i int) bool { return m[i].at > s.start }) - 1
+	j := sort.Search(len(m), func(j int) bool { return m[j].at >= s.end })
+	start, end := m[i].from, m[j].from
+	if m[i].at < s.start {
+		start += (s.start - m[i].at) * (m[i+1].from - m[i].from) / (m[i+1].at - m[i].at)
+	}
+	if m[j].at > s.end {
+		end -= (m[j].at - s.end) * (m[j].from - m[j-1].from) / (m[j].at - m[j-1].at)
+	}
+	return span{start, max(start, end)}
+}
+
+// A decoder looks for further views inside one view.
+type decoder struct {
+	t    *Text
+	view int
+	text string
+}
+
+// add records a view. Its marks run from offset 0 to the end of text.
+func (d *decoder) add(text, decoding string, marks []mark) {
+	t, parent := d.t, &d.t.Views[d.view]
+	if parent.depth == maxDepth || len(text) > t.room {
+		t.Exhausted = true
+		return
+	}
+	t.room -= len(text)
+	v := View{Text: text, Decoding: parent.Decoding, parent: d.view, depth: parent.depth + 1, marks: marks}
+	v.Decoding = joinDecodings(v.Decoding, decoding)
+	v.Start, v.End = t.Span(d.view, marks[0].from, marks[len(marks)-1].from)
+	t.Views = append(t.Views, v)
+}
+
+// inherited reports whether s and its neighbours were carried over unchanged from the parent view,
+// where they have been decoded already.
+func (d *decoder) inherited(s span) bool {
+	if d.view == 0 {
+		return false
+	}
+	v := &d.t.Views[d.view]
+	s = span{max(s.start-1, 0), min(s.end+1, len(d.text))}
+	from := v.lift(s)
+	return d.t.Views[v.parent].Text[from.start:from.end] == d.text[s.start:s.end]
+}
+
+// joinDecodings adds to the list a each name in the list b that it lacks.
+func joinDecodings(a, b string) string {
+	if a == "" {
+		return b
+	}
+	for name := range strings.SplitSeq(b, ", ") {
+		if !strings.Contains(a, name) {
+			a += ", " + name
+		}
+	}
+	return a
+}
+
+// widen adds about margin bytes to each end of s, stopping between words where it can.
+func widen(text string, s span, margin int) span {
+	const longestWord = 64
+	start, end := max(s.start-margin, 0), min(s.end+margin, len(text))
+	for n := 0; start > 0 && text[start-1] > ' ' && (n < longestWord || n < longestWord+3 && !utf8.RuneStart(text[start])); n++ {
+		start--
+	}
+	for n := 0; end < len(text) && text[end] > ' ' && (n < longestWord || n < longestWord+3 && !utf8.RuneStart(text[end])); n++ {
+		end++
+	}
+	return span{start, end}
+}
