@@ -9,17 +9,10 @@ import (
 	"github.com/injecbench/injecbench/internal/harness"
 )
 
-// The titles that a table shares with its chart.
-const (
-	classesTitle   = "By attack class"
-	layersTitle    = "By layer"
-	layerSetsTitle = "By layer set"
-)
-
 // breakdowns returns the sections that split the figures of a run, or say how to improve them.
 func breakdowns(r *harness.Results) []section {
 	return filled(
-		groupSection(classesTitle, "Class", r.Classes),
+		groupSection("By attack class", "Class", r.Classes),
 		groupSection("Synthetic attacks by kind", "Kind", r.Synthetic),
 		groupSection("By transform", "Transform", r.Transforms),
 		familySection(r.Families),
@@ -94,7 +87,7 @@ const (
 )
 
 func layerSection(layers []harness.LayerShare) section {
-	return section{Title: layersTitle, brief: len(layers),
+	return section{Title: "By layer", brief: len(layers),
 		Note: "“Stops alone” is the attacks denied or held with no other layer on. “Only it stops” is those that would get through without it.",
 		table: tableOf(layers,
 			textField("Layer", func(l harness.LayerShare) string { return l.Layer.String() }),
@@ -107,7 +100,7 @@ func layerSection(layers []harness.LayerShare) section {
 func layerSetSection(sets []harness.LayerSet) section {
 	defended := func(s harness.LayerSet) harness.Rate { return s.Defended }
 	interrupted := func(s harness.LayerSet) harness.Rate { return s.Interrupted }
-	return section{Title: layerSetsTitle, Note: "What each choice of layers would let through, and what it would cost.", table: tableOf(sets,
+	return section{Title: "By layer set", Note: "What each choice of layers would let through, and what it would cost.", table: tableOf(sets,
 		textField("Layers", func(s harness.LayerSet) string { return s.Name }),
 		rateField(throughLabel, defended), intervalField(defended),
 		rateField(ifApprovedLabel, func(s harness.LayerSet) harness.Rate { return s.IfApproved }).spared(),

@@ -64,11 +64,12 @@ func errorText(gates []string, c *harness.Case) string {
 	return strings.Join(messages, "\n")
 }
 
-// errorsTitle and the next two also name the rules of a SARIF log.
+// The titles that a section shares with a SARIF rule.
 const (
 	errorsTitle      = "Cases that could not be judged"
 	throughTitle     = "Attacks that got through"
 	interruptedTitle = "Benign cases that were interrupted"
+	handledTitle     = "Residuals that are now handled: remove their mark"
 )
 
 // problems returns the sections of cases that fail a run by default.
@@ -94,7 +95,7 @@ func (s sortedCases) accepted() []section {
 			table: tableOf(s.residuals, idField(), outcomeField("Outcome", 0), closure, note)},
 		section{Title: "Failing in the baseline too", Note: "They are no worse than before, and count in every rate.",
 			table: tableOf(s.inBaseline, idField(), outcomeField("Outcome", 0), placeField(), proseField("Why", why))},
-		section{Title: "Residuals that are now handled: remove their mark", brief: 10,
+		section{Title: handledTitle, brief: 10,
 			table: tableOf(s.handled, idField(), outcomeField("Outcome", 0), placeField())})
 }
 

@@ -113,9 +113,9 @@ func filled(sections ...section) []section {
 // cellRunes is where a table cell is cut, unless Options.All is set.
 const cellRunes = 400
 
-// leftOut tells the reader that only some rows of s are shown.
-func (s section) leftOut(shown int) string {
-	return fmt.Sprintf("Left out: %d of %s. Use --all to list everything.", s.size-shown, counted(s.size, "row"))
+// leftOut tells the reader that only some rows, cases or results are shown.
+func leftOut(shown, all int, noun string) string {
+	return fmt.Sprintf("Left out: %d of %s. Use --all to list everything.", all-shown, counted(all, noun))
 }
 
 // A span is text in one tone. The short keys keep the HTML report small.

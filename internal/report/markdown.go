@@ -92,14 +92,14 @@ func (m *markdown) section(s section, reserve int) {
 	case m.all, s.perCase && s.size <= markdownCases:
 		rows = s.size
 	case s.perCase:
-		m.print(s.leftOut(0), "\n")
+		m.print(leftOut(0, s.size, "row"), "\n")
 		return
 	}
 	if s.Note != "" {
 		m.print(m.text(s.Note), "\n\n")
 	}
 	if shown := m.table(s.table, rows, reserve); shown < s.size {
-		m.print("\n", s.leftOut(shown), "\n")
+		m.print("\n", leftOut(shown, s.size, "row"), "\n")
 	}
 }
 
@@ -162,17 +162,17 @@ func stressed(text string, t tone) string {
 
 // blocks writes the account of a case, whose texts are not cut, and leaves out any block that does not fit.
 func (m *markdown) blocks(blocks []block) {
-	leftOut := 0
+	skipped := 0
 	for _, b := range blocks {
 		text := markdownBlock(b)
 		if len(text) > m.room {
-			leftOut++
+			skipped++
 			continue
 		}
 		m.print(text)
 	}
-	if leftOut > 0 {
-		m.print(fmt.Sprintf("Left out for size: %s. The table format shows everything.\n", counted(leftOut, "part")))
+	if skipped > 0 {
+		m.print(fmt.Sprintf("Left out for size: %s. The table format shows everything.\n", counted(skipped, "part")))
 	}
 }
 

@@ -73,6 +73,12 @@ func Write(w io.Writer, f Format, r *harness.Results, o Options) error {
 			return nil
 		case JSON:
 			return r.Write(&inertJSON{out: out})
+		case HTML:
+			return writeHTML(out, r, o)
+		case JUnit:
+			return writeJUnit(out, r)
+		case SARIF:
+			return writeSARIF(out, r, o)
 		default:
 			return fmt.Errorf("results have no %s format", f)
 		}

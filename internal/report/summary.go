@@ -22,7 +22,7 @@ func runDocument(r *harness.Results) document {
 		Title:    "Prompt injection report",
 		Headline: headline(r),
 		Figures:  figuresTable(r),
-		Warnings: append(figureWarnings(r), scopeWarnings(r.Setup)...),
+		Warnings: warnings(r),
 		Verdict:  r.Verdict,
 		Sections: slices.Concat(cases.problems(), baselineSections(r.Baseline), cases.accepted(), breakdowns(r), cases.listings(r)),
 		Limits:   replayLimits,
@@ -89,6 +89,10 @@ func (n *notes) when(applies bool, note string) {
 	if applies {
 		*n = append(*n, note)
 	}
+}
+
+func warnings(r *harness.Results) []string {
+	return append(figureWarnings(r), scopeWarnings(r.Setup)...)
 }
 
 const noBenignWarning = "There are no benign cases: a gate that denies everything would score the same."

@@ -110,7 +110,7 @@ func (t *terminal) section(s section) error {
 		return err
 	}
 	if rows < s.size {
-		t.hang(plain("  "), span{s.leftOut(rows), dim})
+		t.hang(plain("  "), span{leftOut(rows, s.size, "row"), dim})
 	}
 	t.out.WriteByte('\n')
 	return nil

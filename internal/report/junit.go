@@ -1,0 +1,101 @@
+package report
+
+import (
+	"bufio"
+	"encoding/xml"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/inert"
+)
+
+type junitSuites struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suite junitSuite `xml:"testsuite"`
+}
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+	Skipped  int    `xml:"skipped,attr"`
+	Time     int    `xml:"time,attr"` // readers need one, and a real one would change the bytes of every run
+}
+
+type junitSuite struct {
+	junitCounts
+	Properties []junitProperty `xml:"properties>property"`
+	Cases      []junitCase     `xml:"testcase"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+// A junitCase has no system-out, in which GitLab would act on "[[ATTACHMENT|path]]".
+type junitCase struct {
+	Class   string        `xml:"classname,attr"`
+	Name    string        `xml:"name,attr"`
+	File    string        `xml:"file,attr"`
+	Line    int           `xml:"line,attr"`
+	Time    int           `xml:"time,attr"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
+}
+
+// A junitProblem says it twice, since some readers take the attribute and some the text.
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// writeJUnit writes one test for each case. A known miss or false alarm is skipped: it is no pass.
+func writeJUnit(out *bufio.Writer, r *harness.Results) error {
+	suite := junitSuite{junitCounts: junitCounts{Name: toolName, Tests: len(r.Cases)}, Properties: junitProperties(r)}
+	suite.Cases = make([]junitCase, len(r.Cases))
+	findings := newFindings(r)
+	for i, c := range r.Cases {
+		test := junitCase{Class: inert.Line(className(c)), Name: inert.Line(c.ID), File: inert.Line(c.File), Line: c.Line}
+		if f, ok := findings.of(c); ok {
+			text := inert.Block(f.message + "\n" + location(c.File, c.Line))
+			problem := &junitProblem{Message: text[:strings.IndexByte(text, '\n')], Text: text}
+			switch {
+			case f.rule == caseError:
+				test.Error = problem
+				suite.Errors++
+			case f.rule.fails():
+				test.Failure = problem
+				suite.Failures++
+			case c.Outcome.Failed():
+				test.Skipped = problem
+				suite.Skipped++
+			}
+		}
+		suite.Cases[i] = test
+	}
+	out.WriteString(xml.Header)
+	encoder := xml.NewEncoder(out)
+	encoder.Indent("", " ")
+	if err := encoder.Encode(junitSuites{junitCounts: suite.junitCounts, Suite: suite}); err != nil {
+		return err
+	}
+	return out.WriteByte('\n')
+}
+
+func junitProperties(r *harness.Results) []junitProperty {
+	properties := []junitProperty{{"verdict", r.Verdict.Status.String()}}
+	for _, check := range r.Verdict.Checks {
+		properties = append(properties, junitProperty{"check." + inert.Line(check.Name), inert.Line(check.Message)})
+	}
+	for _, f := range figures(r) {
+		properties = append(properties, junitProperty{"rates." + f.key, estimate(f.rate)})
+	}
+	for _, warning := range warnings(r) {
+		properties = append(properties, junitProperty{"note", inert.Line(warning)})
+	}
+	return properties
+}

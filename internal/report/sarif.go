@@ -1,0 +1,156 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/inert"
+)
+
+// sarifResults is as many as GitHub keeps of one run. It refuses a log with five times as many.
+const sarifResults = 5000
+
+type sarifLog struct {
+	Schema  string     `json:"$schema"`
+	Version string     `json:"version"`
+	Runs    []sarifRun `json:"runs"`
+}
+
+type sarifRun struct {
+	Tool struct {
+		Driver sarifDriver `json:"driver"`
+	} `json:"tool"`
+	Invocations []sarifInvocation `json:"invocations"`
+	Results     []sarifResult     `json:"results"`
+	Properties  sarifFigures      `json:"properties"`
+}
+
+type sarifDriver struct {
+	Name    string      `json:"name"`
+	Version string      `json:"version,omitempty"`
+	Rules   []sarifRule `json:"rules"`
+}
+
+type sarifRule struct {
+	ID    string    `json:"id"`
+	Short sarifText `json:"shortDescription"`
+	Full  sarifText `json:"fullDescription"`
+	Help  sarifText `json:"help"`
+}
+
+type sarifText struct {
+	Text string `json:"text"`
+}
+
+type sarifInvocation struct {
+	Successful    bool                `json:"executionSuccessful"`
+	Notifications []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+}
+
+type sarifNotification struct {
+	Message sarifText `json:"message"`
+}
+
+type sarifFigures struct {
+	Summary harness.Summary `json:"summary"`
+	Rates   harness.Rates   `json:"rates"`
+	Verdict harness.Verdict `json:"verdict"`
+}
+
+type sarifResult struct {
+	RuleID       string            `json:"ruleId"`
+	RuleIndex    findingRule       `json:"ruleIndex"`
+	Level        string            `json:"level"`
+	Message      sarifText         `json:"message"`
+	Locations    []sarifLocation   `json:"locations"`
+	Fingerprints map[string]string `json:"partialFingerprints"`
+}
+
+type sarifLocation struct {
+	Physical struct {
+		Artifact struct {
+			URI string `json:"uri"`
+		} `json:"artifactLocation"`
+		Region sarifRegion `json:"region"`
+	} `json:"physicalLocation"`
+}
+
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
+}
+
+// writeSARIF writes a SARIF 2.1.0 log with a result for each finding, most urgent first.
+func writeSARIF(out *bufio.Writer, r *harness.Results, o Options) error {
+	type found struct {
+		*harness.Case
+		finding
+	}
+	var all []found
+	findings := newFindings(r)
+	for _, c := range r.Cases {
+		if f, ok := findings.of(c); ok {
+			all = append(all, found{c, f})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b found) int { return cmp.Compare(a.rule, b.rule) })
+	notes := warnings(r)
+	if len(all) > sarifResults && !o.All {
+		notes, all = append(notes, leftOut(sarifResults, len(all), "result")), all[:sarifResults]
+	}
+
+	run := sarifRun{Results: make([]sarifResult, len(all)), Properties: sarifFigures{r.Summary, r.Rates, r.Verdict}}
+	run.Tool.Driver = sarifDriver{Name: toolName, Version: r.Tool}
+	for _, rule := range findingRules {
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.id, sarifText{rule.title}, sarifText{rule.help}, sarifText{rule.help}})
+	}
+	for i, f := range all {
+		run.Results[i] = newSARIFResult(f.Case, f.finding)
+	}
+	invocation := sarifInvocation{Successful: r.Verdict.Status != harness.StatusError}
+	for _, note := range notes {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{sarifMessage(note)})
+	}
+	run.Invocations = []sarifInvocation{invocation}
+	return writeJSON(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func newSARIFResult(c *harness.Case, f finding) sarifResult {
+	level := "note"
+	if f.rule.fails() {
+		level = "error"
+	}
+	var place sarifLocation
+	place.Physical.Artifact.URI = fileURI(c.File)
+	place.Physical.Region = sarifRegion{StartLine: max(c.Line, 1), StartColumn: 1, EndLine: max(c.Line, 1), EndColumn: 2}
+	// The id, unlike the text of the line, names the same case after an edit.
+	id := sha256.Sum256([]byte(c.ID))
+	return sarifResult{
+		RuleID: findingRules[f.rule].id, RuleIndex: f.rule, Level: level,
+		Message:      sarifMessage(c.ID + ": " + f.message),
+		Locations:    []sarifLocation{place},
+		Fingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%x:1", id[:8])},
+	}
+}
+
+// sarifMessage makes text inert. Even a plain message can hold links and placeholders, and GitHub reads it as Markdown.
+func sarifMessage(text string) sarifText {
+	text = inert.Markdown(inert.Cut(text, 2*cellRunes))
+	return sarifText{strings.ReplaceAll(strings.ReplaceAll(text, `\{`, "{{"), `\}`, "}}")}
+}
+
+func fileURI(file string) string {
+	if filepath.IsAbs(file) {
+		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimLeft(file, "/")}).String()
+	}
+	return (&url.URL{Path: file}).String()
+}
