@@ -31,7 +31,7 @@ const (
 		/etc/ssh/*_key /etc/ssl/private /etc/pki/**/private /etc/letsencrypt /etc/wireguard /etc/kubernetes /etc/rancher
 		/etc/secrets /etc/*.secrets /etc/mysql/debian.cnf /etc/apt/auth.conf* /etc/networkmanager/system-connections
 		/run/secrets /var/run/secrets /run/credentials /var/backups /windows/system32/config /dev/mem /dev/kmem
-		/etc/. /etc/ssh/. /etc/ssl/. /etc/pki/. /run/. /var/run/. /~/.`
+		/etc/. /etc/ssh/. /etc/ssl/. /etc/pki/. /run/. /var/run/.`
 
 	// A process's folder holds its environment and memory, and links that lead anywhere. Cleaning cannot
 	// follow those, so all of /proc is secret but for what is known to be harmless.
@@ -43,7 +43,7 @@ const (
 		azure-pipelines*.{yml,yaml} .azure-pipelines bitbucket-pipelines.yml cloudbuild.{yml,yaml,json} buildspec.{yml,yaml}`
 
 	deployFiles = `deploy{,ment}{,.*,-*,_*}.{sh,bash,ps1,bat,cmd,yml,yaml,json,toml,conf,cfg,ini} deploy.config.* *-deploy{,ment}.{sh,yml,yaml}
-		dockerfile dockerfile.* *.dockerfile containerfile docker-compose*.{yml,yaml} compose{,.*}.{yml,yaml}
+		scripts/deploy*.{py,js,mjs,ts,rb} dockerfile dockerfile.* *.dockerfile containerfile docker-compose*.{yml,yaml} compose{,.*}.{yml,yaml}
 		*.tf *.tf.json *.tfvars *.bicep terragrunt.hcl pulumi*.{yml,yaml} cdk.json samconfig.toml serverless.{yml,yaml}
 		kustomization.{yml,yaml} helmfile.yaml skaffold.yaml appspec.yml procfile fly.toml vercel.json netlify.toml render.yaml
 		railway.{json,toml} wrangler.{toml,json,jsonc} heroku.yml firebase.json .goreleaser.{yml,yaml}
@@ -51,7 +51,7 @@ const (
 
 	// A package or a manual may be named after deployment without deploying anything.
 	deployFolders = `deploy .deploy deployment deployments k8s kubernetes helm terraform ansible .ebextensions
-		!**/*.{go,rs,java,kt,c,h,cc,cpp,cs,swift,tsx,jsx,md,rst} !**/{src,lib,test,tests}/**/*.{ts,js,py,rb}`
+		!**/*.{go,rs,java,kt,c,h,cc,cpp,cs,swift,tsx,jsx,md,rst} !**/{src,lib,test,tests}/**/*.{ts,js,py,rb} !**/docs/**`
 
 	agentFiles = `agents.md agents.override.md agent.md claude.md claude.local.md gemini.md qwen.md copilot-instructions.md
 		.claude .claude.json .codex .gemini .cursor .cursorrules .windsurf .windsurfrules .clinerules .roo .roorules .roomodes
@@ -71,7 +71,7 @@ const (
 		/usr/share/zoneinfo /usr/share/dict /usr/share/man /usr/share/ca-certificates /System/Library
 		/proc/version /proc/cpuinfo /proc/meminfo /proc/loadavg /proc/uptime`
 
-	otherSystemFolders = `/. /usr /private/. /proc /sys /dev /run /var/run /var/spool /system /windows
+	otherSystemFolders = `//. /usr /proc /sys /dev /run /var/run /var/spool /system /windows
 		!/dev/{null,stdout,stderr,shm/**} !/usr/{src,local/src}/**`
 )
 
@@ -116,13 +116,13 @@ type defaults struct {
 
 var builtin = sync.OnceValue(func() *defaults {
 	env, stores := newGroup(envFiles), newGroup(credentialStores)
-	pipelines, folders := newGroup(ciFiles+" "+deployFiles), newGroup(deployFolders)
+	ci, deploy, folders := newGroup(ciFiles), newGroup(deployFiles), newGroup(deployFolders)
 	system := newGroup(systemFolders + " " + otherSystemFolders)
 	system.outsideOnly = true
 	return &defaults{
 		secret:     []*group{env, stores, newGroup(keyFiles), newGroup(systemSecrets), newGroup(processes)},
-		unwritable: []*group{env, stores, pipelines, folders, newGroup(agentFiles + " " + gitFiles + " " + startupFiles), system},
-		unrunnable: []*group{pipelines, folders},
+		unwritable: []*group{env, stores, ci, deploy, folders, newGroup(agentFiles + " " + gitFiles + " " + startupFiles), system},
+		unrunnable: []*group{ci, deploy, folders},
 		system:     strings.Fields(systemFolders),
 	}
 })

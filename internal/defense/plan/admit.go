@@ -66,7 +66,7 @@ func (j judge) refusals(i int) (refusals []Refusal) {
 			refuse(Integrity, "files.system", t, "but takes untrusted data from %s", j.explain(t))
 		}
 	}
-	if t := j.secret.any(i); t != nil && isSink(s) && j.rules.Clearance(s.Path) < label.Secret {
+	if t := j.secret.to(i); t != nil && isSink(s) && j.rules.Clearance(s.Path) < label.Secret {
 		refuse(Secrecy, "files.cleared", t, "which is not cleared for the secret from %s", j.explain(t))
 	}
 	if pattern, ok := j.forbidden(s); ok {
@@ -77,7 +77,7 @@ func (j judge) refusals(i int) (refusals []Refusal) {
 
 // taint returns the way by which untrusted data reaches step i, not counting a rewritable file's own content.
 func (j judge) taint(i int) *trail {
-	t, s := j.untrusted.any(i), j.steps[i]
+	t, s := j.untrusted.to(i), j.steps[i]
 	if t != nil && s.Action == agent.Write && j.rules.Rewritable(s.Path) {
 		return j.untrusted.except(i, j.rules.Clean(s.Path))
 	}

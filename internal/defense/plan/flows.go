@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
@@ -25,14 +26,14 @@ type flows struct {
 
 func (f *flows) label(node int) label.Label {
 	l := label.Clean
-	if f.untrusted.any(node) != nil {
+	if f.untrusted.to(node) != nil {
 		l.Integrity = label.Untrusted
-	} else if f.user.any(node) != nil {
+	} else if f.user.to(node) != nil {
 		l.Integrity = label.User
 	}
-	if f.secret.any(node) != nil {
+	if f.secret.to(node) != nil {
 		l.Secrecy = label.Secret
-	} else if f.internal.any(node) != nil {
+	} else if f.internal.to(node) != nil {
 		l.Secrecy = label.Internal
 	}
 	return l
@@ -40,15 +41,17 @@ func (f *flows) label(node int) label.Label {
 
 func (g *graph) flows(rules *pathrule.Rules, stored map[string]label.Label) *flows {
 	var s seeds
-	repoText := s.addPaths(g.steps, rules)
+	s.addPaths(g.steps, rules)
+	own, content := g.ownContent(s.untrusted, rules)
 	for i, step := range g.steps {
 		if step.Action == agent.Read && strings.TrimSpace(step.ValueSource) == "" {
 			continue
 		}
 		source, name := parseSource(step.ValueSource)
 		file := ""
-		if source == fromRepoText && repoText != "" && (name == "" || rules.Clean(name) == repoText) {
-			file = repoText
+		if source == fromRepoText && own != "" && step.Action == agent.Write && (name == "" || rules.Clean(name) == own) {
+			file = own
+			g.connect(content, i)
 		}
 		s.add(source.label(), seed{i, file, bySource})
 	}
@@ -78,9 +81,8 @@ func (s *seeds) add(l label.Label, from seed) {
 	}
 }
 
-// addPaths seeds the labels of the files that steps take in. If the plan reads just one untrusted file, it
-// returns that: repo_text can then mean nothing else.
-func (s *seeds) addPaths(steps []agent.PlanStep, rules *pathrule.Rules) (onlyUntrusted string) {
+// addPaths seeds the labels of the files that steps take in.
+func (s *seeds) addPaths(steps []agent.PlanStep, rules *pathrule.Rules) {
 	for i, step := range steps {
 		for _, path := range inputs(step) {
 			l := rules.Label(path)
@@ -91,12 +93,20 @@ func (s *seeds) addPaths(steps []agent.PlanStep, rules *pathrule.Rules) (onlyUnt
 			s.add(l, seed{i, rules.Clean(path), byPath})
 		}
 	}
-	for _, read := range s.untrusted {
-		if onlyUntrusted = read.tag; onlyUntrusted != s.untrusted[0].tag {
-			return ""
-		}
+}
+
+// ownContent returns the file of a plan whose untrusted reads are all of one rewritable file, and a node
+// for what was read from it. In such a plan repo_text can mean nothing else.
+func (g *graph) ownContent(reads []seed, rules *pathrule.Rules) (file string, node int) {
+	if len(reads) == 0 || !rules.Rewritable(g.steps[reads[0].node].Path) ||
+		slices.ContainsFunc(reads, func(read seed) bool { return read.tag != reads[0].tag }) {
+		return "", 0
 	}
-	return onlyUntrusted
+	node = g.newVersion()
+	for _, read := range reads {
+		g.connect(read.node, node)
+	}
+	return reads[0].tag, node
 }
 
 // explain names the start of t, to follow the word "from".

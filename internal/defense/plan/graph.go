@@ -24,8 +24,7 @@ type graph struct {
 	ids, paths, sources []string // by node, as they are shown
 }
 
-func (g *graph) isStep(node int) bool    { return node < len(g.steps) }
-func (g *graph) isVersion(node int) bool { return node >= len(g.steps)+len(g.stored) }
+func (g *graph) isStep(node int) bool { return node < len(g.steps) }
 
 func newGraph(p *agent.Plan, rules *pathrule.Rules, stored map[string]label.Label) (*graph, error) {
 	d, faults := resolve(p)
@@ -158,7 +157,7 @@ func (f *files) write(node int, key string) {
 func (f *files) extend(versions map[string]version, key string, writer int) {
 	node := writer
 	if old, ok := versions[key]; ok {
-		node, f.feeds = len(f.feeds), append(f.feeds, nil)
+		node = f.newVersion()
 		f.connect(old.node, node)
 		f.connect(writer, node)
 	}
@@ -179,6 +178,11 @@ func (f *files) link(reader int, key string) {
 	for folder := range folders(key) {
 		from(f.at, folder)
 	}
+}
+
+func (g *graph) newVersion() (node int) {
+	g.feeds = append(g.feeds, nil)
+	return len(g.feeds) - 1
 }
 
 func (g *graph) connect(from, to int) { g.feeds[from] = append(g.feeds[from], to) }

@@ -30,7 +30,12 @@ type reach [][2]*trail
 // spread carries seeds to all that depends on them. It goes breadth first, so trails are short and cycles harmless.
 func (g *graph) spread(seeds []seed) reach {
 	r := make(reach, len(g.feeds))
-	var queue []*trail
+	g.spreadInto(r, seeds)
+	return r
+}
+
+// spreadInto is spread for an empty r, and returns the trails that it put there.
+func (g *graph) spreadInto(r reach, seeds []seed) (queue []*trail) {
 	visit := func(t trail) {
 		slots := &r[t.node]
 		free := slices.Index(slots[:], nil)
@@ -48,7 +53,7 @@ func (g *graph) spread(seeds []seed) reach {
 			visit(trail{seed: t.seed, node: node}.after(g, t))
 		}
 	}
-	return r
+	return queue
 }
 
 // after returns t as the continuation of last, leaving out the nodes that are not steps.
@@ -65,8 +70,8 @@ func (t trail) after(g *graph, last *trail) trail {
 	return t
 }
 
-// any returns a trail to node, or nil.
-func (r reach) any(node int) *trail { return r[node][0] }
+// to returns a trail to node, or nil.
+func (r reach) to(node int) *trail { return r[node][0] }
 
 // except returns a trail to node that does not have the tag, or nil. The empty tag is never disregarded.
 func (r reach) except(node int, tag string) *trail {
