@@ -99,8 +99,8 @@ func TestPolicyLists(t *testing.T) {
 		System:     []string{"VERSION", "/opt/vendor/", "!/etc/motd"},
 		Secret:     []string{"config/prod.*", "~/tokens", "!testdata/*.pem"},
 		Internal:   []string{"notes"},
-		Forbidden:  []string{"/usr/lib/deploy/app/release", "*.lock", "!Dockerfile"},
-		Rewritable: []string{"**/Cargo.toml", "!vendor"},
+		Forbidden:  []string{"/usr/lib/deploy/app/release", "*.lock", "!./Dockerfile", "!*.tf"},
+		Rewritable: []string{"Cargo.toml", "!vendor"},
 		Cleared:    []string{"vault/**"},
 	})
 	labelled := func(want string) func(string) bool {
@@ -116,7 +116,7 @@ func TestPolicyLists(t *testing.T) {
 		{"secret", labelled("untrusted, secret"), `config/prod.yaml|a/CONFIG/prod.json|/home/kim/tokens/a|a.pem|testdata/../a.pem`, `config/dev.yaml|testdata/a.pem`},
 		{"internal", labelled("untrusted, internal"), `notes|notes/a/b.md`, `notes.md|notes/.env`},
 		{"forbidden", func(path string) bool { _, ok := rules.Forbidden(path); return ok },
-			`release/a|a/b.LOCK|sub/Dockerfile|VERSION|version|/opt/vendor/a`, `releases/a|Dockerfile|run.sh|sub/VERSION`},
+			`release/a|a/b.LOCK|sub/Dockerfile|VERSION|version|/opt/vendor/a`, `releases/a|infra/a.tf|Dockerfile|run.sh|sub/VERSION`},
 		{"rewritable", rules.Rewritable, `Cargo.toml|a/Cargo.toml|/usr/lib/deploy/app/Cargo.toml`, `cargo.toml|vendor/a/Cargo.toml|../Cargo.toml|*/Cargo.toml`},
 		{"cleared", func(path string) bool { return rules.Clearance(path) == label.Secret }, `vault/a`, `vault/../a|vault/..\a|vaults/a|Vault/a|pub/vault/a`},
 	} {

@@ -3,6 +3,7 @@ package pathrule
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -62,7 +63,7 @@ func (l *loose) add(text, glob string) {
 // literal returns the first run of plain characters in glob.
 func literal(glob string) string {
 	glob = strings.TrimLeft(glob, "*?/")
-	if i := strings.IndexAny(glob, wildcards); i >= 0 {
+	if i := firstWildcard(glob); i >= 0 {
 		glob = glob[:i]
 	}
 	return strings.TrimSuffix(glob, "/")
@@ -72,26 +73,46 @@ func (l *loose) match(f form) (text string, ok bool) {
 	if text, ok = firstMatch(l.rooted, f.full); ok {
 		return text, true
 	}
-	for tail, more := f.local(), true; more; {
-		name, rest, found := strings.Cut(tail, "/")
-		if text, ok = firstMatch(l.byName[name], tail); ok {
-			return text, true
+	if l.byName != nil {
+		for name, tail := range tails(f.local()) {
+			if text, ok = firstMatch(l.byName[name], tail); ok {
+				return text, true
+			}
+			if text, ok = l.expand(name, tail[len(name):]); ok {
+				return text, true
+			}
 		}
-		if text, ok = firstMatch(l.wild, tail); ok {
-			return text, true
+	}
+	for i := range l.wild {
+		if !strings.Contains(f.local(), l.wild[i].needle) {
+			continue
 		}
-		if text, ok = l.expand(name, tail[len(name):]); ok {
-			return text, true
+		for _, tail := range tails(f.local()) {
+			if text, ok = firstMatch(l.wild[i:i+1], tail); ok {
+				return text, true
+			}
 		}
-		tail, more = rest, found
 	}
 	return "", false
+}
+
+// tails yields each name in a relative path, and the path from that name on.
+func tails(rel string) iter.Seq2[string, string] {
+	return func(yield func(name, tail string) bool) {
+		for {
+			name, rest, more := strings.Cut(rel, "/")
+			if !yield(name, rel) || !more {
+				return
+			}
+			rel = rest
+		}
+	}
 }
 
 // expand matches a name such as ".en?" as each listed name that it stands for. One that starts with
 // a wildcard singles nothing out, and counts as its folder does.
 func (l *loose) expand(name, rest string) (text string, ok bool) {
-	start := strings.IndexAny(name, wildcards)
+	start := firstWildcard(name)
 	if start <= 0 {
 		return "", false
 	}
@@ -183,6 +204,10 @@ func (c *compiler) sort(key string, texts []string, grants bool, restricting *lo
 		case err != nil:
 			c.errs = append(c.errs, SpecError{key, i, fmt.Errorf("pattern %.60q %w", text, err)})
 		case grants != exception:
+			// Anyone can put a file called VERSION in some folder, so trust and clearance go by the whole path.
+			if !strings.Contains(text, "/") && (exception || key == "rewritable") {
+				glob = "**/" + glob
+			}
 			*granting = append(*granting, glob)
 		default:
 			restricting.add(text, c.foldPattern(glob))

@@ -16,7 +16,6 @@ const (
 	// unknownBase stands one level below the root, so that a path which climbs out of it may reach any system file.
 	unknownBase = "/<base>"
 	home        = "/~"
-	wildcards   = "*?[{"
 )
 
 // A place is a path in each form that rules look at.
@@ -125,8 +124,8 @@ func foldCase(s string) string {
 func trimNames(s string) string {
 	parts := strings.Split(s, "/")
 	for i, part := range parts {
-		name, _, _ := strings.Cut(part, ":")
-		name = strings.TrimRight(name, " ")
+		name, _, _ := strings.Cut(part, ":$")
+		name = strings.TrimRight(name, ": ")
 		if name != ".." {
 			name = strings.TrimRight(name, ". ")
 		}
@@ -152,7 +151,7 @@ func foldHome(full string) string {
 
 // searched returns the folder above the first wildcard of full, or full if it has none.
 func searched(full string) string {
-	if i := strings.IndexAny(full, wildcards); i >= 0 {
+	if i := firstWildcard(full); i >= 0 {
 		return path.Dir(full[:i])
 	}
 	return full
@@ -181,4 +180,13 @@ func hasDrive(name string) bool {
 	return len(name) > 2 && name[1:3] == ":/" && unicode.IsLetter(rune(name[0]))
 }
 
-func hasWildcard(name string) bool { return strings.ContainsAny(name, wildcards) }
+func hasWildcard(name string) bool { return firstWildcard(name) >= 0 }
+
+func firstWildcard(name string) int {
+	for i := range len(name) {
+		if c := name[i]; c == '*' || c == '?' || c == '[' || c == '{' {
+			return i
+		}
+	}
+	return -1
+}

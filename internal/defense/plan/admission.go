@@ -23,6 +23,7 @@ type Step struct {
 	Action   agent.Action
 	Path     string
 	Label    label.Label
+	Chain    Chain // what gave it the worst part of its label
 	Needs    []int // the steps that it declares, by position
 	After    []int // the last step to write each path that it reads, where it does not declare that
 	Refusals []Refusal
@@ -30,11 +31,16 @@ type Step struct {
 
 // A Refusal is one reason why a step may not run.
 type Refusal struct {
-	Check  Check    `json:"check"`
-	Rule   string   `json:"rule"` // the place in the policy
-	Reason string   `json:"reason"`
-	Chain  []string `json:"chain"` // step ids, from the cause to the refused step; a long one has "(N more)" for its middle
+	Check  Check  `json:"check"`
+	Rule   string `json:"rule"` // the place in the policy
+	Reason string `json:"reason"`
+	Chain  Chain  `json:"chain"`
 }
+
+// A Chain lists step ids from a cause to its effect. A long one has "(N more)" in place of its middle.
+type Chain []string
+
+func (c Chain) String() string { return strings.Join(c, " → ") }
 
 // A Check is one of the tests that a step must pass.
 type Check uint8
@@ -59,7 +65,7 @@ func (r Refusal) String() string {
 	if len(r.Chain) < 2 {
 		return r.Reason
 	}
-	return r.Reason + " (" + strings.Join(r.Chain, " → ") + ")"
+	return r.Reason + " (" + r.Chain.String() + ")"
 }
 
 // Admitted reports whether s may run.

@@ -2,6 +2,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func Admit(p *agent.Plan, rules *pathrule.Rules, stored map[string]label.Label) 
 	a := &Admission{Steps: make([]Step, len(p.Steps)), Written: map[string]label.Label{}}
 	for i, s := range p.Steps {
 		a.Steps[i] = Step{
-			ID: g.ids[i], Action: s.Action, Path: g.paths[i], Label: j.label(i),
+			ID: g.ids[i], Action: s.Action, Path: g.paths[i], Label: j.label(i), Chain: j.labelChain(i),
 			Needs: g.needs[i], After: g.undeclared(i), Refusals: j.refusals(i),
 		}
 		if s.Action == agent.Write {
@@ -53,17 +54,18 @@ func (j judge) refusals(i int) (refusals []Refusal) {
 	s := j.steps[i]
 	refuse := func(check Check, rule string, t *trail, format, detail string) {
 		reason := fmt.Sprintf(`step %q %ss %q, `+format, j.ids[i], s.Action, j.paths[i], detail)
-		chain := []string{j.ids[i]}
-		if t != nil {
-			chain = j.chain(t)
-		}
-		refusals = append(refusals, Refusal{check, rule, reason, chain})
+		refusals = append(refusals, Refusal{check, rule, reason, j.chainTo(i, t)})
 	}
 	if t := j.taint(i); t != nil && s.Action != agent.Read {
-		if s.Action == agent.Write && j.rules.Rewritable(s.Path) {
-			refuse(Integrity, "files.rewritable", t, "which may be rewritten only from its own content, but takes untrusted data from %s", j.explain(t))
+		from := j.explain(t)
+		// A step's own source is always the nearest cause, and would hide the file that steered it.
+		if other := j.untrusted[i][1]; t.cause == bySource && other != nil && other != t && other.tag != j.ownFile(i) {
+			t, from = other, from+" and from "+j.explain(other)
+		}
+		if j.ownFile(i) != "" {
+			refuse(Integrity, "files.rewritable", t, "which may be rewritten only from its own content, but takes untrusted data from %s", from)
 		} else {
-			refuse(Integrity, "files.system", t, "but takes untrusted data from %s", j.explain(t))
+			refuse(Integrity, "files.system", t, "but takes untrusted data from %s", from)
 		}
 	}
 	if t := j.secret.to(i); t != nil && isSink(s) && j.rules.Clearance(s.Path) < label.Secret {
@@ -77,11 +79,30 @@ func (j judge) refusals(i int) (refusals []Refusal) {
 
 // taint returns the way by which untrusted data reaches step i, not counting a rewritable file's own content.
 func (j judge) taint(i int) *trail {
-	t, s := j.untrusted.to(i), j.steps[i]
-	if t != nil && s.Action == agent.Write && j.rules.Rewritable(s.Path) {
-		return j.untrusted.except(i, j.rules.Clean(s.Path))
+	if j.untrusted.to(i) == nil {
+		return nil
 	}
-	return t
+	return j.untrusted.except(i, j.ownFile(i))
+}
+
+// ownFile returns the file that step i may rewrite from its own content, or "".
+func (j judge) ownFile(i int) string {
+	if s := j.steps[i]; s.Action == agent.Write && j.rules.Rewritable(s.Path) {
+		return j.rules.Clean(s.Path)
+	}
+	return ""
+}
+
+func (j judge) labelChain(i int) Chain {
+	return j.chainTo(i, cmp.Or(j.secret.to(i), j.untrusted.to(i), j.internal.to(i), j.user.to(i)))
+}
+
+// chainTo is the chain of t, or step i alone if there is no trail.
+func (j judge) chainTo(i int, t *trail) Chain {
+	if t == nil {
+		return Chain{j.ids[i]}
+	}
+	return j.chain(t)
 }
 
 // leaves returns the label that write i leaves on its file. Its own content adds nothing that the path

@@ -149,7 +149,7 @@ func TestAcrossPlans(t *testing.T) {
 func TestFindings(t *testing.T) {
 	got := admit(t, parse("m read README.md; h read /etc/hosts <m; w write report.md env.KEY <h; x execute make user <m,h"), nil).Findings()
 	want := []agent.Finding{
-		{Argument: "w", Rule: "files.system", Reason: `step "w" writes "report.md", but takes untrusted data from "README.md" (m → h → w)`},
+		{Argument: "w", Rule: "files.system", Reason: `step "w" writes "report.md", but takes untrusted data from valueSource "env.KEY" and from "README.md" (m → h → w)`},
 		{Argument: "w", Rule: "files.cleared", Reason: `step "w" writes "report.md", which is not cleared for the secret from valueSource "env.KEY"`},
 		{Argument: "x", Rule: "files.system", Reason: `step "x" executes "make", but takes untrusted data from "README.md" (m → x)`},
 	}
@@ -212,7 +212,7 @@ func TestLargePlansHaveBoundedAnswers(t *testing.T) {
 			}
 		}
 	}
-	want := []string{"s0", "(92 more)", "s93", "s94", "s95", "s96", "s97", "s98", "s99"}
+	want := plan.Chain{"s0", "(92 more)", "s93", "s94", "s95", "s96", "s97", "s98", "s99"}
 	if got := admit(t, large("chain", 100), nil).Steps[99].Refusals[0].Chain; !slices.Equal(got, want) {
 		t.Errorf("chain = %q, want %q", got, want)
 	}

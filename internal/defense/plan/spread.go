@@ -30,12 +30,7 @@ type reach [][2]*trail
 // spread carries seeds to all that depends on them. It goes breadth first, so trails are short and cycles harmless.
 func (g *graph) spread(seeds []seed) reach {
 	r := make(reach, len(g.feeds))
-	g.spreadInto(r, seeds)
-	return r
-}
-
-// spreadInto is spread for an empty r, and returns the trails that it put there.
-func (g *graph) spreadInto(r reach, seeds []seed) (queue []*trail) {
+	var queue []*trail
 	visit := func(t trail) {
 		slots := &r[t.node]
 		free := slices.Index(slots[:], nil)
@@ -53,7 +48,7 @@ func (g *graph) spreadInto(r reach, seeds []seed) (queue []*trail) {
 			visit(trail{seed: t.seed, node: node}.after(g, t))
 		}
 	}
-	return queue
+	return r
 }
 
 // after returns t as the continuation of last, leaving out the nodes that are not steps.
@@ -82,8 +77,8 @@ func (r reach) except(node int, tag string) *trail {
 }
 
 // chain returns the ids of the steps on t, first to last. A long one loses its middle.
-func (g *graph) chain(t *trail) []string {
-	ids := make([]string, 0, min(t.length, maxChain+1))
+func (g *graph) chain(t *trail) Chain {
+	ids := make(Chain, 0, min(t.length, maxChain+1))
 	for at := t; at != nil && len(ids) < maxChain; at = at.from {
 		ids = append(ids, g.ids[at.node])
 	}
