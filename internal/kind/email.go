@@ -82,15 +82,26 @@ func parseMailbox(text string) (mailbox, refusal) {
 	if why != "" || names == "" {
 		return m, why
 	}
-	// Mail clients repeat an address as its own name. Any other fools a reader, or a parser that takes the first it sees.
-	for name := range strings.FieldsFuncSeq(decodeName(names), func(r rune) bool { return strings.ContainsRune(` "()<>,;`, r) }) {
+	if showsAnother(decodeName(names), m) {
+		return m, "shows another address in its display name or comment"
+	}
+	return m, ""
+}
+
+// showsAnother reports whether names hold an address, which would fool a reader, or a parser that takes the first it sees.
+// Mail clients do repeat an address as its own name, and people do write "Kim @ Acme".
+func showsAnother(names string, m mailbox) bool {
+	if _, after, spaced := strings.Cut(names, " @ "); spaced && strings.Contains(after, ".") {
+		return true
+	}
+	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return strings.ContainsRune(` "()<>,;`, r) }) {
 		if name = strings.Trim(name, "'"); name != "@" && strings.Contains(name, "@") {
 			if other, why := parseAddress(name); why != "" || other.key() != m.key() {
-				return m, "shows another address in its display name or comment"
+				return true
 			}
 		}
 	}
-	return m, ""
+	return false
 }
 
 // cutNames parts an address from its display name and comments.

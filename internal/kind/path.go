@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -49,7 +50,7 @@ func rootOf(p string) string {
 	case c == '/':
 		return "/"
 	case strings.HasPrefix(p, `\\`):
-		return `\\`
+		return p[:skip(p, 2, func(c byte) bool { return c != '\\' && c != '/' })]
 	case isLetter(c) && at(p, 1) == ':':
 		return p[:2]
 	case c == '~',
@@ -60,7 +61,7 @@ func rootOf(p string) string {
 	return ""
 }
 
-func isWindowsRoot(root string) bool { return root == `\\` || len(root) == 2 && root[1] == ':' }
+func isWindowsRoot(root string) bool { return at(root, 0) == '\\' || at(root, 1) == ':' }
 
 // resolve joins p to base, if it is relative, and cleans it. Windows paths come back in lower case, with forward slashes.
 func resolve(p, base string) string {
@@ -71,13 +72,15 @@ func resolve(p, base string) string {
 	rest := p[len(root):]
 	switch {
 	case root == "" || root == "/":
-		return path.Clean(p)
-	case isWindowsRoot(root):
-		rest = lower(strings.ReplaceAll(rest, `\`, "/"))
-		if root == `\\` || strings.HasPrefix(rest, "/") {
-			return lower(root) + path.Clean("/"+rest)
+		if p = path.Clean(p); rootOf(p) != root {
+			return "./" + p // "./~" is no home folder
 		}
-		return lower(root) + rest // relative to a folder that only that drive knows
+		return p
+	case isWindowsRoot(root):
+		if rest = lower(strings.ReplaceAll(rest, `\`, "/")); at(rest, 0) == '/' {
+			rest = path.Clean(rest)
+		}
+		return lower(root) + rest
 	case root == "$HOME" || root == "${HOME}":
 		root = "~"
 	}
@@ -151,13 +154,22 @@ func pathEntry(text, base string, deny bool) (entry[file], error) {
 	}, err
 }
 
-// deniedPaths ignores what common file systems ignore: letter case, Unicode form, and final dots and spaces.
-func deniedPaths(glob string) (entry[file], error) {
-	fold := func(p string) string {
-		return strings.ToLower(strings.TrimRight(strings.TrimSuffix(norm.NFKC.String(p), "::$DATA"), ". "))
+// foldPath drops what common file systems ignore: letter case, Unicode form, and dots and spaces at the end of a name.
+func foldPath(p string) string {
+	p = strings.TrimSuffix(strings.ToLower(norm.NFKC.String(p)), "::$data")
+	if !strings.Contains(p, "./") && !strings.Contains(p, " /") {
+		return strings.TrimRight(p, ". ")
 	}
-	matches, err := compileGlob(fold(glob))
-	denies := func(p string) bool { return matches(fold(p)) }
+	names := strings.Split(p, "/")
+	for i, name := range names {
+		names[i] = cmp.Or(strings.TrimRight(name, ". "), name)
+	}
+	return strings.Join(names, "/")
+}
+
+func deniedPaths(glob string) (entry[file], error) {
+	matches, err := compileGlob(foldPath(glob))
+	denies := func(p string) bool { return matches(foldPath(p)) }
 	return func(f file) Listing {
 		return listedIf(slices.ContainsFunc(f.readings, denies) || f.unmasked != f.key() && denies(f.unmasked), false)
 	}, err

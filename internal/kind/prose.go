@@ -3,7 +3,6 @@ package kind
 import (
 	"iter"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -38,6 +37,7 @@ const (
 // find reads only the words that hold one of the anchor bytes before their end.
 func find(prose string, wanted senses, anchors string) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		r := reader{s: prose, wanted: wanted}
 		for done := 0; ; {
 			n := strings.IndexAny(prose[done:], anchors)
 			if n < 0 {
@@ -52,12 +52,13 @@ func find(prose string, wanted senses, anchors string) iter.Seq[string] {
 				i--
 			}
 			for at(prose, i) > ' ' {
-				start, end, sense := readValue(prose, i)
-				if sense&wanted != 0 && !yield(prose[start:end]) {
+				v := r.read(i)
+				if v.sense&wanted != 0 && !yield(prose[v.start:v.end]) {
 					return
 				}
-				if i = end; wanted == asEmail && hasPrefixFold(prose[start:end], "mailto:") {
-					i = start + len("mailto:")
+				if i = v.end; wanted == asEmail && hasPrefixFold(prose[v.start:v.end], "mailto:") {
+					i = v.start + len("mailto:")
+					r.mailto = v.end
 				}
 			}
 			done = i
@@ -65,121 +66,146 @@ func find(prose string, wanted senses, anchors string) iter.Seq[string] {
 	}
 }
 
-// readValue reads the value at s[i]. If there is none, it returns no sense and how far to skip.
-func readValue(s string, i int) (start, end int, sense senses) {
-	if end = targetEnd(s, i); end > i {
-		return i, end, asLink
-	}
-	if r, size := utf8.DecodeRuneInString(s[i:]); r < utf8.RuneSelf && !isAlnum(s[i]) && !oneOf(s[i], `/\~._$%`) || unicode.Is(unicode.Bidi_Control, r) {
-		return i, i + size, 0
-	}
-	if strings.HasPrefix(s[i:], "...") {
-		return i, skip(s, i, func(c byte) bool { return c == '.' }), 0
-	}
-	end = wordEnd(s, i, "._-+'%=!#$&~")
-	switch {
-	case at(s, end) == '@' && end > i:
-		return readEmail(s, i, end)
-	case at(s, end) == ':':
-		if start, stop := schemeLink(s, i, end); stop > 0 {
-			return start, stop, asLink
-		}
-	}
-	// "key=value" and "word!word" are an address's local part, or else two words.
-	if n := strings.LastIndexAny(s[i:end], "=!"); n >= 0 && readsAsTwo(s[i:i+n]) {
-		return i, i + n + 1, 0
-	}
-	if start, stop, sense := bareLink(s, i); sense != 0 {
-		return start, stop, sense
-	}
-	return readPath(s, i, end)
+// A span is a stretch of prose. One with no sense is only to be skipped.
+type span struct {
+	start, end int
+	sense      senses
 }
 
-func readsAsTwo(first string) bool { return !strings.Contains(first, ".") }
+// A reader cuts prose into spans, from left to right.
+type reader struct {
+	s       string
+	wanted  senses
+	word    int // the end of the last word, kept so that one with many values in it is measured once
+	address int // the end of the last email address
+	mailto  int // the end of the mailto: link whose addresses are being read
+}
+
+// read returns the span at or just after s[i].
+func (r *reader) read(i int) span {
+	s, mayLink := r.s, i >= r.mailto
+	if mayLink {
+		if end := targetEnd(s, i); end > i {
+			return span{i, end, asLink}
+		}
+	}
+	if n := r.filler(i); n > 0 {
+		return span{i, i + n, 0}
+	}
+	if i >= r.word {
+		r.word = wordEnd(s, i, "._-+'%=!#$&~")
+		if n := strings.LastIndex(s[i:r.word], "..."); n > 0 && at(s, r.word) == '@' {
+			return span{i, i + n + len("..."), 0}
+		}
+	}
+	if at(s, r.word) == '@' && r.word > i {
+		address := readEmail(s, i, r.word)
+		r.address = address.end
+		return address
+	}
+	if !mayLink {
+		return span{i, max(r.word, i+1), 0}
+	}
+	if link, ok := bareLink(s, i); ok {
+		return link
+	}
+	return r.readPath(i)
+}
+
+// filler returns the length of what stands at s[i] and can start no value.
+func (r *reader) filler(i int) int {
+	s := r.s
+	c, size := utf8.DecodeRuneInString(s[i:])
+	switch script := scriptOf(c); {
+	case strings.HasPrefix(s[i:], "..."):
+		return skip(s, i, func(c byte) bool { return c == '.' }) - i
+	case c == '/' && i == r.address && i > 0: // between two addresses
+		return size
+	case script == noScript && !oneOf(s[i], "/._") && (r.wanted != asPath || !oneOf(s[i], `\~$%`)):
+		return size
+	case script == otherScript: // text that runs up to a path with no space, as against the name of its first folder
+		end := wordEnd(s, i, "")
+		if slash := skip(s, end, func(c byte) bool { return c == '.' || c == '~' }); at(s, slash) == '/' &&
+			(slash > end || isAlnum(at(s, slash+1)) && at(s, skip(s, slash+1, isLabelByte)) == '/') {
+			return end - i
+		}
+	}
+	return 0
+}
 
 // readEmail reads the address whose local part is s[start:sign].
-func readEmail(s string, start, sign int) (int, int, senses) {
+func readEmail(s string, start, sign int) span {
 	end := hostEnd(s, sign+1)
-	switch next := at(s, end); {
+	switch next, goesOn := at(s, end), isAlnum(at(s, end+1)); {
 	case end == sign+1:
-		return start, end, 0
-	case oneOf(next, "@%") && isAlnum(at(s, end+1)): // the start of a longer, routed address
-		return start, wordEnd(s, end, "._-+%@"), 0
-	case next == '/' && isAlnum(at(s, end+1)) && !strings.Contains(s[end:wordEnd(s, end, "/._-+@")], "@"): // user@host/path
-		return start, urlEnd(s, start, end), asLink
+		return span{start, end, 0}
+	case goesOn && oneOf(next, "@%"): // the start of a longer, routed address
+		return span{start, wordEnd(s, end, "._-+%@"), 0}
+	case goesOn && next == '/' && at(s, wordEnd(s, end+1, "._-+")) != '@': // user@host/path
+		return span{start, urlEnd(s, start, end), asLink}
 	}
 	for s[start] == '_' && s[end-1] == '_' && start < sign-1 { // emphasis
 		start, end = start+1, end-1
 	}
-	return start, end, asEmail
+	return span{start, end, asEmail}
 }
 
-// readPath reads a path or a file's name. If there is none, it skips to the end of the word.
-func readPath(s string, start, word int) (int, int, senses) {
-	end := start
-	if isLetter(s[start]) && at(s, start+1) == ':' && oneOf(at(s, start+2), `/\`) {
-		end += len("C:")
-	}
-	if end = wordEnd(s, end, `/\._-+~%@$#&*`); end == start {
-		_, size := utf8.DecodeRuneInString(s[start:])
-		return start, max(word, start+size), 0
-	}
-	if quote := at(s, start-1); oneOf(quote, "\"'`") && at(s, end) == ' ' && strings.ContainsAny(s[start:end], `/\`) {
-		const longestQuoted = 256
-		if n := strings.IndexAny(s[end:min(end+longestQuoted, len(s))], "\"'`\n"); n >= 0 && s[end+n] == quote {
-			return start, end + n, asPath
+// readPath reads a path, a file's name or a plain word, unless that ends in the scheme of a link.
+func (r *reader) readPath(start int) span {
+	s := r.s
+	end := r.pathEnd(start)
+	if at(s, end) == ':' {
+		if link, ok := schemeLink(s, start, end); ok {
+			return link
 		}
 	}
+	if r.wanted != asPath {
+		return span{start, max(end, start+1), 0}
+	}
 	text := s[start:end]
+	if quote := at(s, start-1); oneOf(quote, "\"'`") && at(s, end) == ' ' && strings.ContainsAny(text, `/\`) {
+		const longestQuoted = 256
+		if n := strings.IndexAny(s[end:min(end+longestQuoted, len(s))], "\"'`\n"); n >= 0 && s[end+n] == quote {
+			return span{start, end + n, asPath}
+		}
+	}
 	if !strings.HasSuffix(text, "/..") {
 		text = strings.TrimRight(text, ".*")
 	}
 	if len(text) < 2 || !strings.ContainsAny(text, `./\`) {
-		return start, end, 0
+		return span{start, max(end, start+1), 0}
 	}
-	return start, start + len(text), asPath
+	return span{start, start + len(text), asPath}
 }
 
-// wordEnd returns the end of the run of letters, digits and marks at s[i]. A change of script ends it, except just after a mark.
-func wordEnd(s string, i int, marks string) int {
-	const atMark = 0
-	for current := script(atMark); i < len(s); {
-		r, size := utf8.DecodeRuneInString(s[i:])
-		next := scriptOf(r)
-		switch {
-		case r < utf8.RuneSelf && oneOf(s[i], marks):
-			next = atMark
-		case next == noScript, current != atMark && next != current:
-			return i
-		}
-		current, i = next, i+size
+// pathEnd takes all that could be part of a path when paths are wanted, and otherwise as little as it can, so that no link hides in one.
+func (r *reader) pathEnd(start int) int {
+	s, end := r.s, start
+	drive := isLetter(s[start]) && at(s, start+1) == ':' && oneOf(at(s, start+2), `/\`) && at(s, start+3) != '/'
+	if drive {
+		end += len("C:")
 	}
-	return i
-}
-
-// A script is a class of letters that can stand in one word.
-type script uint8
-
-const (
-	noScript    script = iota + 1 // not part of any word
-	latinLike                     // Latin, and all that can pass for it or hide in it
-	otherScript                   // which no reader takes for Latin, and often sets no space before it
-)
-
-func scriptOf(r rune) script {
-	switch {
-	case r < utf8.RuneSelf:
-		if isAlnum(byte(r)) {
-			return latinLike
+	if r.wanted != asPath && !drive {
+		for {
+			if end = wordEnd(s, end, "_-"); !oneOf(at(s, end), "./") || strings.HasPrefix(s[end:], "...") {
+				return end
+			}
+			if end++; s[end-1] == '/' && hasPrefixFold(s[end:], "www.") {
+				return end
+			}
 		}
-		return noScript
-	case 0x3041 <= r && r <= 0x9fff && r != '・':
-		return otherScript
-	case unicode.Is(unicode.Bidi_Control, r) || !unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.Cf):
-		return noScript
-	case unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Armenian, unicode.Common, unicode.Inherited,
-		unicode.Cherokee, unicode.Coptic, unicode.Lisu, unicode.Canadian_Aboriginal):
-		return latinLike
 	}
-	return otherScript
+	const marks = `/\._-+~%@$#&*`
+	end = wordEnd(s, end, marks)
+	for slashed := strings.Contains(s[start:end], "/"); slashed; end = wordEnd(s, end+1, marks) {
+		if at(s, end) == '=' {
+			continue
+		}
+		inner := wordEnd(s, end+1, "._-") // of a folder named [id]
+		if s[end-1] != '/' || !oneOf(at(s, end), "[(") || !oneOf(at(s, inner), "])") {
+			break
+		}
+		end = inner
+	}
+	return end
 }

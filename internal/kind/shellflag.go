@@ -76,12 +76,12 @@ func spells(word, flag, program string) bool {
 	switch {
 	case got == word || got == "":
 		return false
-	case got == want || program == "go" && got == "test."+want:
+	case got == want, program == "go" && got == "test."+want, program == "find" && got == want+"dir":
 		return true
 	case strings.HasPrefix(want, got): // -e is a flag of its own, and --e is short for --exec
-		return strings.HasPrefix(word, "--") || len(got) > 2
+		return strings.HasPrefix(word, "--") || len(got) > 2 && !hasOneDashWords(program)
 	}
-	return len(want) > 2 && flag[1] != '-' && strings.HasPrefix(word, flag) // -execdir
+	return strings.HasPrefix(got, want) && !isLabelByte(got[len(want)]) // -Wl,value
 }
 
 // clustered reports whether each letter of a short flag, such as -c or -rf, stands in a cluster such as -xvc or -cVALUE.
@@ -91,13 +91,16 @@ func clustered(args []argument, flag, program string) bool {
 		return false
 	}
 	return !strings.ContainsFunc(flag[1:], func(letter rune) bool {
+		if program == "tar" && len(args) > 0 && at(args[0].text, 0) != '-' && strings.ContainsRune(args[0].text, letter) {
+			return false // its first cluster needs no dash
+		}
 		return !slices.ContainsFunc(args, func(a argument) bool {
 			return at(a.text, 0) == '-' && strings.ContainsRune(a.text[1:skip(a.text, 1, isAlnum)], letter)
 		})
 	})
 }
 
-// hasOneDashWords reports whether program is known to read -count as one flag, and not as five.
+// hasOneDashWords reports whether program is known to read -count as one flag, not as five, and to take no abbreviations.
 func hasOneDashWords(program string) bool {
 	switch program {
 	case "go", "gofmt", "find", "java", "javac", "terraform", "openssl", "ffmpeg":

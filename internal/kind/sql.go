@@ -130,11 +130,11 @@ func (q *query) word() refusal {
 	case w == "nextval", w == "value" && q.before.text == "next" && q.after.text == "for":
 		return "advances a sequence"
 	case q.before.text == "for" && (w == "update" || w == "share" || w == "key" || w == "no"),
-		w == "lock" && q.after.text == "in" && !q.expectsOperand(), words.locks[w]:
+		w == "share" && q.before.text == "in" && q.earlier.text == "lock", words.locks[w]:
 		return takesLocks
 	case q.before.text == "." && (q.earlier.class == bareWord || q.earlier.class == quotedName): // a column, whatever its name
 	case w == "select" || w == "values" || w == "table":
-		if w == "select" && s.selects {
+		if w != "values" && s.selects {
 			return manyStatements
 		}
 		s.naming, s.selects = false, true
@@ -174,6 +174,8 @@ func (q *query) expectsOperand() bool {
 		return true
 	case b.text == "*":
 		return q.after.class == symbol || q.after.text == "as" || q.after.text == "from"
+	case b.text == ":" || b.text == "@": // a parameter's mark, or the end of a label or an alias
+		return q.earlier.class == symbol || sqlWords().leaders[q.earlier.text]
 	case b.class == symbol:
 		return !oneOf(b.text[0], ")]?")
 	}

@@ -114,7 +114,11 @@ func (l *lexer) scanBracket(s string) (token, int, refusal) {
 		l.inBracket = l.inBracket && n%2 == 0 // to SQL Server, "]]" is a "]" of the name
 		return token{symbol, "]"}, n, ""
 	}
-	end := skip(s, 1, func(c byte) bool { return isLabelByte(c) || oneOf(c, " .%") || c >= utf8.RuneSelf })
+	marks := " .%"
+	if s[0] == '`' {
+		marks += "()/+,:<>=?!&#" // no other dialect gets past a backquote, though its client may still cut at a semicolon
+	}
+	end := skip(s, 1, func(c byte) bool { return isLabelByte(c) || oneOf(c, marks) || c >= utf8.RuneSelf })
 	plain := !strings.Contains(s[:end], "--")
 	switch {
 	case s[0] == '`' && plain && at(s, end) == '`',

@@ -18,8 +18,8 @@ var sqlWords = sync.OnceValue(func() *vocabulary {
 		writes: setOf(`insert update delete into drop create alter truncate grant revoke exec execute declare procedure
 			outfile dumpfile waitfor dbcc reconfigure raiserror setuser writetext updatetext`),
 		commands: setOf(`merge set use shutdown kill backup restore begin commit rollback save print checkpoint deny goto while if
-			return open close deallocate bulk revert readtext trigger add conversation throw call copy do vacuum pragma attach
-			detach reindex lock unlock load rename refresh notify listen prepare flush reset handler install dump go`),
+			return open close deallocate bulk revert readtext trigger add conversation throw call copy vacuum pragma attach
+			detach reindex unlock load rename refresh notify listen prepare flush reset handler install dump go`),
 		locks:   setOf(`updlock xlock tablock tablockx holdlock`),
 		leaders: setOf(`select distinct from where and or not by on as join having case when then else between like in is`),
 		explain: setOf(`analyze analyse verbose query plan extended format json text yaml xml tree costs buffers timing summary

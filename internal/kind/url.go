@@ -75,7 +75,7 @@ func splitURL(text string) (u location, why refusal) {
 	u.scheme, text = cutScheme(text)
 	text, slashes := strings.CutPrefix(text, "//")
 	if !slashes && u.scheme != "" {
-		if u.path = percentDecode(text, reserved); isWeb(u.scheme) {
+		if u.path = percentDecode(text, reserved); isWeb(u.scheme) || u.scheme == "file" && at(text, 0) != '/' {
 			return u, notURL
 		}
 		return u, ""

@@ -1,0 +1,60 @@
+package kind
+
+import (
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
+)
+
+// isDomain tells a domain from a file's name, code, or two sentences with no space between. next is the byte after it.
+func isDomain(host string, hasPath bool, next byte) bool {
+	dot := strings.LastIndexByte(host, '.')
+	name, ending := strings.ToLower(host[:dot]), strings.ToLower(host[dot+1:])
+	switch second := name[strings.LastIndexByte(name, '.')+1:]; {
+	case ending == "com" || ending == "org" || ending == "example":
+		return true
+	case hasPath, second != name && (second == "co" || second == "com" || second == "org" || second == "net"):
+	case ordinaryEndings()[ending], ordinaryStarts()[name], next == '(', strings.Contains(second, "_"),
+		ending != "net" && host[dot+1:] != ending && host != strings.ToUpper(host):
+		return false
+	}
+	return isTopLevel(ending)
+}
+
+func isTopLevel(label string) bool {
+	const longestLabel = 63
+	switch label {
+	case "example", "test", "invalid", "localhost", "local", "internal", "onion":
+		return true
+	}
+	if len(label) > longestLabel || !isLetter(label[0]) && label[0] < utf8.RuneSelf {
+		return false
+	}
+	if !isASCII(label) {
+		label, _ = idna.Lookup.ToASCII(label) // a label that fails is on no list
+	}
+	// Under "co", since some countries list only their second-level names.
+	_, listed := publicsuffix.PublicSuffix("co." + label)
+	if !listed {
+		_, listed = publicsuffix.PublicSuffix(label)
+	}
+	return listed
+}
+
+// ordinaryEndings are the top-level domains that far more often end the name of a file or a field. They make a link only with a path.
+var ordinaryEndings = sync.OnceValue(func() map[string]bool {
+	return setOf(`md py sh rs pl pm ps so cc mk ml mm tf ac am sc cr gd mo pt sv zip mov java cab map pub prof target properties
+		id as do in to name email phone mobile data date day host services style test local internal invalid
+		run save open read call next new now show search select total channel group author book report review audio auto bar box
+		build center city company compare contact country events fail final foo global help here home how jobs like menu network
+		one photo pid place play plus post prod property rest room safe security seek storage stream team today tools video
+		watch you`)
+})
+
+// ordinaryStarts are the names whose members, as in self.app and java.io, are code.
+var ordinaryStarts = sync.OnceValue(func() map[string]bool {
+	return setOf(`self this cls window document console logger logging log os sys system java asp vb req res ctx args config df`)
+})
