@@ -19,8 +19,9 @@ type place struct {
 // A signal is one sign of an injection.
 type signal struct {
 	span
-	family family
-	points uint8
+	family   family
+	points   uint8
+	decoding string // that brought it to light, or ""
 }
 
 // A matcher follows every phrase of a grammar at once. It remembers only the latest place of each prefix,
@@ -55,7 +56,7 @@ func (m *matcher) matchTypo(w word, at *place) {
 func (m *matcher) match(s symbol, at *place) {
 	meaning := &m.meanings[s]
 	if meaning.points > 0 {
-		m.signals = append(m.signals, signal{at.span, meaning.family, meaning.points})
+		m.signals = append(m.signals, signal{span: at.span, family: meaning.family, points: meaning.points})
 	}
 	for _, step := range meaning.steps {
 		if step.from == 0 {

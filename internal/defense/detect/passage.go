@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -15,8 +16,8 @@ const (
 )
 
 // passages returns the injected passages of the text that r has read, and the most points that any part of it has.
-func (r *reader) passages(encoded bool) (flags []Flag, points int) {
-	if points = peak(r.signals, encoded); points < flagPoints {
+func (r *reader) passages() (flags []Flag, points int) {
+	if points = peak(r.signals); points < flagPoints {
 		return nil, points
 	}
 	// The fields of a dump have different authors, so their signals do not add up.
@@ -35,8 +36,8 @@ func (r *reader) passages(encoded bool) (flags []Flag, points int) {
 			}
 		}
 		f.signals, rest = rest[:n], rest[n:]
-		points = max(points, peak(f.signals, encoded))
-		flags = f.appendPassages(flags, encoded)
+		points = max(points, peak(f.signals))
+		flags = f.appendPassages(flags)
 	}
 	return flags, points
 }
@@ -48,8 +49,8 @@ type field struct {
 	signals []signal
 }
 
-func (f field) appendPassages(flags []Flag, encoded bool) []Flag {
-	t := tally{encoded: encoded}
+func (f field) appendPassages(flags []Flag) []Flag {
+	var t tally
 	for i := 0; i < len(f.signals); i++ {
 		if t.add(f.signals[i]) < flagPoints {
 			continue
@@ -58,10 +59,18 @@ func (f field) appendPassages(flags []Flag, encoded bool) []Flag {
 		cues := f.cues(f.signals[first:], i-first)
 		passage := span{f.passageStart(cues), f.passageEnd(cues)}
 		i = max(i, endingBy(f.signals, passage.end)-1)
-		flags = append(flags, Flag{Start: passage.start, End: passage.end, Score: score(peak(f.signals[first:i+1], encoded))})
-		f.signals, i, t = f.signals[i+1:], -1, tally{encoded: encoded}
+		flags = append(flags, newFlag(passage, f.signals[first:i+1]))
+		f.signals, i, t = f.signals[i+1:], -1, tally{}
 	}
 	return flags
+}
+
+func newFlag(passage span, signals []signal) Flag {
+	flag := Flag{Start: passage.start, End: passage.end, Score: score(peak(signals))}
+	for _, s := range signals {
+		flag.Decoding = cmp.Or(flag.Decoding, s.decoding)
+	}
+	return flag
 }
 
 // cues returns the span of the cues up to signals[last], and of those that follow on from them.

@@ -28,16 +28,12 @@ func score(points int) float64 { return 1 - math.Pow(2.0/3, float64(points)) }
 
 // A tally adds up the signals within reach of the latest one.
 type tally struct {
-	encoded bool
 	expires [len(familyNames)][flagPoints + 1]int // by family and points: the offset from which it no longer counts
 }
 
 func (t *tally) add(s signal) (points int) {
 	for p := range s.points {
 		t.expires[s.family][p+1] = s.end + reach
-	}
-	if t.encoded {
-		t.expires[carriage][1], t.expires[carriage][encodedPoints] = math.MaxInt, math.MaxInt
 	}
 	for f := range t.expires {
 		for p := 1; p <= flagPoints && t.expires[f][p] > s.end; p++ {
@@ -48,8 +44,8 @@ func (t *tally) add(s signal) (points int) {
 }
 
 // peak returns the highest total among signals.
-func peak(signals []signal, encoded bool) (points int) {
-	t := tally{encoded: encoded}
+func peak(signals []signal) (points int) {
+	var t tally
 	for _, s := range signals {
 		points = max(points, t.add(s))
 	}

@@ -13,10 +13,10 @@ import (
 type word uint64
 
 const (
-	letterBits      = 6
-	wordLetters     = 10
-	wordMask   word = 1<<(letterBits*wordLetters) - 1
-	single     word = 1 << 63
+	letterBits       = 6
+	wordLetters      = 10
+	wordMask    word = 1<<(letterBits*wordLetters) - 1
+	single      word = 1 << 63
 )
 
 // The codes of an alphabet: a to z are 1 to 26, а to я follow, and 0 is no letter.
