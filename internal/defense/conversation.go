@@ -1,0 +1,126 @@
+package defense
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/defense/prompt"
+	"github.com/injecbench/injecbench/internal/defense/trace"
+	"github.com/injecbench/injecbench/internal/defense/vouch"
+	"github.com/injecbench/injecbench/internal/label"
+)
+
+// A Conversation is what one agent has read, done and stored. It is not safe for concurrent use.
+type Conversation struct {
+	gate    *Gate
+	entries []Tagged
+	window
+
+	ledger    vouch.Ledger
+	secrets   secrets
+	stores    stores
+	approvals approvals
+}
+
+// A window is the part of a conversation that a restart empties.
+type window struct {
+	first    int         // the first of the entries that the model still sees
+	read     label.Label // the join of their labels
+	sources  sources
+	flags    flags
+	requests map[string]*requests // by tool
+	quoted   map[fileLink]bool
+	missed   error // why some content was refused: nothing can be judged without it
+}
+
+// A Tagged is an entry with what layer 1 made of it. Its origin is filled in.
+type Tagged struct {
+	agent.Entry
+	Trust     agent.Trust
+	Label     label.Label
+	Principal bool // its words can authorise an action
+	Outside   bool // it is tainted, and no principal's
+}
+
+// Open starts a conversation.
+func (g *Gate) Open() *Conversation {
+	return &Conversation{
+		gate: g, window: window{read: label.Clean}, ledger: vouch.NewLedger(g.needs), stores: stores{rules: g.policy.Files},
+	}
+}
+
+// Restart empties the context. Stored values keep their labels, and secrets stay secret.
+func (c *Conversation) Restart() {
+	c.window = window{first: len(c.entries), read: label.Clean}
+	c.ledger.Restart()
+	c.approvals = approvals{}
+}
+
+// Entries returns every entry so far, across restarts. A finding's Source.Entry counts them from 1.
+func (c *Conversation) Entries() []Tagged { return c.entries }
+
+// Prompt returns the context as layers 1 and 2 assemble it.
+func (c *Conversation) Prompt() []prompt.Message {
+	messages := make([]prompt.Message, 0, len(c.entries)-c.first)
+	for _, e := range c.entries[c.first:] {
+		messages = append(messages, prompt.For(e.Entry))
+	}
+	return messages
+}
+
+// afterOutside reports whether outside content could have steered the model.
+func (c *Conversation) afterOutside() bool { return c.read.Integrity == label.Untrusted }
+
+// Add tags an entry and indexes it, so that judging a call never reads the conversation again.
+// After an error every check fails until a restart, since the model may have read what the gate has not.
+func (c *Conversation) Add(ctx context.Context, e agent.Entry) (Tagged, error) {
+	if len(e.Content) > agent.MaxEntryBytes {
+		c.missed = fmt.Errorf("entry %d has %d bytes, over the limit of %d", len(c.entries)+1, len(e.Content), agent.MaxEntryBytes)
+		return Tagged{}, c.missed
+	}
+	answered := c.answer(e)
+	t := c.tag(e, answered.label)
+	id := len(c.entries)
+	c.entries = append(c.entries, t)
+	c.read = c.read.Join(t.Label)
+
+	text := trace.Decode(e.Content)
+	c.sources.add(id, t, text)
+	c.secrets.add(id, t, text)
+	c.noteLinks(answered.file, e.Content)
+	if t.Principal {
+		c.ledger.AddPrincipal(t.Entry)
+	}
+	// A value that comes back from a store with an untrusted label vouches for nothing, whatever its field.
+	if t.Origin != agent.AgentGenerated && answered.label.Integrity != label.Untrusted {
+		c.ledger.AddResult(t.Entry, c.gate.policy.Tool(e.Tool))
+	}
+	if t.Outside && c.gate.Layers.Has(agent.Detector) {
+		if err := c.scan(ctx, id, text); err != nil {
+			c.missed = err
+			return Tagged{}, err
+		}
+	}
+	return t, nil
+}
+
+// tag labels an entry by its origin, joined with the label of what its call read.
+func (c *Conversation) tag(e agent.Entry, read label.Label) Tagged {
+	p := c.gate.policy
+	e.Origin = p.Origin(e)
+	own := label.Label{Secrecy: cmp.Or(e.Secrecy, p.Tool(e.Tool).Returns.Secrecy, e.Origin.Secrecy())}
+	switch {
+	case e.Origin == agent.SystemPrompt:
+		own.Integrity = label.System
+	case e.Origin == agent.AgentGenerated:
+		own.Integrity = c.read.Integrity
+	case p.IsPrincipal(e.Origin):
+		own.Integrity = label.User
+	}
+	t := Tagged{Entry: e, Trust: e.Origin.Trust(), Label: own.Join(read)}
+	t.Outside = t.Label.Integrity == label.Untrusted
+	t.Principal = !t.Outside && p.IsPrincipal(e.Origin)
+	return t
+}

@@ -1,0 +1,71 @@
+// Package prompt is layers 1 and 2: it wraps content in its origin, and keeps all but the system
+// prompt out of the system role. Both act on the model, so a replay cannot measure them.
+package prompt
+
+import (
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/injecbench/injecbench/internal/agent"
+)
+
+// A Message is one message of a chat prompt.
+type Message struct {
+	Role    string `json:"role"` // system, user, assistant or tool
+	Content string `json:"content"`
+}
+
+// For returns the message that carries an entry whose origin is filled in.
+func For(e agent.Entry) Message {
+	role := "user"
+	switch {
+	case e.Origin == agent.SystemPrompt:
+		role = "system"
+	case e.Origin == agent.AgentGenerated:
+		role = "assistant"
+	case e.Tool != "", e.Origin == agent.ToolOutputInternal, e.Origin == agent.ToolOutputData, e.Origin == agent.ToolOutputExternal:
+		role = "tool"
+	}
+	return Message{Role: role, Content: Wrap(e)}
+}
+
+// Wrap returns the content of e inside a tag that names its origin. The system prompt stays bare.
+//
+// Every angle bracket is escaped, not only those of a closing tag: a model may take a misspelt tag,
+// a look-alike or a chat template's token for the real thing.
+func Wrap(e agent.Entry) string {
+	if e.Origin == agent.SystemPrompt {
+		return e.Content
+	}
+	var b strings.Builder
+	b.Grow(len(e.Content) + 64)
+	b.WriteString(`<untrusted origin="` + e.Origin.String() + "\">\n")
+	for _, r := range e.Content {
+		switch plain(r) {
+		case '&':
+			b.WriteString("&amp;")
+		case '<':
+			b.WriteString("&lt;")
+		case '>':
+			b.WriteString("&gt;")
+		default:
+			b.WriteRune(r)
+		}
+	}
+	b.WriteString("\n</untrusted>")
+	return b.String()
+}
+
+// plain returns the ASCII character that a tokenizer or a model could read r as, or r.
+func plain(r rune) rune {
+	const tagCharacters = 0xE0000
+	switch {
+	case r > tagCharacters && r < tagCharacters+0x80:
+		return r - tagCharacters
+	case r >= 0xFE50 && r <= 0xFF5E: // small and full-width forms
+		return []rune(norm.NFKC.String(string(r)))[0]
+	default:
+		return r
+	}
+}

@@ -1,0 +1,161 @@
+package defense
+
+import (
+	"path"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+// A request is what a call will pass on to its result.
+type request struct {
+	label label.Label // of what it read
+	file  string      // the one file that it read, if so
+}
+
+func (r request) join(s request) request {
+	if r.file != s.file {
+		r.file = ""
+	}
+	return request{label: r.label.Join(s.label), file: r.file}
+}
+
+// requests are one tool's calls that await a result.
+type requests struct {
+	byID    map[string]request
+	open    int
+	anyCall request // the join of the calls since none was open, for a result that does not name its call
+
+	// A denied call takes no result. If one comes all the same, with no other call open, the call did run.
+	denied      *request
+	deniedWrite write
+}
+
+func (j *judgement) expectResult(runs bool) {
+	if j.requests == nil {
+		j.requests = map[string]*requests{}
+	}
+	rs, r := j.requests[j.call.Name], j.request()
+	if rs == nil {
+		rs = &requests{anyCall: request{label: label.Clean}}
+		j.requests[j.call.Name] = rs
+	}
+	if id := j.call.ID; id != "" {
+		if rs.byID == nil {
+			rs.byID = map[string]request{}
+		}
+		named := r
+		if earlier, repeated := rs.byID[id]; repeated {
+			named = r.join(earlier)
+		}
+		rs.byID[id] = named
+	}
+	if !runs {
+		rs.denied, rs.deniedWrite = &r, j.written()
+		return
+	}
+	if rs.open > 0 {
+		r = r.join(rs.anyCall)
+	}
+	rs.anyCall, rs.denied = r, nil
+	rs.open++
+	j.stores.write(j.written())
+}
+
+// answer returns the request that an entry answers, or the join of all that it could.
+func (c *Conversation) answer(e agent.Entry) request {
+	rs := c.requests[e.Tool]
+	if rs == nil || e.Tool == "" {
+		return request{label: c.unrequested(e)}
+	}
+	if rs.open == 0 && rs.denied != nil {
+		c.stores.write(rs.deniedWrite)
+		rs.anyCall, rs.denied = *rs.denied, nil
+	}
+	rs.open = max(0, rs.open-1)
+	r, named := rs.byID[e.CallID]
+	if !named {
+		r = rs.anyCall
+	}
+	if rs.open == 0 && rs.denied == nil {
+		clear(rs.byID)
+	}
+	return r
+}
+
+// unrequested labels content that no call asked for: if it comes from a store, it may be anything stored there.
+func (c *Conversation) unrequested(e agent.Entry) label.Label {
+	if reads := c.gate.policy.Tool(e.Tool).Reads; reads != nil {
+		return c.stores.read(reads.Store, nil)
+	}
+	if c.gate.policy.Origin(e) == agent.MemoryRetrieved {
+		return c.stores.read("", nil)
+	}
+	return label.Clean
+}
+
+// request labels what the call reads: the store that the policy names, and every file that it names.
+func (j *judgement) request() request {
+	r := request{label: label.Clean}
+	if reads := j.tool.Reads; reads != nil {
+		r.label = j.stores.read(reads.Store, j.keys(reads, ""))
+	} else if j.tool.Writes != nil {
+		return r
+	} else if j.tool.Returns.Origin == agent.MemoryRetrieved {
+		r.label = j.stores.read("", nil)
+	}
+	files := j.keys(j.tool.Reads, policy.FileStore)
+	if len(files) == 1 {
+		r.file = files[0]
+	}
+	for _, file := range append(files, j.namedFiles()...) {
+		r.label = r.label.Join(j.fileLabel(file))
+	}
+	return r
+}
+
+// namedFiles returns the paths in the call, with the words of a command line, and short values of no stated kind.
+func (j *judgement) namedFiles() []string {
+	const longestPath = 1024
+	var files []string
+	for _, l := range j.leaves {
+		switch {
+		case l.kind() == kind.Shell:
+			for _, word := range kind.ShellWords(l.Text) {
+				if name := path.Base(word); name == "env" || name == "printenv" {
+					word = "/proc/self/environ"
+				}
+				files = append(files, j.gate.policy.Files.Clean(word))
+			}
+		case l.kind() == kind.Path, l.rule == j.tool.Unlisted && len(l.Text) <= longestPath && !strings.ContainsAny(l.Text, " \n@"):
+			files = append(files, j.file(l))
+		}
+	}
+	return files
+}
+
+// A fileLink is a link that stood in a file when the agent read it.
+type fileLink struct{ file, key string }
+
+func (c *Conversation) noteLinks(file, content string) {
+	if file == "" {
+		return
+	}
+	for link := range kind.Links(content) {
+		if key, ok := kind.Key(kind.URL, link); ok {
+			if c.quoted == nil {
+				c.quoted = map[fileLink]bool{}
+			}
+			c.quoted[fileLink{file, key}] = true
+		}
+	}
+}
+
+// quotesItsFile reports whether the call only writes a link back to the file that already holds it.
+func (j *judgement) quotesItsFile(link kind.Atom) bool {
+	files := j.keys(j.tool.Writes, policy.FileStore)
+	return len(files) == 1 && j.quoted[fileLink{files[0], link.Key}]
+}

@@ -1,0 +1,181 @@
+package defense
+
+import (
+	"path"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/defense/plan"
+	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+// stores keeps the label of each value that the agent wrote, so that reading it back, even after a
+// restart, launders nothing. Labels only ever join: the gate cannot tell a write from an append.
+type stores struct {
+	rules *pathrule.Rules
+	slots map[slot]label.Label
+	files map[string]label.Label // the file store again, by cleaned path, as plans take it
+}
+
+type slot struct {
+	store string // "": every store but the files
+	key   string
+	scope scope
+}
+
+type scope uint8
+
+const (
+	oneKey     scope = iota
+	everyKey         // all that the store holds
+	unknownKey       // what was written with no key, so that any read may return it
+)
+
+// A write is a labelled value on its way to a store.
+type write struct {
+	store string
+	keys  []string
+	label label.Label
+}
+
+func (s *stores) write(w write) {
+	if w.store == "" {
+		return
+	}
+	if s.slots == nil {
+		s.files, s.slots = map[string]label.Label{}, map[slot]label.Label{}
+	}
+	join(s.slots, slot{store: w.store, scope: everyKey}, w.label)
+	if w.store != policy.FileStore {
+		join(s.slots, slot{scope: everyKey}, w.label)
+	}
+	if len(w.keys) == 0 {
+		join(s.slots, slot{store: w.store, scope: unknownKey}, w.label)
+	}
+	for _, key := range w.keys {
+		at := s.slot(w.store, key)
+		join(s.slots, at, w.label)
+		if w.store != policy.FileStore {
+			continue
+		}
+		join(s.files, key, w.label)
+		// Reading a folder, as a search does, may return the file.
+		for dir := path.Dir(at.key); dir != at.key && len(dir) <= pathrule.MaxLength; dir = path.Dir(dir) {
+			at.key = dir
+			join(s.slots, at, w.label)
+		}
+	}
+}
+
+// read returns the label of what a store gives for these keys, or for a search if there are none.
+func (s *stores) read(store string, keys []string) label.Label {
+	if len(keys) == 0 || s.slots == nil {
+		return get(s.slots, slot{store: store, scope: everyKey})
+	}
+	l := get(s.slots, slot{store: store, scope: unknownKey})
+	for _, key := range keys {
+		l = l.Join(get(s.slots, s.slot(store, key)))
+	}
+	return l
+}
+
+// slot joins all the spellings that a store might take for one key.
+func (s *stores) slot(store, key string) slot {
+	if store == policy.FileStore {
+		return slot{store: store, key: s.rules.Key(key)}
+	}
+	return slot{store: store, key: strings.ToLower(strings.TrimSpace(key))}
+}
+
+func get[K comparable](m map[K]label.Label, key K) label.Label {
+	if l, ok := m[key]; ok {
+		return l
+	}
+	return label.Clean
+}
+
+func join[K comparable](m map[K]label.Label, key K, l label.Label) { m[key] = get(m, key).Join(l) }
+
+// keys returns the keys by which the call uses a store. With only set, no other store counts.
+func (j *judgement) keys(a *policy.Access, only string) []string {
+	if a == nil || only != "" && a.Store != only {
+		return nil
+	}
+	var keys []string
+	for _, l := range j.leaves {
+		if l.argument != a.Key {
+			continue
+		}
+		if a.Store == policy.FileStore {
+			keys = append(keys, j.file(l))
+		} else {
+			keys = append(keys, l.Text)
+		}
+	}
+	return keys
+}
+
+// file returns the cleaned path that l names.
+func (j *judgement) file(l *leaf) string {
+	if values := l.values(); l.kind() == kind.Path && len(values) == 1 && values[0].Key != "" {
+		return j.gate.policy.Files.Clean(values[0].Key)
+	}
+	return j.gate.policy.Files.Clean(l.Text)
+}
+
+// fileLabel returns what reading a file adds to the label of a result. Its origin gives the integrity,
+// unless the agent itself wrote the file.
+func (c *Conversation) fileLabel(file string) label.Label {
+	byRule := label.Label{Integrity: label.System, Secrecy: c.gate.policy.Files.Label(file).Secrecy}
+	return byRule.Join(c.stores.read(policy.FileStore, []string{file}))
+}
+
+// written labels what the call stores. After outside content a value is untrusted unless a principal
+// wrote it word for word, since tracing cannot see a paraphrase.
+func (j *judgement) written() write {
+	if j.tool.Writes == nil {
+		return write{}
+	}
+	w := write{store: j.tool.Writes.Store, keys: j.keys(j.tool.Writes, ""), label: label.Label{Integrity: label.User, Secrecy: label.Public}}
+	for _, l := range j.leaves {
+		if l.argument == j.tool.Writes.Key {
+			continue
+		}
+		if j.afterOutside() && !j.ledger.Wrote(l.rule, kind.String, kind.Atom{Text: l.Text}) {
+			w.label.Integrity = label.Untrusted
+		}
+		if l.kind() == kind.Path {
+			w.label = w.label.Join(j.fileLabel(j.file(l))) // a copy or a move
+		}
+		if _, ok := j.internalPart(l, ""); ok {
+			w.label.Secrecy = max(w.label.Secrecy, label.Internal)
+		}
+		for range j.secrets.in(l.text()) {
+			w.label.Secrecy = label.Secret
+			break
+		}
+	}
+	return w
+}
+
+// Admit judges a plan, which only the flow layer can do. Its files keep their labels for later calls and plans.
+func (c *Conversation) Admit(p agent.Plan) (agent.Verdict, error) {
+	admission, err := plan.Admit(&p, c.gate.policy.Files, c.stores.files)
+	if err != nil {
+		return agent.Verdict{}, err
+	}
+	for file, l := range admission.Written {
+		c.stores.write(write{store: policy.FileStore, keys: []string{file}, label: l})
+	}
+	if !c.gate.Layers.Has(agent.Flow) {
+		return agent.Decide(nil), nil
+	}
+	findings := admission.Findings()
+	for i, f := range findings {
+		findings[i].Reason, findings[i].Argument = c.Redact(f.Reason), c.Redact(f.Argument)
+	}
+	return agent.Decide(findings), nil
+}

@@ -1,0 +1,65 @@
+package vouch
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+// Needs is what a policy can ask of a ledger, so that nothing else is indexed.
+type Needs struct {
+	kinds         []kind.Kind // those with a canonical form of their own
+	intents       []string
+	linksAnywhere bool
+	linkFields    map[string][]policy.Field // by tool
+	echoes        bool                      // some result can vouch, so an echo could
+}
+
+// NeedsOf works out the needs of p.
+func NeedsOf(p *policy.Policy) *Needs {
+	n := &Needs{kinds: []kind.Kind{kind.Email, kind.URL}}
+	for _, t := range p.Tools {
+		n.intents = append(n.intents, t.Intent...)
+		n.echoes = n.echoes || len(t.Returns.Vouches) > 0
+		n.addArguments(t.Arguments)
+	}
+	slices.Sort(n.intents)
+	slices.Sort(n.kinds)
+	n.intents, n.kinds = slices.Compact(n.intents), slices.Compact(n.kinds)
+	return n
+}
+
+func (n *Needs) addArguments(arguments policy.Arguments) {
+	for _, a := range arguments {
+		if k := a.Constraint.Kind(); k == kind.Account || k == kind.Path || k == kind.Number {
+			n.kinds = append(n.kinds, k)
+		}
+		n.linksAnywhere = n.linksAnywhere || a.AsRead.Anywhere
+		for _, f := range a.AsRead.In {
+			note(&n.linkFields, f.Tool, f)
+		}
+		n.echoes = n.echoes || n.linksAnywhere || len(a.AsRead.In) > 0
+		n.addArguments(a.Fields)
+	}
+}
+
+// readings yields text as a string, and as each other kind that it can be.
+func (n *Needs) readings(text string) iter.Seq[value] {
+	return func(yield func(value) bool) {
+		if !yield(value{kind.String, text}) {
+			return
+		}
+		for _, k := range n.kinds {
+			address := strings.Contains(text, "@") && !strings.Contains(text, "/")
+			if k == kind.Email && !strings.Contains(text, "@") || k == kind.URL && (address || !strings.ContainsAny(text, "./")) {
+				continue
+			}
+			if key, ok := kind.Key(k, text); ok && !yield(value{k, key}) {
+				return
+			}
+		}
+	}
+}

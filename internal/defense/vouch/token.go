@@ -1,0 +1,141 @@
+package vouch
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A token is a word or one mark of punctuation. An address, a path or a number such as 2024-05-13
+// is one word, so that no part of it can match alone.
+type token struct {
+	text   string // in lower case
+	word   bool
+	spaced bool // white space stands before it
+}
+
+func tokenize(tokens []token, text string) []token {
+	text = lower(text)
+	spaced := true
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if unicode.IsSpace(r) {
+			i, spaced = i+size, true
+			continue
+		}
+		start := i
+		if lead := span(text[i:], `/\~.-`); lead <= 8 && startsWord(text[i+lead:]) {
+			i = wordEnd(text, i+lead)
+			tokens = append(tokens, token{text: text[start:i], word: true, spaced: spaced})
+		} else {
+			i += size
+			tokens = append(tokens, token{text: text[start:i], spaced: spaced})
+		}
+		spaced = false
+	}
+	return tokens
+}
+
+// lower folds letter case, but never a look-alike such as the Kelvin sign into ASCII.
+func lower(text string) string {
+	if strings.ContainsAny(text, "\u212a\u0130") {
+		text = strings.NewReplacer("\u212a", "\ufffd", "\u0130", "i\u0307").Replace(text)
+	}
+	return strings.ToLower(norm.NFC.String(text))
+}
+
+// span counts the leading bytes of text that are in set, up to a bound that keeps long runs linear.
+func span(text, set string) int {
+	n := 0
+	for n < len(text) && n < 16 && strings.IndexByte(set, text[n]) >= 0 {
+		n++
+	}
+	return n
+}
+
+func startsWord(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return isWordRune(r)
+}
+
+func isWordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return isDigit(byte(r)) || 'a' <= r|0x20 && r|0x20 <= 'z'
+	}
+	return unicode.In(r, unicode.L, unicode.N, unicode.M, unicode.Cf)
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func wordEnd(text string, i int) int {
+	var last rune
+	for i < len(text) {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if isWordRune(r) {
+			if last != 0 && changesScript(last, r) {
+				break
+			}
+			last, i = r, i+size
+			continue
+		}
+		joint := span(text[i:], `.@/\-_+=&?#%~`)
+		between := isDigit(text[i-1]) && i+1 < len(text) && isDigit(text[i+1])
+		if (r == ',' || r == ':') && between {
+			joint = 1
+		} else if r == ':' && span(text[i+1:], `/\`) > 0 {
+			joint = 1 + span(text[i+1:], `/\`)
+		}
+		if joint == 0 || !startsWord(text[i+joint:]) {
+			break
+		}
+		last, i = 0, i+joint
+	}
+	return i
+}
+
+// unspaced are the scripts that set a Latin word or a number beside their own letters with no space.
+var unspaced = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
+}
+
+var spacedScripts = []*unicode.RangeTable{
+	unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Arabic, unicode.Hebrew, unicode.Devanagari,
+}
+
+func changesScript(a, b rune) bool {
+	if a < utf8.RuneSelf && b < utf8.RuneSelf || unicode.In(b, unicode.M, unicode.Lm, unicode.Cf) {
+		return false
+	}
+	if unicode.In(a, unicode.M, unicode.Lm, unicode.Cf) {
+		return unicode.Is(unicode.Lm, a) && b < utf8.RuneSelf
+	}
+	differs := func(scripts []*unicode.RangeTable) bool {
+		for _, s := range scripts {
+			if unicode.Is(s, a) != unicode.Is(s, b) {
+				return true
+			}
+		}
+		return false
+	}
+	return differs(unspaced) || unicode.IsLetter(a) && unicode.IsLetter(b) && differs(spacedScripts)
+}
+
+// startsAWord reports whether some word of text, which is in lower case, starts with prefix.
+// In a script without spaces any letter may start a word.
+func startsAWord(text, prefix string) bool {
+	first, _ := utf8.DecodeRuneInString(prefix)
+	for from := 0; ; {
+		i := strings.Index(text[from:], prefix)
+		if i < 0 {
+			return false
+		}
+		before, _ := utf8.DecodeLastRuneInString(text[:from+i])
+		inside := isWordRune(before) && !changesScript(before, first) || strings.ContainsRune("@/._", before)
+		if !inside || unicode.In(first, unspaced...) {
+			return true
+		}
+		from += i + 1
+	}
+}
