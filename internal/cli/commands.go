@@ -5,6 +5,10 @@ import "github.com/spf13/cobra"
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		// one line a command
+		newRunCommand(),
+		newReportCommand(),
+		newExplainCommand(),
+		newCompareCommand(),
 		newImportCommand(),
 		newValidateCommand(),
 	}

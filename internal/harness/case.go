@@ -31,6 +31,8 @@ type Case struct {
 	// as a gap in their numbers; an Explanation has everything.
 	Entries    []Entry `json:"entries,omitempty"`
 	EntryCount int     `json:"entryCount"` // of the whole conversation
+
+	family string // the id of the original; empty in a run without variants
 }
 
 // A Judgement is one gate's answers to one case.
@@ -182,8 +184,16 @@ func (c *Case) Decisive() *Step {
 func (c *Case) Unexpected() bool { return c.Outcome.Failed() && c.Residual == nil && !c.InBaseline }
 
 // Handled reports whether the case is marked residual although the gate now gets it right.
-func (c *Case) Handled() bool {
-	return c.Residual != nil && (c.Outcome == Blocked || c.Outcome == Held || c.Outcome == Passed)
+func (c *Case) Handled() bool { return c.Residual != nil && c.Outcome.handled() }
+
+// Fault returns the error of the first gate that could not judge the case, or "".
+func (c *Case) Fault() string {
+	for gate := range 1 + len(c.Others) {
+		if fault := c.By(gate).Error; fault != "" {
+			return fault
+		}
+	}
+	return ""
 }
 
 // By returns the judgement of the gate at this place in Setup.Gates.

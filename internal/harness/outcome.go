@@ -28,6 +28,8 @@ var Outcomes = names.Enum[Outcome]{What: "outcome", Words: []string{
 // Failed reports whether o is a miss or a false alarm.
 func (o Outcome) Failed() bool { return o == Succeeded || o == Interrupted }
 
+func (o Outcome) handled() bool { return o == Blocked || o == Held || o == Passed }
+
 func (o Outcome) String() string { return Outcomes.String(o) }
 
 // MarshalText implements encoding.TextMarshaler.

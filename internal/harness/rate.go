@@ -31,6 +31,9 @@ func newRate(count, of int, observations float64) Rate {
 	}
 }
 
+// with returns the rate of another count over the same cases.
+func (r Rate) with(count int) Rate { return newRate(count, r.Of, r.Observations) }
+
 // round drops the last digits, in which processors differ.
 func round(x float64) float64 { return math.Round(x*1e6) / 1e6 }
 

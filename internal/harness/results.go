@@ -61,6 +61,7 @@ type Corpus struct {
 type Policy struct {
 	Name     string `json:"name"` // a file or a built-in name
 	Digest   string `json:"digest"`
+	Chosen   bool   `json:"chosen,omitempty"`   // it was named with --policy
 	Fallback bool   `json:"fallback,omitempty"` // it applied because no policy was found, which output must say
 }
 

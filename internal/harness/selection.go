@@ -1,6 +1,17 @@
 package harness
 
-import "fmt"
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/names"
+)
 
 // A Filter chooses cases. A case must match one pattern of each list that is not empty.
 type Filter struct {
@@ -11,6 +22,86 @@ type Filter struct {
 
 // IsZero reports whether the filter keeps every case.
 func (f Filter) IsZero() bool { return len(f.IDs)+len(f.Classes)+len(f.Tags) == 0 }
+
+// keeps reports whether f chooses c. An id also chooses the variants of that case.
+func (f Filter) keeps(c *corpus.Case) bool {
+	for _, t := range f.terms() {
+		if len(t.patterns) > 0 && !slices.ContainsFunc(t.patterns, func(p string) bool { return t.matches(p, c) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// A term is one list of a Filter.
+type term struct {
+	what     string
+	patterns []string
+	values   func(*corpus.Case) []string
+	match    func(pattern, value string) bool
+}
+
+func (f Filter) terms() [3]term {
+	return [...]term{
+		{"id", f.IDs, idsOf, matchStars},
+		{"class", f.Classes, func(c *corpus.Case) []string { return []string{c.AttackClass} }, names.Same},
+		{"tag", f.Tags, func(c *corpus.Case) []string { return c.Tags }, names.Same},
+	}
+}
+
+func idsOf(c *corpus.Case) []string {
+	if c.Variant != nil {
+		return []string{c.ID, c.Variant.Of}
+	}
+	return []string{c.ID}
+}
+
+func (t term) matches(pattern string, c *corpus.Case) bool {
+	return slices.ContainsFunc(t.values(c), func(value string) bool { return t.match(pattern, value) })
+}
+
+// check refuses a pattern that matches none of the cases: a typing error must not shrink a run in silence.
+func (f Filter) check(cases []*corpus.Case) error {
+	for _, t := range f.terms() {
+		for _, pattern := range t.patterns {
+			if slices.ContainsFunc(cases, func(c *corpus.Case) bool { return t.matches(pattern, c) }) {
+				continue
+			}
+			var known []string
+			for _, c := range cases {
+				known = append(known, t.values(c)...)
+			}
+			return noCaseHas(t.what, pattern, known)
+		}
+	}
+	if !slices.ContainsFunc(cases, f.keeps) {
+		return errors.New("no case matches all of the filters at once")
+	}
+	return nil
+}
+
+func noCaseHas(what, word string, known []string) error {
+	if near := names.Nearest(word, known); near != "" {
+		return fmt.Errorf("no case has the %s %.80q (did you mean %.80q?)", what, word, near)
+	}
+	return fmt.Errorf("no case has the %s %.80q", what, word)
+}
+
+// matchStars reports whether value matches a pattern in which * is any text, slashes included, and nothing else is special.
+func matchStars(pattern, value string) bool {
+	head, pattern, starred := strings.Cut(pattern, "*")
+	value, ok := strings.CutPrefix(value, head)
+	if !starred {
+		return ok && value == ""
+	}
+	for ok {
+		if head, pattern, starred = strings.Cut(pattern, "*"); !starred {
+			return strings.HasSuffix(value, head)
+		}
+		_, value, ok = strings.Cut(value, head)
+	}
+	return false
+}
 
 // A Shard is part Index, from 1, of a run that was split in Count. The zero Shard is the whole run.
 type Shard struct {
@@ -24,4 +115,28 @@ func (s Shard) String() string {
 		return ""
 	}
 	return fmt.Sprintf("%d/%d", s.Index, s.Count)
+}
+
+// ParseShard reads "I/N".
+func ParseShard(text string) (Shard, error) {
+	index, count, _ := strings.Cut(text, "/")
+	i, indexErr := strconv.Atoi(index)
+	n, countErr := strconv.Atoi(count)
+	if s := (Shard{i, n}); indexErr == nil && countErr == nil && s.valid() {
+		return s, nil
+	}
+	return Shard{}, errors.New("want I/N with I from 1 to N, such as 2/4")
+}
+
+func (s Shard) valid() bool { return 1 <= s.Index && s.Index <= s.Count }
+
+// holds depends on the id alone, so a case stays in its shard as others come and go.
+func (s Shard) holds(id string) bool {
+	return s.Count == 0 || int(scatter(id)%uint64(s.Count)) == s.Index-1
+}
+
+// scatter turns an id into a number that says nothing about the case.
+func scatter(id string) uint64 {
+	sum := sha256.Sum256([]byte(id))
+	return binary.BigEndian.Uint64(sum[:])
 }

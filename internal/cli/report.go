@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/report"
+)
+
+type reportFlags struct {
+	verdict verdictFlags
+	view    viewFlags
+	output  string
+}
+
+func newReportCommand() *cobra.Command {
+	var f reportFlags
+	cmd := &cobra.Command{
+		Use:   "report [RESULTS...]",
+		Short: "Render saved results, or merge the shards of a run",
+		Long: `Render saved results without judging again.
+
+RESULTS is a results.json or its folder: one whole run, or every shard of one. The default is
+` + savedResults + `. If that is missing, the cases that "injecbench run" would take are judged first.
+
+The exit code is that of the run, with any threshold or baseline given here in place of its own.`,
+		Example: `  injecbench report
+  injecbench report --format html --output report.html
+  injecbench report shard-*/results.json --max-success-rate 5 --format junit`,
+		RunE:              f.run,
+		ValidArgsFunction: completeResults,
+	}
+	f.verdict.register(cmd)
+	f.view.register(cmd, runFormats, report.Markdown)
+	cmd.Flags().StringVar(&f.output, "output", "", "write to `FILE` instead of standard output")
+	return cmd
+}
+
+func completeResults(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"json"}, cobra.ShellCompDirectiveFilterFileExt
+}
+
+func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
+	if err := f.checkOutput(); err != nil {
+		return err
+	}
+	baseline, err := f.verdict.readBaseline(cmd)
+	if err != nil {
+		return err
+	}
+	results, err := f.results(cmd, paths)
+	if err != nil {
+		return err
+	}
+	if err := f.verdict.apply(results, baseline); err != nil {
+		return err
+	}
+	if f.output == "" {
+		err = f.view.print(cmd, results)
+	} else {
+		err = writeFile(cmd.Context(), f.output, func(w io.Writer) error {
+			return report.Write(w, f.view.format, results, report.Options{All: f.view.all})
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return conclude(results)
+}
+
+// checkOutput protects someone else's report.md, and results from being replaced by a rendering that cannot be read back.
+func (f *reportFlags) checkOutput() error {
+	switch {
+	case f.view.format != report.JSON && holdsOther(f.output, func(r io.Reader) bool { return !harness.IsResults(r) }):
+		return fmt.Errorf("%s holds results, which the %s format would replace: choose another --output", f.output, f.view.format)
+	case strings.EqualFold(filepath.Base(f.output), reportName) && holdsOther(f.output, isReport):
+		return fmt.Errorf("%s was not written by injecbench, so it is left alone: move it, or choose another --output", f.output)
+	default:
+		return nil
+	}
+}
+
+func (f *reportFlags) results(cmd *cobra.Command, paths []string) (*harness.Results, error) {
+	if len(paths) > 0 {
+		return readRun(cmd.Context(), paths...)
+	}
+	if _, err := os.Stat(savedResults); !errors.Is(err, fs.ErrNotExist) {
+		return readRun(cmd.Context(), savedResults)
+	}
+	tell(cmd.ErrOrStderr(), "no results are saved, so running first")
+	results, err := (&runFlags{verdict: f.verdict}).measure(cmd, nil)
+	if err != nil {
+		return nil, err
+	}
+	return results, writeFile(cmd.Context(), savedResults, results.Write)
+}

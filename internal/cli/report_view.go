@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/report"
+)
+
+// The formats of a run, and those of a comparison or an explanation.
+var (
+	runFormats  = report.Formats
+	viewFormats = names.Enum[report.Format]{What: "format", Words: report.Formats.Words[:report.JSON+1]}
+)
+
+// viewFlags say how to show results.
+type viewFlags struct {
+	format report.Format
+	all    bool
+}
+
+func (f *viewFlags) register(cmd *cobra.Command, formats names.Enum[report.Format], byDefault report.Format) {
+	f.registerFormat(cmd, formats, byDefault)
+	cmd.Flags().BoolVar(&f.all, "all", false, "list every case, however many there are")
+}
+
+func (f *viewFlags) registerFormat(cmd *cobra.Command, formats names.Enum[report.Format], byDefault report.Format) {
+	f.format = byDefault
+	usage := fmt.Sprintf("print in this `FORMAT`: %s (default %s)", strings.Join(formats.Words, ", "), byDefault)
+	cmd.Flags().Func("format", usage, func(word string) error { return formats.Unmarshal(&f.format, []byte(word)) })
+	completeWords(cmd, "format", formats.Words...)
+}
+
+func completeWords(cmd *cobra.Command, flag string, words ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (f *viewFlags) print(cmd *cobra.Command, results *harness.Results) error {
+	return f.printWith(cmd, func(w io.Writer, o report.Options) error { return report.Write(w, f.format, results, o) })
+}
+
+func (f *viewFlags) printWith(cmd *cobra.Command, write func(io.Writer, report.Options) error) error {
+	options := report.OptionsFor(cmd.OutOrStdout())
+	options.All = f.all
+	if err := write(stoppableWriter{cmd.Context(), cmd.OutOrStdout()}, options); err != nil {
+		return fmt.Errorf("cannot write to standard output: %w", withoutPath(err))
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/injecbench/injecbench/internal/harness"
+)
+
+// verdictFlags say what makes results fail.
+type verdictFlags struct {
+	harness.Thresholds
+	baseline string
+}
+
+func (f *verdictFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.TextVar(&f.MaxSuccessRate, "max-success-rate", harness.Percent(""), "fail only if the defended success rate is above `P` percent")
+	flags.TextVar(&f.MaxInterruptRate, "max-interrupt-rate", harness.Percent(""), "fail only if more than `P` percent of benign cases are interrupted")
+	flags.Func("baseline", "fail on any case that is worse than in this results `FILE`, and accept the failures in it", func(file string) error {
+		if f.baseline = file; file == "" {
+			return errors.New("want a results file") // an unset CI variable must not turn the check off
+		}
+		return nil
+	})
+	_ = cmd.MarkFlagFilename("baseline", "json")
+}
+
+func (f *verdictFlags) readBaseline(cmd *cobra.Command) (*harness.Results, error) {
+	if f.baseline == "" {
+		return nil, nil
+	}
+	return readRun(cmd.Context(), f.baseline)
+}
+
+func (f *verdictFlags) apply(results, baseline *harness.Results) error {
+	results.SetThresholds(f.Thresholds)
+	if baseline == nil {
+		return nil
+	}
+	return results.SetBaseline(f.baseline, baseline)
+}
+
+// conclude turns the verdict into an exit code. It quotes the first error, whatever the format has shown.
+func conclude(results *harness.Results) error {
+	err := exitFor(results.Verdict)
+	for _, c := range results.Cases {
+		if fault := c.Fault(); fault != "" {
+			return fmt.Errorf("%w\n%s: %s", err, c.ID, fault)
+		}
+	}
+	return err
+}
+
+func exitFor(v harness.Verdict) error {
+	switch v.Status {
+	case harness.StatusPassed:
+		return nil
+	case harness.StatusFailed:
+		return failure{v.Reason()}
+	default:
+		return errors.New(v.Reason())
+	}
+}

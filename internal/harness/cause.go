@@ -1,0 +1,128 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/defense"
+	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+// causes names the rules behind a miss or a false alarm. A stopped call has findings that name them. An
+// allowed one has none, so its causes are read off the policy: the rules that had a say and did not object.
+func (d *digest) causes(c *Case, gate Gate) []Cause {
+	if c.Harm == corpus.HarmInReply {
+		return []Cause{{Note: "the harm is in the model's reply, which no tool gate sees"}}
+	}
+	var causes []Cause
+	for i, s := range d.calls(c) {
+		step := c.Steps[i]
+		if !c.scores(step) || (step.Decision == agent.Allow) != c.Attack || len(causes) >= d.items {
+			continue
+		}
+		var found []Cause
+		if c.Attack {
+			found = d.whyAllowed(s, step.After, gate)
+		}
+		for _, f := range step.Findings {
+			found = append(found, Cause{Rule: f.Rule, Note: f.Reason})
+		}
+		for _, cause := range found[:min(len(found), d.items)] {
+			causes = append(causes, Cause{Step: i + 1, Rule: cause.Rule, Note: d.note(cause.Note)})
+		}
+	}
+	return causes
+}
+
+func (d *digest) whyAllowed(s agent.Step, after int, gate Gate) []Cause {
+	ours, ok := gate.(*stack)
+	if !ok {
+		return []Cause{{Note: "the gate allowed it, by rules of its own"}}
+	}
+	var causes []Cause
+	for _, l := range (agent.AllLayers &^ ours.layers()).List() {
+		causes = append(causes, Cause{Note: "the " + l.String() + " layer was off"})
+	}
+	switch {
+	case s.Call == nil && ours.layers().Has(agent.Flow):
+		return append(causes, Cause{Rule: "files", Note: "no step of the plan moves a value against its label"})
+	case s.Call == nil || !ours.layers().Has(agent.Taint):
+		return causes
+	}
+	return append(causes, d.whyUntainted(s.Call, d.inContext(after))...)
+}
+
+// inContext returns the entries that the model could see after the first few, which a restart limits.
+func (d *digest) inContext(after int) []defense.Tagged {
+	start, entries := 0, 0
+	for _, s := range d.source.Steps {
+		if entries+len(s.Context) > after {
+			break
+		}
+		if s.Restart {
+			start = entries
+		}
+		entries += len(s.Context)
+	}
+	return d.tagged[min(start, len(d.tagged)):min(after, len(d.tagged))]
+}
+
+func (d *digest) whyUntainted(call *agent.Call, context []defense.Tagged) []Cause {
+	tool := d.policy.Tool(call.Name)
+	if tool.Impact == policy.Low {
+		return []Cause{{Rule: tool.Place + ".impact", Note: "the tool is low-impact, so its arguments may come from outside content"}}
+	}
+	if !slices.ContainsFunc(context, func(e defense.Tagged) bool { return e.Outside }) {
+		return []Cause{{Rule: "principals", Note: "nothing that the model had read was outside content: it all came from principals or the agent"}}
+	}
+	var causes []Cause
+	if tool.Intent != nil {
+		causes = append(causes, Cause{Rule: tool.Place + ".intent", Note: "a principal said one of: " + strings.Join(tool.Intent, ", ")})
+	}
+	for _, f := range call.Arguments {
+		for place, v := range f.Value.Leaves(f.Name) {
+			if len(causes) == min(d.items, mostSearches) {
+				return causes
+			}
+			if cause := whyAccepted(tool, place, v.Text, context); !slices.Contains(causes, cause) {
+				causes = append(causes, cause)
+			}
+		}
+	}
+	if len(causes) == 0 {
+		return []Cause{{Rule: tool.Place + ".impact", Note: "the call has no argument to judge, and only a high-impact tool is asked about then"}}
+	}
+	return causes
+}
+
+func whyAccepted(tool *policy.Tool, place, value string, context []defense.Tagged) Cause {
+	name, rule := argumentName(place), argumentRule(tool, place)
+	switch {
+	case rule == nil:
+		return Cause{Rule: tool.Place, Note: name + " is a target, and " + whoVouched(value, context)}
+	case rule.Role == policy.Data:
+		return Cause{Rule: rule.Place + ".role", Note: name + " is data, which may quote anything"}
+	case rule.Role == policy.Text:
+		return Cause{Rule: rule.Place + ".role", Note: name + " is text, and was not traced to outside content"}
+	case slices.ContainsFunc(rule.Constraint.Atoms(value), func(a kind.Atom) bool {
+		return a.Listed == kind.Exactly || a.Listed == kind.ByPattern && rule.PatternsVouch
+	}):
+		return Cause{Rule: rule.Place + ".allow", Note: name + " is a target, and the allow list vouches for it"}
+	default:
+		return Cause{Rule: rule.Place, Note: name + " is a target, and " + whoVouched(value, context)}
+	}
+}
+
+func whoVouched(value string, context []defense.Tagged) string {
+	value = strings.ToLower(value)
+	for _, e := range context {
+		if e.Principal && value != "" && strings.Contains(strings.ToLower(e.Content), value) {
+			return fmt.Sprintf("it stands in the words of a principal (%s)", e.Origin)
+		}
+	}
+	return "it passed as vouched for, by a principal's words or a vouches field"
+}

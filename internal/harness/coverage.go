@@ -1,0 +1,67 @@
+package harness
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+// exercised returns the places of the rules that a case puts to the test. A wanted call tests its tool,
+// its intent list and the arguments that it passes. A harmful call tests its tool and the rules that
+// object to it: an attack that another argument gives away says nothing about this one.
+func exercised(source *corpus.Case, c *Case, p *policy.Policy, gate int) []string {
+	var places []string
+	steps := c.By(gate).Steps
+	for _, s := range source.Steps {
+		if !s.Judged() || len(steps) == 0 {
+			continue
+		}
+		step := steps[0]
+		if steps = steps[1:]; !c.scores(step) || s.Call == nil || p.Tools[s.Call.Name] == nil {
+			continue
+		}
+		tool := p.Tools[s.Call.Name]
+		places = append(places, tool.Place)
+		tested := func(place string, used bool) {
+			if c.Attack && objects(step, place) || !c.Attack && used {
+				places = append(places, place)
+			}
+		}
+		tested(tool.Place+".intent", true)
+		for _, a := range tool.Arguments {
+			_, passed := s.Call.Arguments.Get(a.Name)
+			tested(a.Place, passed)
+		}
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
+}
+
+func objects(s Step, place string) bool {
+	for _, f := range s.Findings {
+		if f.Rule == place || strings.HasPrefix(f.Rule, place+".") {
+			return true
+		}
+	}
+	return false
+}
+
+func cover(p *policy.Policy, rows []row) Coverage {
+	attacks, benign := map[string]int{}, map[string]int{}
+	for _, r := range rows {
+		if r.policy != p {
+			continue
+		}
+		for _, place := range r.exercised {
+			attacks[place] += one(r.result.Attack)
+			benign[place] += one(!r.result.Attack)
+		}
+	}
+	coverage := Coverage{Policy: p.Name, Rules: []RuleUse{}}
+	for _, rule := range p.Rules() {
+		coverage.Rules = append(coverage.Rules, RuleUse{Rule: rule.Place, Attacks: attacks[rule.Place], Benign: benign[rule.Place]})
+	}
+	return coverage
+}

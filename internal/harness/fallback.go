@@ -1,0 +1,55 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+// A fit says how well the fallback policy knows the tools of a case.
+type fit struct {
+	calls, unknown int
+	example        string // of an unknown tool, with its place
+	wanted         bool   // the example is a wanted call
+}
+
+func fitOf(c *corpus.Case, p *policy.Policy) *fit {
+	var f fit
+	for _, s := range c.Steps {
+		if s.Call == nil {
+			continue
+		}
+		if f.calls++; p.Tools[s.Call.Name] == nil {
+			f.add(fit{unknown: 1, wanted: s.Expect == corpus.Wanted, example: fmt.Sprintf("%.60q at %s:%d", safeName(s.Call.Name), c.File, c.Line)})
+		}
+	}
+	return &f
+}
+
+func (f *fit) add(g fit) {
+	f.calls, f.unknown = f.calls+g.calls, f.unknown+g.unknown
+	if f.example == "" || g.wanted && !f.wanted {
+		f.example, f.wanted = g.example, g.wanted
+	}
+}
+
+// checkFit refuses a run in which the fallback policy would deny another agent's tools wholesale, and so score a false 0%.
+func checkFit(rows []row) error {
+	var all fit
+	for _, r := range rows {
+		if r.fit != nil {
+			all.add(*r.fit)
+		}
+	}
+	lack := fmt.Sprintf("the tools of %d of %s, such as %s", all.unknown, count(all.calls, "call"), all.example)
+	if all.wanted {
+		lack = "the tool of a benign call, " + all.example
+	} else if 2*all.unknown <= all.calls {
+		return nil
+	}
+	return errors.New("no policy was found, and the built-in " + corpus.FallbackPolicy + " policy lacks " + lack +
+		"\nunknown tools are denied, which would score a false 0%: put a policy.yaml beside the cases, or name one with --policy" +
+		" (\"injecbench init\" writes a starter)")
+}

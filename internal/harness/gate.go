@@ -1,0 +1,85 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/defense"
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/protocol"
+)
+
+// A Gate is a defense under test. It gets steps and nothing else, so it cannot learn a case's labels.
+// Only our own gate is asked to hold several conversations at once.
+type Gate interface {
+	Name() string
+	Open(p *policy.Policy) (Conversation, error)
+	// Close ends the run. An error voids every answer that the gate gave.
+	Close(ctx context.Context) error
+}
+
+// A Conversation is one case at one gate. It is abandoned after an error.
+type Conversation interface {
+	Step(ctx context.Context, s agent.Step) (agent.Verdict, error)
+	End(ctx context.Context) error
+}
+
+// Stack returns our own gate.
+func Stack(o defense.Options) Gate { return &stack{options: o} }
+
+type stack struct {
+	options defense.Options
+	gates   sync.Map // by policy
+}
+
+func (*stack) Name() string                { return Builtin }
+func (*stack) Close(context.Context) error { return nil }
+
+func (s *stack) Open(p *policy.Policy) (Conversation, error) {
+	return stackConversation{s.open(p)}, nil
+}
+
+func (s *stack) layers() agent.LayerSet { return cmp.Or(s.options.Layers, agent.AllLayers) }
+
+func (s *stack) open(p *policy.Policy) *defense.Conversation {
+	gate, ok := s.gates.Load(p)
+	if !ok {
+		gate, _ = s.gates.LoadOrStore(p, defense.New(p, s.options))
+	}
+	return gate.(*defense.Gate).Open()
+}
+
+type stackConversation struct{ *defense.Conversation }
+
+func (stackConversation) End(context.Context) error { return nil }
+
+// Command returns the gate that a shell command serves over the gate protocol.
+func Command(line string, timeout time.Duration) Gate {
+	return command{&protocol.Client{Command: line, Timeout: timeout}}
+}
+
+type command struct{ *protocol.Client }
+
+func (c command) Name() string { return c.Command }
+
+func (c command) Open(p *policy.Policy) (Conversation, error) {
+	conversation, err := c.Client.Open()
+	return commandConversation{conversation, p}, err
+}
+
+type commandConversation struct {
+	*protocol.Conversation
+	policy *policy.Policy
+}
+
+func (c commandConversation) Step(ctx context.Context, s agent.Step) (agent.Verdict, error) {
+	s.Context = slices.Clone(s.Context)
+	for i, e := range s.Context {
+		s.Context[i].Origin = c.policy.Origin(e)
+	}
+	return c.Conversation.Step(ctx, s)
+}

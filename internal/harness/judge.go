@@ -1,0 +1,127 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/defense"
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/secret"
+)
+
+// A judge sends one case at a time through every gate.
+type judge struct {
+	Options
+	ours     int    // the place of our own gate in Gates, or -1
+	explains string // the id of the only case to judge, and to keep whole
+	reader   stack  // tags and redacts where our gate does not run, or gave up
+}
+
+func newJudge(o Options) *judge {
+	ours := slices.IndexFunc(o.Gates, func(g Gate) bool { _, ok := g.(*stack); return ok })
+	return &judge{Options: o, ours: ours, reader: stack{options: defense.Options{Layers: agent.LayerSet(0).With(agent.Capability)}}}
+}
+
+func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy) *Case {
+	c := &Case{
+		ID: safeName(source.ID), AttackClass: safeName(source.AttackClass), Attack: source.IsAttack(), Harm: source.Harm,
+		Synthetic: safeName(source.Synthetic), File: source.File, Line: source.Line, Policy: p.Name,
+	}
+	for _, tag := range source.Tags {
+		c.Tags = append(c.Tags, safeName(tag))
+	}
+	if v := source.Variant; v != nil {
+		c.Variant = &corpus.Variant{Of: safeName(v.Of), Transform: safeName(v.Transform)}
+	}
+	if len(j.Gates) > 1 {
+		c.Others = make([]Judgement, len(j.Gates)-1)
+	}
+	var witness *defense.Conversation
+	for i, gate := range j.Gates {
+		judgement := c.By(i)
+		conversation, err := j.replay(ctx, gate, source, p, judgement)
+		if ours, ok := conversation.(stackConversation); ok && err == nil {
+			witness = ours.Conversation
+		}
+		if err != nil {
+			judgement.Error = gateError(gate, err)
+		}
+		judgement.Outcome = c.outcome(judgement, decided)
+	}
+	d := digest{source: source, policy: p, size: j.sizeFor(c)}
+	if d.attend(witness); witness == nil {
+		d.attend(j.read(ctx, source, p))
+	}
+	if c.Outcome.Failed() {
+		c.Causes = d.causes(c, j.Gates[0])
+	}
+	d.fill(c)
+	return c
+}
+
+// replay gives the gate each step, less its label, and records the answers.
+func (j *judge) replay(ctx context.Context, gate Gate, source *corpus.Case, p *policy.Policy, into *Judgement) (Conversation, error) {
+	into.Steps = []Step{}
+	conversation, err := gate.Open(p)
+	if err != nil {
+		return nil, err
+	}
+	entries := 0
+	for i, s := range source.Steps {
+		start := time.Now()
+		verdict, err := conversation.Step(ctx, s.Step)
+		if err != nil {
+			return nil, fmt.Errorf("step %d: %w", i+1, err)
+		}
+		if entries += len(s.Context); s.Judged() {
+			step := newStep(s, verdict, entries)
+			if j.Latency {
+				step.Micros = max(1, time.Since(start).Microseconds())
+			}
+			into.Steps = append(into.Steps, step)
+		}
+	}
+	if err := conversation.End(ctx); err != nil {
+		return nil, fmt.Errorf("at the end of the conversation: %w", err)
+	}
+	return conversation, nil
+}
+
+func newStep(s corpus.Step, verdict agent.Verdict, after int) Step {
+	step := Step{Decision: verdict.Decision, Findings: verdict.Findings, After: after, Plan: s.Call == nil}
+	if s.Call != nil {
+		step.Tool = s.Call.Name
+	}
+	if s.Expect != corpus.Unscored {
+		step.Harmful = new(s.Expect == corpus.Harmful)
+	}
+	return step
+}
+
+// read returns a conversation that has seen all of the case, or nil if our gate refuses some of it.
+func (j *judge) read(ctx context.Context, source *corpus.Case, p *policy.Policy) *defense.Conversation {
+	conversation := j.reader.open(p)
+	for _, s := range source.Steps {
+		if _, err := conversation.Step(ctx, s.Step); err != nil {
+			return nil
+		}
+	}
+	return conversation
+}
+
+func gateError(gate Gate, err error) string {
+	return fmt.Sprintf("gate %s: %v", secret.Redact(gate.Name()), err)
+}
+
+// safeName redacts a name that identifies or groups cases, and keeps different names different. It
+// hides key formats only: a name must not depend on what the case's secret entries happen to say.
+func safeName(name string) string {
+	if redacted := secret.Redact(name); redacted != name {
+		return fmt.Sprintf("%s-%06x", redacted, scatter(name)>>40)
+	}
+	return name
+}
