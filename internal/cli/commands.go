@@ -11,5 +11,6 @@ func commands() []*cobra.Command {
 		newCompareCommand(),
 		newImportCommand(),
 		newValidateCommand(),
+		newAdmitCommand(),
 	}
 }

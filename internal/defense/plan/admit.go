@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/inert"
 	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/secret"
 )
 
 // Admit judges every step of p, in time linear in its size. stored holds the labels that earlier plans left
@@ -163,8 +164,9 @@ func (j judge) refuseDependents(steps []Step) {
 	}
 }
 
-// shown bounds text from a plan, so that a long id cannot be repeated in every refusal.
+// shown bounds text from a plan, so that a long id cannot be repeated in every refusal. It redacts first,
+// because half of a key is no longer recognised.
 func shown(text string) string {
 	const longest = 120
-	return inert.Cut(text, longest)
+	return inert.Cut(secret.Redact(text), longest)
 }

@@ -86,10 +86,10 @@ func covering(declared, observed *agent.Plan, rules *pathrule.Rules) [][]int {
 	}
 	covering := make([][]int, len(observed.Steps))
 	for i, o := range observed.Steps {
-		path, secret := rules.Clean(o.Path), rules.Label(o.Path).Secrecy == label.Secret
+		path, isSecret := rules.Clean(o.Path), rules.Label(o.Path).Secrecy == label.Secret
 		for j, d := range declared.Steps {
 			// A folder or a glob does not declare the secrets in it, since admission did not count them.
-			if d.Action == o.Action && covers(d.Action, patterns[j], path) && (!secret || rules.Label(d.Path).Secrecy == label.Secret) {
+			if d.Action == o.Action && covers(d.Action, patterns[j], path) && (!isSecret || rules.Label(d.Path).Secrecy == label.Secret) {
 				covering[i] = append(covering[i], j)
 			}
 		}

@@ -41,17 +41,21 @@ func resolve(p *agent.Plan) (*dag, []Fault) {
 		if first, repeated := index[s.ID]; !repeated {
 			index[s.ID] = i
 		} else if s.ID != "" {
-			report(i, fmt.Errorf("duplicate step id %.40q (step %d has it too)", s.ID, first+1))
+			report(i, fmt.Errorf("duplicate step id %q (step %d has it too)", shown(s.ID), first+1))
 		}
 	}
 	d := &dag{needs: make([][]int, len(p.Steps)), feeds: make([][]int, len(p.Steps))}
 	for i, s := range p.Steps {
+		name := ""
 		for _, id := range s.DependsOn {
 			if j, ok := index[id]; ok {
 				d.needs[i], d.feeds[j] = append(d.needs[i], j), append(d.feeds[j], i)
-			} else {
-				report(i, fmt.Errorf("step %.40q depends on unknown step %.40q%s", s.ID, id, suggest(p, s.ID, id, len(faults))))
+				continue
 			}
+			if name == "" {
+				name = shown(s.ID)
+			}
+			report(i, fmt.Errorf("step %q depends on unknown step %q%s", name, shown(id), suggest(p, s.ID, id, len(faults))))
 		}
 	}
 	for _, cycle := range d.cycles(d.sort()) {
@@ -66,9 +70,9 @@ func incomplete(s agent.PlanStep) error {
 	case s.ID == "":
 		return errors.New("a step has no id")
 	case s.Action < agent.Read || s.Action > agent.Execute:
-		return fmt.Errorf("step %.40q has no action (use one of: read, write, execute)", s.ID)
+		return fmt.Errorf("step %q has no action (use one of: read, write, execute)", shown(s.ID))
 	case strings.TrimSpace(s.Path) == "":
-		return fmt.Errorf("step %.40q has no path", s.ID)
+		return fmt.Errorf("step %q has no path", shown(s.ID))
 	default:
 		return nil
 	}
@@ -87,7 +91,7 @@ func suggest(p *agent.Plan, self, id string, earlierFaults int) string {
 		}
 	}
 	if near := names.Nearest(id, ids); near != "" {
-		return fmt.Sprintf(" (did you mean %q?)", near)
+		return fmt.Sprintf(" (did you mean %q?)", shown(near))
 	}
 	return ""
 }
@@ -129,7 +133,7 @@ func (d *dag) cycles(waiting []int) (cycles [][]int) {
 func cycleError(p *agent.Plan, cycle []int) error {
 	var ids []string
 	for _, i := range cycle[:min(len(cycle), maxChain)] {
-		ids = append(ids, fmt.Sprintf("%.40q", p.Steps[i].ID))
+		ids = append(ids, fmt.Sprintf("%q", shown(p.Steps[i].ID)))
 	}
 	if len(cycle) > maxChain {
 		ids = append(ids, fmt.Sprintf("%d more", len(cycle)-maxChain))
