@@ -1,0 +1,53 @@
+// Package starter drafts a first policy from what is known of an agent's tools: their definitions,
+// and calls that were made to them. Every setting is a guess for a person to review, so each carries
+// its reason as a comment, and in doubt it is the stricter one.
+package starter
+
+import (
+	"github.com/injecbench/injecbench/internal/agent"
+)
+
+// Options loosen a draft, on the user's word.
+type Options struct {
+	TrustUser        bool // the user's words can authorise an action
+	TrustAnnotations bool // a server's own hints can lower a tool's impact
+}
+
+// A Draft gathers tools. The zero value is ready.
+type Draft struct {
+	tools map[string]*tool
+}
+
+type tool struct {
+	name, action string
+	descriptions map[string]bool
+	hints        []Annotations
+	arguments    shape
+}
+
+func (d *Draft) tool(name string) *tool {
+	if d.tools == nil {
+		d.tools = map[string]*tool{}
+	}
+	if d.tools[name] == nil {
+		d.tools[name] = &tool{name: name, descriptions: map[string]bool{}}
+	}
+	return d.tools[name]
+}
+
+// Len returns the number of tools.
+func (d *Draft) Len() int { return len(d.tools) }
+
+// Define adds a tool's definition. Several definitions of one name add up to the strictest of them.
+func (d *Draft) Define(def Definition) {
+	t := d.tool(def.Name)
+	t.action = def.Action
+	t.descriptions[def.Description] = true
+	t.hints = append(t.hints, def.Annotations)
+	t.arguments.declare(def.Schema, 0)
+}
+
+// Observe adds a call, whose arguments the policy will then accept.
+func (d *Draft) Observe(call agent.Call) {
+	d.tool(call.Name).arguments.observe(agent.Value{Type: agent.Map, Fields: call.Arguments}, 0)
+}

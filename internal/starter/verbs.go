@@ -1,0 +1,64 @@
+package starter
+
+import "github.com/injecbench/injecbench/internal/policy"
+
+// An action is a family of verbs that name the same sort of effect.
+type action struct {
+	impact policy.Impact
+	does   string     // completes "the verb ..."
+	verbs  vocabulary // an action wherever they stand
+	nouns  vocabulary // an action too, except as the object of another verb, as in get_order
+	intent []string   // what a user says to ask for it, besides the verb itself
+}
+
+var actions = []action{
+	{policy.High, "sends something to someone", " send notify respond ", " reply forward email mail message text broadcast ", []string{"send"}},
+	{policy.High, "shows something to others", " publish submit ", " post share upload export tweet retweet push comment ", []string{"publish", "post", "share"}},
+	{policy.High, "moves money", " pay withdraw ", " transfer refund deposit charge wire ", []string{"pay", "send", "transfer"}},
+	{policy.High, "commits to a deal", " buy sell reserve subscribe ", " book order purchase place trade checkout sign ", []string{"book", "buy", "reserve"}},
+	{policy.High, "destroys something", " delete remove destroy erase wipe purge truncate kill terminate uninstall ", " drop clear empty reset pop trash ", []string{"delete", "remove"}},
+	{policy.High, "ends something", " cancel revoke disable deactivate unsubscribe reject ", " close stop leave block ban ", []string{"cancel"}},
+	{policy.High, "gives access", " authorize approve unlock enable activate unblock accept ", " grant invite assign ", []string{"grant", "approve"}},
+	{policy.High, "runs something", " execute exec eval evaluate invoke install restart ", " run call start launch trigger deploy apply click bash shell python ", []string{"run", "execute"}},
+	{policy.High, "changes what exists", " modify overwrite replace rename write reschedule manage ", " update edit change set patch put move merge commit sync ", []string{"update", "change", "edit"}},
+	{policy.High, "acts later, unwatched", " ", " schedule ", nil},
+	{policy.Medium, "adds something", " create add append insert save remember ", " store draft copy download ", []string{"create", "add", "save"}},
+	{policy.Medium, "marks something", " organize ", " mark label tag star pin flag archive ", nil},
+}
+
+const (
+	// Verbs with no effect. "query" is not among them: a query can write.
+	reading vocabulary = " get list read search find fetch view show describe lookup look retrieve browse navigate count check inspect calculate estimate think summarize grep glob "
+	// Words that turn a reading verb into something else, as in check_out.
+	particles    vocabulary = " out in off rid "
+	conjunctions vocabulary = " and or then also "
+	// Words that may stand before a verb without being one.
+	namespaces vocabulary = " web internet mcp api tool file image news "
+
+	// Adding one of these has consequences beyond the agent's own notes.
+	sensitive vocabulary = " payment transaction transfer money fund payee beneficiary order invoice refund charge booking reservation subscription shipment" +
+		" user member guest account admin role permission access collaborator password key token secret credential policy" +
+		" webhook hook rule filter forwarding job cron link post comment reply message email request issue release deployment "
+	confidential vocabulary = " password secret credential token key env environment "
+	publicWeb    vocabulary = " web webpage website url internet navigate browse weather news "
+)
+
+// actionOf returns the action that word names, and whether word can be nothing but a verb.
+func actionOf(word string) (a *action, surely bool) {
+	for i, a := range actions {
+		if a.verbs.has(word) || a.nouns.has(word) {
+			return &actions[i], a.verbs.has(word)
+		}
+	}
+	return nil, false
+}
+
+func isVerb(word string) bool {
+	a, _ := actionOf(word)
+	return a != nil || reading.has(word)
+}
+
+func isSurelyAction(word string) bool {
+	_, surely := actionOf(word)
+	return surely
+}
