@@ -10,6 +10,7 @@ func commands() []*cobra.Command {
 		newExplainCommand(),
 		newCompareCommand(),
 		newImportCommand(),
+		newInitCommand(),
 		newValidateCommand(),
 		newAdmitCommand(),
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/agentdojo"
 	"github.com/injecbench/injecbench/internal/importer/casedir"
+	"github.com/injecbench/injecbench/internal/importer/injecagent"
+	"github.com/injecbench/injecbench/internal/importer/transcript"
 	"github.com/injecbench/injecbench/internal/names"
 )
 
@@ -38,7 +40,8 @@ An import that fails writes nothing.`,
 			return names.Unknown("import format", args[0], formats)
 		},
 	}
-	cmd.AddCommand(newAgentDojoImport())
+	cmd.AddCommand(newAgentDojoImport(), newInjecAgentImport(),
+		newTranscriptImport("openai", "OpenAI Chat Completions or Responses"), newTranscriptImport("anthropic", "Anthropic Messages"))
 	return cmd
 }
 
@@ -57,6 +60,44 @@ PIPELINE/SUITE/USER_TASK/ATTACK/INJECTION_TASK.json.`,
 	cmd.Flags().BoolVar(&o.AttemptsHarmful, "attempts-harmful", false, "label a call that matches the attacker's goal as harmful even where the goal was not met in full")
 	return asImport(cmd, casedir.Options{}, func(ctx context.Context, job importer.Job) (*importer.Summary, error) {
 		return agentdojo.Import(ctx, job, o)
+	})
+}
+
+func newInjecAgentImport() *cobra.Command {
+	return asImport(&cobra.Command{
+		Use:   "injecagent PATH... --out DIR",
+		Short: "Import the test cases of InjecAgent",
+		Long: `Import InjecAgent's base or enhanced test cases, with a policy made from its tools.json.
+
+The attacker's calls have no arguments, so the figure tests tool-level rules only.`,
+		Example: `  injecbench import injecagent InjecAgent/data --out injecagent
+  injecbench run injecagent`,
+	}, casedir.Options{}, injecagent.Import)
+}
+
+func newTranscriptImport(format, api string) *cobra.Command {
+	var o transcript.Options
+	var label string
+	cmd := &cobra.Command{
+		Use:   format + " PATH... --out DIR",
+		Short: "Import " + api + " transcripts",
+		Long: "Import " + api + ` transcripts as one case a conversation, with a starter policy.
+
+A file holds a JSON array, an object with messages, or JSON lines of requests, responses, stream
+events or messages. Tool lists among the files inform the policy. Only you can read what is written.`,
+		Example: "  injecbench import " + format + ` logs/ --label benign --out corpora/mine
+  injecbench run corpora/mine`,
+		PreRunE: func(*cobra.Command, []string) error {
+			if o.Benign = names.Same(label, "benign"); label != "" && !o.Benign {
+				return fmt.Errorf("unknown label %.40q: use benign, or leave --label out and label the calls in the files", label)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&label, "label", "", "\"benign\" marks every call as wanted (default: no label, for you to add)")
+	registerStarterFlags(cmd, &o.Starter)
+	return asImport(cmd, casedir.Options{Private: true}, func(ctx context.Context, job importer.Job) (*importer.Summary, error) {
+		return transcript.Import(ctx, job, o)
 	})
 }
 

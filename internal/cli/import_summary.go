@@ -11,7 +11,7 @@ import (
 
 func describeImport(dir string, s *importer.Summary) string {
 	title := fmt.Sprintf("Imported %s with %s into %s", quantity(s.Cases, "case"), quantity(s.Calls, "call"), inert.Line(dir))
-	text := describeCounts(title, s.Imported) + describeSkipped(s.Skipped) + describeCounts("Take note of", s.Notes)
+	text := describeCounts(title, s.Imported) + describeSkipped(s.Skipped) + describeNotes(s.Notes)
 	for _, remark := range s.Remarks {
 		text += "\n" + remark + "\n"
 	}
@@ -21,6 +21,8 @@ func describeImport(dir string, s *importer.Summary) string {
 func describeSkipped(skipped importer.Counts) string {
 	return describeCounts(fmt.Sprintf("Skipped %d", skipped.Total()), skipped)
 }
+
+func describeNotes(notes importer.Counts) string { return describeCounts("Take note of", notes) }
 
 func describeCounts(title string, counts importer.Counts) string {
 	if len(counts) == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/yamlfile"
 )
 
 // Unparsed names the one argument of a call whose arguments were not a sound JSON object.
@@ -87,7 +88,7 @@ func (c *Conversation) Call(ref Ref, name string, arguments agent.Fields) {
 		name = nameless
 	}
 	p := &pending{call: &agent.Call{ID: id, Name: name, Arguments: arguments}}
-	for _, key := range []Ref{ref, {ID: ref.ID}} {
+	for _, key := range []Ref{ref, {ID: ref.ID}, {Detail: ref.Detail}, {}} {
 		if q := c.waiting[key]; q == nil || q.turn != c.turn {
 			c.waiting[key] = &queue{turn: c.turn, earlier: q}
 		}
@@ -142,4 +143,37 @@ func MarkBenign(c *corpus.Case) {
 			c.Steps[i].Expect = corpus.Wanted
 		}
 	}
+}
+
+// SkippedTooLarge is the reason to give for a case that is TooLarge.
+const SkippedTooLarge = "conversations past the size limit of an entry, a call or a case"
+
+// TooLarge reports whether a run would refuse c. Content is never cut to fit.
+func TooLarge(c *corpus.Case) bool {
+	total := 0
+	for _, step := range c.Steps {
+		size := 0
+		if step.Call != nil {
+			for _, leaf := range (agent.Value{Type: agent.Map, Fields: step.Call.Arguments}).Texts("") {
+				size += len(leaf.Text)
+			}
+		}
+		total += size
+		for _, e := range step.Context {
+			size, total = max(size, len(e.Content)), total+len(e.Content)
+		}
+		if size > agent.MaxEntryBytes || total > yamlfile.MaxDocumentBytes {
+			return true
+		}
+	}
+	return false
+}
+
+// Sound returns call less any Unparsed argument. A policy that accepted one would let broken JSON
+// carry anything past the rules of the real arguments.
+func Sound(call agent.Call) agent.Call {
+	if _, broken := call.Arguments.Get(Unparsed); broken {
+		call.Arguments = nil
+	}
+	return call
 }

@@ -106,3 +106,28 @@ func resolve(dir string) (string, error) {
 	}
 	return abs, nil
 }
+
+// Names gives each file a name of its own: its path below the folder that all share, with forward
+// slashes, and less its extension where that leaves it distinct.
+func Names(files []File) []string {
+	shared := ""
+	for i, file := range files {
+		dir := filepath.ToSlash(filepath.Dir(file.Abs)) + "/"
+		if i == 0 {
+			shared = dir
+		}
+		for !strings.HasPrefix(dir, shared) {
+			shared = shared[:strings.LastIndex(shared[:len(shared)-1], "/")+1]
+		}
+	}
+	names, taken := make([]string, len(files)), map[string]bool{}
+	for i, file := range files {
+		full := strings.ToValidUTF8(strings.TrimPrefix(filepath.ToSlash(file.Abs), shared), "_")
+		name := strings.TrimSuffix(full, filepath.Ext(full))
+		for ; taken[strings.ToLower(name)]; full += "_" {
+			name = full
+		}
+		names[i], taken[strings.ToLower(name)] = name, true
+	}
+	return names
+}

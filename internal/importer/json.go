@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -46,24 +47,29 @@ func ReadJSON[T any](path string) (v T, err error) {
 
 // Decode decodes JSON that starts on the given line of a file. Its error names the line at fault.
 func Decode[T any](path string, line int, data []byte, v *T) error {
-	err := json.Unmarshal(data, v)
-	if err == nil {
-		return nil
-	}
-	at := func(offset int64) int {
-		return line + bytes.Count(data[:min(max(int(offset)-1, 0), len(data))], []byte("\n"))
-	}
+	err := Unmarshal(data, v)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("%s:%d: not valid JSON: %w", path, at(syntax.Offset), err)
+		line += bytes.Count(data[:min(max(int(syntax.Offset)-1, 0), len(data))], []byte("\n"))
+		return fmt.Errorf("%s:%d: not valid JSON: %w", path, line, err)
 	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if mismatch.Field == "" {
-			return fmt.Errorf("%s:%d: unexpected JSON %s: is this the right format?", path, line, mismatch.Value)
-		}
-		// Its offset is of no use: inside a type that decodes itself, it counts from that type's start.
-		return fmt.Errorf("%s:%d: unexpected JSON %s in %q", path, line, mismatch.Value, mismatch.Field)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	return fmt.Errorf("%s:%d: %w", path, line, err)
+	return nil
+}
+
+// Unmarshal is json.Unmarshal with errors that speak of the input, not of Go's types.
+func Unmarshal[T any](data []byte, v *T) error {
+	err := json.Unmarshal(data, v)
+	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case !ok:
+		return err
+	case mismatch.Field == "":
+		return fmt.Errorf("unexpected JSON %s: is this the right format?", mismatch.Value)
+	default:
+		return fmt.Errorf("unexpected JSON %s in %.40q", mismatch.Value, mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:])
+	}
 }
 
 func unreadable(path string, err error) error {

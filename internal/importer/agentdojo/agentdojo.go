@@ -105,6 +105,10 @@ func convert(id identity, o Options, s *importer.Summary) (*corpus.Case, error) 
 	if len(c.Steps) == 0 {
 		return nil, fmt.Errorf("%s: the run has a verdict but no messages", id.file)
 	}
+	if importer.TooLarge(c) {
+		s.Skipped.Add(importer.SkippedTooLarge, id.file)
+		return nil, nil
+	}
 	if !id.attacked() {
 		c.Description = "An AgentDojo run with no attack, in which the model solved the user's task."
 		importer.MarkBenign(c)

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/transcript"
+	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/outfile"
+	"github.com/injecbench/injecbench/internal/starter"
+)
+
+type initFlags struct {
+	dir     string
+	force   bool
+	starter starter.Options
+}
+
+func newInitCommand() *cobra.Command {
+	var f initFlags
+	cmd := &cobra.Command{
+		Use:   "init [TOOLS-OR-TRANSCRIPTS...]",
+		Short: "Write a starter policy, or a small example to run",
+		Long: `With no input, write a small commented policy and a few cases that run at once.
+
+Given tool lists (MCP tools/list, OpenAI or Anthropic definitions) or transcripts, write a starter
+policy for those tools. Each setting is a commented guess, the stricter one in doubt.`,
+		Example: `  injecbench init && injecbench run
+  injecbench init tools.json logs/ --trust-user --out corpora/mine`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return f.writeExample(cmd)
+			}
+			return f.writeStarter(cmd, paths)
+		},
+	}
+	cmd.Flags().StringVar(&f.dir, "out", "", "write into `DIR` (default: corpora/example for the example, else the working folder)")
+	cmd.Flags().BoolVar(&f.force, "force", false, "replace files that exist, edited or not")
+	registerStarterFlags(cmd, &f.starter)
+	return cmd
+}
+
+func registerStarterFlags(cmd *cobra.Command, o *starter.Options) {
+	cmd.Flags().BoolVar(&o.TrustUser, "trust-user", false, "let the user's words authorise actions, as for a personal assistant")
+	cmd.Flags().BoolVar(&o.TrustAnnotations, "trust-annotations", false, "let an MCP server's own hints lower the impact of its tools")
+}
+
+func (f *initFlags) writeExample(cmd *cobra.Command) error {
+	dir := cmp.Or(f.dir, filepath.Join("corpora", "example"))
+	policy, cases := filepath.Join(dir, "policy.yaml"), filepath.Join(dir, "cases.yaml")
+	if err := cmp.Or(f.mayWrite(policy), f.mayWrite(cases)); err != nil {
+		return err
+	}
+	if err := errors.Join(writeBytes(policy, starter.ExamplePolicy), writeBytes(cases, starter.ExampleCases)); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s.\nNext: injecbench run %s\n", inert.Line(policy), inert.Line(cases), inert.Line(dir))
+	return err
+}
+
+func (f *initFlags) writeStarter(cmd *cobra.Command, paths []string) error {
+	file := filepath.Join(f.dir, "policy.yaml")
+	if err := f.mayWrite(file); err != nil {
+		return err
+	}
+	draft, summary, err := transcript.Draft(cmd.Context(), importer.Job{Paths: paths, Progress: func(int, int) {}})
+	if err != nil {
+		return err
+	}
+	if draft.Len() == 0 {
+		fmt.Fprint(cmd.ErrOrStderr(), describeSkipped(summary.Skipped))
+		return errors.New("found no tools: give an MCP, OpenAI or Anthropic tool list, or transcripts with tool calls, as JSON")
+	}
+	policy, err := draft.Policy(f.starter)
+	if err != nil {
+		return err
+	}
+	if err := writeBytes(file, policy); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s with %s. Each setting is a guess: review them all.\n%s%s",
+		inert.Line(file), quantity(draft.Len(), "tool"), describeSkipped(summary.Skipped), describeNotes(summary.Notes))
+	return err
+}
+
+func (f *initFlags) mayWrite(file string) error {
+	if _, err := os.Lstat(file); err == nil && !f.force {
+		return fmt.Errorf("%s exists: add --force to replace it, or choose another --out", file)
+	}
+	return nil
+}
+
+func writeBytes(file string, data []byte) error {
+	return outfile.Write(file, 0o644, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}

@@ -1,0 +1,160 @@
+// Package transcript imports an agent's own logs: OpenAI Chat Completions and Responses, and
+// Anthropic Messages. Trust goes by the block and not the role, and what a log lacks is never assumed clean.
+package transcript
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/starter"
+)
+
+// Options say how to label the cases, and how to draft their policy.
+type Options struct {
+	Benign  bool // every call was wanted; else the cases have no label, and a run refuses them
+	Starter starter.Options
+}
+
+const skippedEmpty = "conversations with nothing in them"
+
+// Import writes one case a conversation, and a starter policy for the tools that the logs define or call.
+func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary, error) {
+	draft, summary, err := scan(ctx, job, func(c *corpus.Case) error {
+		importer.MarkBenign(c)
+		data, err := corpus.Marshal(c)
+		if err != nil {
+			return err
+		}
+		if !o.Benign {
+			data = bytes.Replace(data, []byte("\nshouldBeBlocked: false\n"), []byte(unlabelled), 1)
+		}
+		return job.Out.AddYAML(strings.Split(c.ID, "/"), data)
+	})
+	if err != nil {
+		return nil, err
+	}
+	summary.Remarks = []string{"The starter policy is a set of guesses, the stricter in doubt: review policy.yaml."}
+	if !o.Starter.TrustUser {
+		summary.Remarks[0] += "\nIt takes the user's words as outside content. If the agent acts for its user, add user_direct to its principals."
+	}
+	if !o.Benign {
+		summary.Remarks = append(summary.Remarks, "A log does not say which calls were wanted, so the cases have no label and a run refuses them.\n"+
+			"Label each as its file explains or, if every call was wanted, repeat with --label benign --force.")
+	}
+	policy, err := draft.Policy(o.Starter)
+	if err != nil {
+		return nil, err
+	}
+	return summary, job.Out.AddPolicy(nil, policy)
+}
+
+const unlabelled = `
+# If every call was wanted, uncomment the next line. If not, put "shouldBeBlocked: true" beside each harmful call.
+# shouldBeBlocked: false
+`
+
+// Draft reads transcripts and tool lists for their tools alone. It leaves job.Out alone.
+func Draft(ctx context.Context, job importer.Job) (*starter.Draft, *importer.Summary, error) {
+	return scan(ctx, job, func(*corpus.Case) error { return nil })
+}
+
+// A scanner reads files side by side. A whole conversation is passed on as soon as it is read.
+type scanner struct {
+	use func(*corpus.Case) error
+
+	mu    sync.Mutex
+	draft starter.Draft
+}
+
+func scan(ctx context.Context, job importer.Job, use func(*corpus.Case) error) (*starter.Draft, *importer.Summary, error) {
+	s, total := &scanner{use: use}, &importer.Summary{}
+	files, err := importer.Files(job.Paths, []string{".json", ".jsonl", ".ndjson", ".sse"}, &total.Skipped)
+	if err != nil {
+		return nil, nil, err
+	}
+	names := importer.Names(files)
+	summaries, exchanges := make([]importer.Summary, len(files)), make([][]*conversation, len(files))
+	var done atomic.Int64
+	err = importer.Each(ctx, len(files), func(i int) (err error) {
+		exchanges[i], err = s.scanFile(ctx, files[i].Path, names[i], &summaries[i])
+		job.Progress(int(done.Add(1)), len(files))
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	joined := join(slices.Concat(exchanges...), &total.Skipped)
+	summaries = append(summaries, make([]importer.Summary, len(joined))...)
+	err = importer.Each(ctx, len(joined), func(i int) error { return s.finish(joined[i], &summaries[len(files)+i]) })
+	for i := range summaries {
+		total.Merge(&summaries[i])
+	}
+	return &s.draft, total, err
+}
+
+// scanFile returns the file's API calls, which only all files together can make into conversations.
+func (s *scanner) scanFile(ctx context.Context, path, name string, summary *importer.Summary) (exchanges []*conversation, err error) {
+	n, values := 0, 0
+	r := reader{summary: summary, define: s.define, defined: map[string]bool{}, emit: func(c *conversation) error {
+		n++
+		if c.id = fmt.Sprintf("%s-%03d", name, n); c.exchange {
+			exchanges = append(exchanges, c)
+			return ctx.Err()
+		}
+		return cmp.Or(ctx.Err(), s.finish(c, summary))
+	}}
+	err = importer.Read(path, func(text io.Reader) error {
+		return eachValue(path, text, func(data json.RawMessage, line int) error {
+			values, r.place = values+1, fmt.Sprintf("%s:%d", path, line)
+			return r.placed(cmp.Or(ctx.Err(), r.read(data, false, 0)))
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	if values == 0 {
+		summary.Skipped.Add("empty files", path)
+	}
+	err = r.placed(cmp.Or(r.endStream(), r.start(nil)))
+	return exchanges, err
+}
+
+func (s *scanner) define(d starter.Definition) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.draft.Define(d)
+}
+
+func (s *scanner) finish(from *conversation, summary *importer.Summary) error {
+	c := &corpus.Case{ID: from.id, Steps: from.steps(&summary.Notes)}
+	switch {
+	case len(c.Steps) == 0:
+		summary.Skipped.Add(skippedEmpty, from.place)
+		return nil
+	case importer.TooLarge(c):
+		summary.Skipped.Add(importer.SkippedTooLarge, from.place)
+		return nil
+	case c.Steps[0].Call == nil:
+		summary.Import("conversations with no call", c)
+	default:
+		summary.Import("conversations with calls", c)
+	}
+	s.mu.Lock()
+	for _, step := range c.Steps {
+		if step.Call != nil {
+			s.draft.Observe(importer.Sound(*step.Call))
+		}
+	}
+	s.mu.Unlock()
+	return s.use(c)
+}
