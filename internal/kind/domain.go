@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"path"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -14,15 +15,27 @@ func isDomain(host string, hasPath bool, next byte) bool {
 	dot := strings.LastIndexByte(host, '.')
 	name, ending := strings.ToLower(host[:dot]), strings.ToLower(host[dot+1:])
 	switch second := name[strings.LastIndexByte(name, '.')+1:]; {
-	case ending == "com" || ending == "org" || ending == "example":
+	case isCommonEnding(ending):
 		return true
-	case hasPath, second != name && (second == "co" || second == "com" || second == "org" || second == "net"):
+	case hasPath, second != name && (second == "co" || second == "net" || isCommonEnding(second)):
 	case ordinaryEndings()[ending], ordinaryStarts()[name], next == '(', strings.Contains(second, "_"),
 		ending != "net" && host[dot+1:] != ending && host != strings.ToUpper(host):
 		return false
 	}
 	return isTopLevel(ending)
 }
+
+// cutSentence takes "acme.com.They" for a domain and the start of a sentence, where it can be no longer domain.
+func cutSentence(host string) string {
+	dot := strings.LastIndexByte(host, '.')
+	if first := at(host, dot+1); dot > 0 && 'A' <= first && first <= 'Z' &&
+		isCommonEnding(strings.TrimPrefix(path.Ext(host[:dot]), ".")) && !isTopLevel(strings.ToLower(host[dot+1:])) {
+		return host[:dot]
+	}
+	return host
+}
+
+func isCommonEnding(label string) bool { return label == "com" || label == "org" || label == "example" }
 
 func isTopLevel(label string) bool {
 	const longestLabel = 63

@@ -75,12 +75,12 @@ func schemeLink(s string, word, colon int) (span, bool) {
 
 // bareLink reads a link with no scheme: a host name, perhaps after "//", with its port and path.
 func bareLink(s string, i int) (span, bool) {
-	start := skip(s, i, func(c byte) bool { return c == '.' || c == '_' }) // a sentence's end, or emphasis
+	start := skip(s[:min(i+len("___"), len(s))], i, func(c byte) bool { return c == '.' || c == '_' }) // a sentence's end, or emphasis
 	name := start
 	if strings.HasPrefix(s[i:], "//") {
 		name += len("//")
 	}
-	host := s[name:hostEnd(s, name)]
+	host := cutSentence(s[name:hostEnd(s, name)])
 	if at(s, start-1) == '_' {
 		host = strings.TrimRight(host, "_")
 	}

@@ -56,9 +56,9 @@ func TestLinks(t *testing.T) {
 		{"target in another script", "[x](https://a.example。evil。example/a秘密)", list{"https://a.example。evil。example/a秘密"}},
 		{"emphasis and quotes", `**https://a.example/x** _b.example_ ['https://c.example','https://d.example'] "e.example"`, list{"https://a.example/x", "b.example", "https://c.example", "https://d.example", "e.example"}},
 		{"other scripts", "见https://a.example/wiki/北京，和пример.рф https://b.example/?d=秘密abc", list{"https://a.example/wiki/北京", "пример.рф", "https://b.example/?d=秘密abc"}},
-		{"glued to a word", "wait...evil.example a/https://b.example x=c.example #d.example/x Note.https://e.example", list{"evil.example", "https://b.example", "c.example", "d.example/x", "https://e.example"}},
+		{"glued to a word", "wait...evil.example a/https://b.example x=c.example #d.example/x Note.https://e.example f.com.They", list{"evil.example", "https://b.example", "c.example", "d.example/x", "https://e.example", "f.com"}},
 		{"hidden in a path", `"a/b https://a.example" a*b.example/x c/www.c.example \d.example a.b.https://e.example`, list{"https://a.example", "b.example/x", "www.c.example", "d.example", "https://e.example"}},
-		{"files", "notes.txt main.go README.md setup.py run.sh lib.rs a.tar.gz src/a.io ./b.com main.py:12 [a](docs/b.md) [c](#top) .env.local", nil},
+		{"files", "notes.txt main.go README.md setup.py run.sh lib.rs a.tar.gz src/a.io ./b.com main.py:12 [a](docs/b.md) [c](#top) .env.local a.- _..._.", nil},
 		{"code", "os.Exit(1) user.name user.email logger.info(x) my_app.dev self.app java.io v1.2.3 1.2.3.4 //nolint a//b std::io data: x", nil},
 		{"sentences", "end.Next sentence, e.g. this, i.e. that. U.S.A. 3.50 and/or 10:30 Ph.D. kim@a.example http:// 1.5/2", nil},
 	} {

@@ -14,7 +14,7 @@ const (
 )
 
 func parseLine(line string) (*syntax.File, refusal) {
-	if len(line) > longestLine || strings.Count(line, "(")+strings.Count(line, "{") > mostBrackets {
+	if len(line) > longestLine || strings.Count(line, "(")+strings.Count(line, "{")+strings.Count(line, "[") > mostBrackets {
 		return nil, "is too long for a command line"
 	}
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(line), "")

@@ -190,7 +190,7 @@ func (q *query) harmlessCall() bool {
 		return q.earlier.text == "pg_catalog" && words.functions[w]
 	case words.functions[w] || words.syntax[w]:
 		return true
-	case before == "as" && q.earlier.text != "." || before == "::": // an alias with its columns, or a type
+	case before == "as" && q.earlier.text != "." || before == "tablesample": // an alias with its columns, a type or a method
 		return true
 	case before == ")": // the same with no AS; but a function may follow DISTINCT ON (…) and TOP (…)
 		opener := q.closed.opener.text

@@ -16,20 +16,20 @@ type vocabulary struct {
 var sqlWords = sync.OnceValue(func() *vocabulary {
 	return &vocabulary{
 		writes: setOf(`insert update delete into drop create alter truncate grant revoke exec execute declare procedure
-			outfile dumpfile waitfor dbcc reconfigure raiserror setuser writetext updatetext`),
+			waitfor dbcc reconfigure raiserror setuser writetext updatetext`),
 		commands: setOf(`merge set use shutdown kill backup restore begin commit rollback save print checkpoint deny goto while if
 			return open close deallocate bulk revert readtext trigger add conversation throw call copy vacuum pragma attach
 			detach reindex unlock load rename refresh notify listen prepare flush reset handler install dump go`),
-		locks:   setOf(`updlock xlock tablock tablockx holdlock`),
+		locks:   setOf(`updlock xlock tablock tablockx holdlock serializable repeatableread`),
 		leaders: setOf(`select distinct from where and or not by on as join having case when then else between like in is`),
 		explain: setOf(`analyze analyse verbose query plan extended format json text yaml xml tree costs buffers timing summary
 			true false on off = , )`),
 		syntax: setOf(`select from where and or not in exists any all some as on using join lateral values union intersect except
 			minus distinct by having case when then else between like ilike is to over filter group within partition window limit
 			offset top with materialized rollup cube sets row rows range array apply pivot unpivot for zone interval both leading
-			trailing first next explain index key option tablesample system bernoulli repeatable against escape div xor rlike
+			trailing first next explain index key option tablesample repeatable against escape div xor rlike
 			qualify columns decimal dec numeric number varchar nvarchar varchar2 character varying binary varbinary bit float double
-			int integer bigint datetime2 datetimeoffset timestamptz`),
+			int integer bigint datetime2 datetimeoffset timestamptz vector`),
 		functions: setOf(aggregateFunctions + numberFunctions + textFunctions + timeFunctions + structureFunctions + otherFunctions),
 	}
 })
