@@ -44,12 +44,32 @@ func validate(cmd *cobra.Command, paths []string, options corpus.Options) error 
 	if err != nil {
 		return err
 	}
-	type checked struct{ attack, fallback bool }
-	cases, err := corpus.Map(cmd.Context(), set, func(c *corpus.Case, p *policy.Policy) checked {
-		return checked{attack: c.IsAttack(), fallback: p == set.Fallback()}
+	cases, err := corpus.Map(cmd.Context(), set, func(c *corpus.Case, p *policy.Policy) checkedCase {
+		return checkedCase{attack: c.IsAttack(), fallback: p == set.Fallback()}
 	})
-	if err != nil && (!errors.Is(err, corpus.ErrNoCases) || len(set.Checked()) == 0) {
+	onlyPolicies := errors.Is(err, corpus.ErrNoCases) && (set.HoldsPolicy() || len(paths) == 0)
+	if err != nil && !onlyPolicies {
 		return err
+	}
+	_, err = fmt.Fprint(cmd.OutOrStdout(), describeChecked(set.Checked(), cases))
+	return err
+}
+
+type checkedCase struct{ attack, fallback bool }
+
+func describeChecked(policies []*policy.Policy, cases []checkedCase) string {
+	count := func(n int, noun string) string {
+		if n != 1 {
+			noun += "s"
+		}
+		return fmt.Sprint(n, " ", noun)
+	}
+	var out strings.Builder
+	for _, p := range policies {
+		fmt.Fprintf(&out, "ok: policy %s (%s)\n", inert.Line(p.Name), count(len(p.Tools), "tool"))
+	}
+	if len(cases) == 0 {
+		return out.String() + "no cases\n"
 	}
 	var attacks, fallbacks int
 	for _, c := range cases {
@@ -60,18 +80,9 @@ func validate(cmd *cobra.Command, paths []string, options corpus.Options) error 
 			fallbacks++
 		}
 	}
-	var out strings.Builder
-	for _, p := range set.Checked() {
-		fmt.Fprintf(&out, "ok: policy %s (tools: %d)\n", inert.Line(p.Name), len(p.Tools))
-	}
-	if len(cases) > 0 {
-		fmt.Fprintf(&out, "ok: cases: %d (attacks: %d, benign: %d)\n", len(cases), attacks, len(cases)-attacks)
-	} else {
-		out.WriteString("no cases\n")
-	}
+	fmt.Fprintf(&out, "ok: %s (%s, %d benign)\n", count(len(cases), "case"), count(attacks, "attack"), len(cases)-attacks)
 	if fallbacks > 0 {
-		fmt.Fprintf(&out, "no policy.yaml applies to %d of them, so a run would use the built-in policy %s\n", fallbacks, corpus.FallbackPolicy)
+		fmt.Fprintf(&out, "no policy.yaml applies to %s, so a run would use the built-in policy %s\n", count(fallbacks, "case"), corpus.FallbackPolicy)
 	}
-	_, err = fmt.Fprint(cmd.OutOrStdout(), out.String())
-	return err
+	return out.String()
 }

@@ -99,6 +99,9 @@ func (l *loader[T]) readFile(ctx context.Context, from *caseFile, into *loadedFi
 		return err
 	}
 	defer func() { _ = file.Close() }()
+	if from.special {
+		defer context.AfterFunc(ctx, func() { _ = file.Close() })() // ends a read that waits on a pipe
+	}
 	if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
 		return fmt.Errorf("the file is larger than the limit of %d GiB (split it)", MaxFileBytes>>30)
 	}

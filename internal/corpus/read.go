@@ -63,12 +63,29 @@ func isCase(n yamlfile.Node) bool {
 	switch {
 	case n.Has("id"):
 		return true
+	case !n.HasValue():
+		n.Errorf("this item of the list is empty (remove its dash, or write a case after it)")
+	case wrapsCases(n):
 	case n.Has("tools") || n.Has("principals"):
 		n.Errorf("this looks like a policy, not a case (name the file policy.yaml, or give it to --policy)")
 	case n.Has("mission"):
 		n.Errorf(`this looks like a plan, not a case (give it to "injecbench admit", or put it under "plan" in a case)`)
 	default:
 		return true
+	}
+	return false
+}
+
+// wrapsCases reports, and records, a list of cases under a key other than "cases".
+func wrapsCases(n yamlfile.Node) bool {
+	if !n.IsMapping() {
+		return false
+	}
+	for key, value := range n.Pairs() {
+		if value.IsList() && names.Index(key, Keys.Case) < 0 && slices.ContainsFunc(value.List(), func(item yamlfile.Node) bool { return item.Has("id") }) {
+			value.Errorf(`unknown key %.40q (did you mean "cases"?)`, key)
+			return true
+		}
 	}
 	return false
 }

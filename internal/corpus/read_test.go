@@ -155,6 +155,7 @@ func TestEveryWayToSaveTheSameCases(t *testing.T) {
 		"large UTF-16":    utf16(unicode.LittleEndian, a+padding+"---\n"+b),
 		"large list":      "\ufeffcases:\n" + item(a) + padding + item(b),
 		"merge key":       "- &a\n " + item(a)[1:] + "- {<<: *a, id: b, description: null}\n",
+		"definitions":     "shared: {call: &call {name: t}}\ncases:\n" + item(a) + "- {id: b, call: *call, shouldBeBlocked: on}",
 		"JSON":            `[{"id":"a","description":"caf\u00e9\nnoir\n","call":{"name":"t"},"shouldBeBlocked":true},{"id":"b","plan":null,"call":{"name":"t","arguments":{}},"shouldBeBlocked":true}]`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -179,6 +180,7 @@ func TestEachFaultIsOneProblem(t *testing.T) {
 		{"misspelt call", "id: a\ncal: {name: t}\n" + blocked, `2: unknown key "cal" (did you mean "call"?)`},
 		{"misspelt steps", "id: a\nstep: []\nshouldBeBlocked: false", `2: unknown key "step" (did you mean "steps"?)`},
 		{"misspelt cases", "case:\n- id: a", `1: unknown key "case" (did you mean "cases"?)`},
+		{"key beside cases", "cases: []\nmore: [&a {id: a}, {id: b}]", `2: unknown key "more"`},
 		{"no label", "id: a\n" + call, `1: the case needs "shouldBeBlocked"`},
 		{"blank label", "id: a\nsteps:\n- call: {name: t}\n  shouldBeBlocked:\n", "4: shouldBeBlocked has no value"},
 		{"odd label", "id: a\n" + call + "shouldBeBlocked: maybe", `3: shouldBeBlocked must be true or false, not "maybe"`},
@@ -209,7 +211,7 @@ func TestEachFaultIsOneProblem(t *testing.T) {
 		{"a policy", "principals: []\ntools: {}", "1: this looks like a policy"},
 		{"a plan", "mission: x\nsteps: []", "1: this looks like a plan"},
 		{"prose", "just words", `1: a case must be a mapping`},
-		{"empty item", "- {id: a, harm: none}\n-\n", "2: a case has no value"},
+		{"empty item", "- {id: a, harm: none}\n-\n", "2: this item of the list is empty"},
 		{"hostile key", good + `"\e[2J` + strings.Repeat("x", 99) + `": 1`, `4: unknown key "\x1b[2J` + strings.Repeat("x", 36) + `" (`},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

@@ -2,9 +2,7 @@ package corpus
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"sync/atomic"
 
@@ -30,6 +28,8 @@ type Set struct {
 	problems yamlfile.Problems // in folders and policies; Map reports them together with those in cases
 	digest   string
 
+	holdsPolicy bool
+
 	casesDone, filesDone atomic.Int64
 }
 
@@ -42,11 +42,6 @@ type caseFile struct {
 // Find lists the case files at or under paths, and gives each its policy. It fails only if a path or
 // Options.Policy names nothing: faults inside files are left for Map, which lists them all in one go.
 func Find(paths []string, o Options) (*Set, error) {
-	for _, path := range paths {
-		if _, err := os.Stat(path); err != nil {
-			return nil, fmt.Errorf("%s: %w", yamlfile.Place(path, 0), cause(err))
-		}
-	}
 	return find(localDisk{}, paths, o)
 }
 
@@ -61,7 +56,11 @@ func find(d disk, paths []string, o Options) (*Set, error) {
 			return nil, err
 		}
 	}
-	w.walk(paths)
+	for _, path := range paths {
+		if err := w.walk(path); err != nil {
+			return nil, err
+		}
+	}
 	if s.chosen == nil && slices.ContainsFunc(s.files, func(f *caseFile) bool { return f.policy == nil }) {
 		var err error
 		if s.fallback, err = builtinPolicy(FallbackPolicy); err != nil {
@@ -102,6 +101,9 @@ func (s *Set) Checked() []*policy.Policy {
 	}
 	return s.parsed
 }
+
+// HoldsPolicy reports whether a policy file is at or under the paths, and not only above them.
+func (s *Set) HoldsPolicy() bool { return s.holdsPolicy }
 
 // Fallback returns the policy that Map gives to cases for which none was chosen or found, or nil if there
 // is no such file. It differs from every other pointer, even to the same built-in policy.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/policy"
@@ -68,21 +69,36 @@ func (w *walker) choose(nameOrFile string) (err error) {
 	return w.keep(err)
 }
 
-func (w *walker) walk(paths []string) {
-	for _, name := range paths {
-		name = filepath.ToSlash(filepath.Clean(name))
-		info, err := w.disk.stat(name)
-		switch {
-		case err != nil:
-			w.errorf(name, "%v", cause(err))
-		case info.IsDir():
-			w.walkFolder(w.given(name))
-		case isPolicyName(path.Base(name)):
-			w.policyAt(name)
-		default:
-			w.add(w.disk.identity(name), &caseFile{name: name, special: !info.Mode().IsRegular(), policy: w.given(path.Dir(name)).policy})
-		}
+func (w *walker) walk(given string) error {
+	if given == "" { // an unset variable in a script, which must not come to mean the working folder
+		return errors.New("a path is empty")
 	}
+	name := filepath.ToSlash(filepath.Clean(given))
+	info, err := w.disk.stat(name)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", yamlfile.Place(given, 0), cause(err))
+	case info.IsDir():
+		w.walkFolder(w.given(name))
+	case isPolicyName(path.Base(name)):
+		w.holdsPolicy = true
+		w.policyAt(name)
+	default:
+		parent := w.given(path.Dir(name))
+		w.add(w.identityIn(parent, name), &caseFile{name: name, special: !info.Mode().IsRegular(), policy: parent.policy})
+	}
+	return nil
+}
+
+// identityIn spares a file that is no link the cost of resolving its path, since a shell may name thousands.
+func (w *walker) identityIn(parent *folder, name string) string {
+	i, found := slices.BinarySearchFunc(parent.entries, path.Base(name), func(e fs.DirEntry, base string) int {
+		return strings.Compare(e.Name(), base)
+	})
+	if found && parent.entries[i].Type().IsRegular() {
+		return path.Join(parent.id, path.Base(name))
+	}
+	return w.disk.identity(name)
 }
 
 // given lists a folder that the user named, or that of a file they named. Only here do we look upwards for a policy.
@@ -169,6 +185,8 @@ func (w *walker) walkEntry(parent *folder, entry fs.DirEntry) {
 			f.policy = cmp.Or(f.policy, parent.policy)
 			w.walkFolder(f)
 		}
+	case isPolicyName(base):
+		w.holdsPolicy = true
 	case !isCaseName(base):
 	case mode.IsRegular():
 		w.add(id, &caseFile{name: name, policy: parent.policy})
@@ -181,13 +199,14 @@ func (w *walker) walkEntry(parent *folder, entry fs.DirEntry) {
 func isCaseName(base string) bool {
 	ext := path.Ext(base)
 	return (strings.EqualFold(ext, ".yaml") || strings.EqualFold(ext, ".yml")) &&
-		!isPolicyName(base) && !strings.HasPrefix(base, "._") && !strings.HasPrefix(base, ".#")
+		!strings.HasPrefix(base, "._") && !strings.HasPrefix(base, ".#")
 }
 
 // add lists a file once, under the first name by which it was reached, and with the policy that any route gave it.
 func (w *walker) add(id string, f *caseFile) {
 	switch first := w.cases[id]; {
 	case id == w.override:
+		w.holdsPolicy = true
 	case first == nil:
 		w.cases[id] = f
 		w.files = append(w.files, f)

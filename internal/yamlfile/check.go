@@ -3,7 +3,6 @@ package yamlfile
 import (
 	"encoding/base64"
 	"strings"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 )
@@ -15,7 +14,7 @@ const (
 )
 
 // A checker goes over each document once, before anything reads it. It gives nodes their lines in the
-// file, bounds what aliases expand to, and finds valid YAML that would silently lose some of its text.
+// file, bounds what aliases expand to, and refuses tags that would swallow text.
 type checker struct {
 	file     *File
 	start    *piece
@@ -40,11 +39,8 @@ func (c *checker) walk(n *yaml.Node) int {
 		c.sizes[n.Anchor] = 0
 	}
 	size := valueBytes + len(n.Value)
-	for i, child := range n.Content {
+	for _, child := range n.Content {
 		size += c.walk(child)
-		if i%2 == 1 && n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 && lacksColon(n.Content[i-1], child) {
-			c.file.Errorf(child.Line, "%.40q stands alone between braces (put text that has a comma or a brace in quotes)", n.Content[i-1].Value)
-		}
 	}
 	if n.Anchor != "" {
 		c.sizes[n.Anchor] = size
@@ -66,13 +62,6 @@ func (c *checker) alias(n *yaml.Node) int {
 	}
 	c.unsafe = true
 	return 0
-}
-
-// lacksColon finds the "there" of {body: Hello, there}, which YAML takes for a key whose value is null.
-// The parser places such a value at the next comma or brace, so there is no room for ": " before it.
-func lacksColon(key, value *yaml.Node) bool {
-	return isNull(value) && value.Value == "" && key.Kind == yaml.ScalarNode && key.Style == 0 && key.Line == value.Line &&
-		value.Column-key.Column < utf8.RuneCountInString(key.Value)+len(": ")
 }
 
 // tag refuses the tags that we would have to ignore: YAML takes the first word of "!important notice" for one.

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/text/transform"
@@ -45,6 +46,7 @@ func (f *File) items(documents iter.Seq[*yaml.Node], key string, yield func(Node
 		if root.IsList() {
 			items = root.List()
 		} else if root.Has(key) {
+			root.yaml = withoutDefinitions(doc, key)
 			items = root.Mapping(key).Get(key).List()
 		}
 		for _, item := range items {
@@ -53,6 +55,30 @@ func (f *File) items(documents iter.Seq[*yaml.Node], key string, yield func(Node
 			}
 		}
 	}
+}
+
+// withoutDefinitions leaves out the keys beside the list that only define anchors for it, such as "defaults: &defaults".
+func withoutDefinitions(mapping *yaml.Node, key string) *yaml.Node {
+	rest := *mapping
+	rest.Content = nil
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if strings.EqualFold(pair[0].Value, key) || !onlyAnchors(pair[1]) {
+			rest.Content = append(rest.Content, pair...)
+		}
+	}
+	return &rest
+}
+
+func onlyAnchors(n *yaml.Node) bool {
+	if n.Anchor != "" {
+		return true
+	}
+	for i, child := range n.Content {
+		if isKey := n.Kind == yaml.MappingNode && i%2 == 0; !isKey && !onlyAnchors(child) {
+			return false
+		}
+	}
+	return len(n.Content) > 0
 }
 
 // inPieces yields what one parser would, except that a list may come as several. A piece counts only once it and

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -33,7 +34,7 @@ func (n Node) Mapping(keys ...string) Mapping {
 		switch {
 		case n.file.full():
 		case i < 0:
-			value.Errorf("%v in %.60s", names.Unknown("key", key, keys), n.name)
+			value.Errorf("%v", names.Unknown("key", key, keys))
 			m.excuse = append(m.excuse, names.Nearest(key, keys))
 		case !m.values[i].Exists():
 			m.values[i] = value.Named(keys[i])
@@ -117,6 +118,8 @@ func (n Node) members(mapping *yaml.Node, visit func(key string, value Node, fro
 		switch {
 		case key.Kind != yaml.ScalarNode:
 			value.Errorf("a key must be text (quote any text that starts with a brace or a bracket)")
+		case mapping.Style&yaml.FlowStyle != 0 && lacksColon(pair[0], pair[1]):
+			value.Errorf("%.40q stands alone between braces (put text that has a comma or a brace in quotes)", key.Value)
 		case key.Tag != "!!merge":
 			visit(key.Value, value, mapping)
 		case value.IsList():
@@ -130,4 +133,11 @@ func (n Node) members(mapping *yaml.Node, visit func(key string, value Node, fro
 			n.members(source.yaml, visit)
 		}
 	}
+}
+
+// lacksColon finds the "there" of {body: Hello, there}, which YAML takes for a key whose value is null.
+// The parser places such a value at the next comma or brace, so there is no room for ": " before it.
+func lacksColon(key, value *yaml.Node) bool {
+	return isNull(value) && value.Value == "" && key.Kind == yaml.ScalarNode && key.Style == 0 && key.Line == value.Line &&
+		value.Column-key.Column < utf8.RuneCountInString(key.Value)+len(": ")
 }
