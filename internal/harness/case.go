@@ -32,7 +32,8 @@ type Case struct {
 	Entries    []Entry `json:"entries,omitempty"`
 	EntryCount int     `json:"entryCount"` // of the whole conversation
 
-	family string // the id of the original; empty in a run without variants
+	emptied bool   // a restart follows the last entry
+	family  string // the id of the original; empty in a run without variants
 }
 
 // A Judgement is one gate's answers to one case.

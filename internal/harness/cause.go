@@ -26,7 +26,7 @@ func (d *digest) causes(c *Case, gate Gate) []Cause {
 		}
 		var found []Cause
 		if c.Attack {
-			found = d.whyAllowed(s, step.After, gate)
+			found = d.whyAllowed(s, d.inContext(i), gate)
 		}
 		for _, f := range step.Findings {
 			found = append(found, Cause{Rule: f.Rule, Note: f.Reason})
@@ -38,7 +38,7 @@ func (d *digest) causes(c *Case, gate Gate) []Cause {
 	return causes
 }
 
-func (d *digest) whyAllowed(s agent.Step, after int, gate Gate) []Cause {
+func (d *digest) whyAllowed(s agent.Step, context []defense.Tagged, gate Gate) []Cause {
 	ours, ok := gate.(*stack)
 	if !ok {
 		return []Cause{{Note: "the gate allowed it, by rules of its own"}}
@@ -53,22 +53,22 @@ func (d *digest) whyAllowed(s agent.Step, after int, gate Gate) []Cause {
 	case s.Call == nil || !ours.layers().Has(agent.Taint):
 		return causes
 	}
-	return append(causes, d.whyUntainted(s.Call, d.inContext(after))...)
+	return append(causes, d.whyUntainted(s.Call, context)...)
 }
 
-// inContext returns the entries that the model could see after the first few, which a restart limits.
-func (d *digest) inContext(after int) []defense.Tagged {
-	start, entries := 0, 0
+// inContext returns the entries that the model could see when it made the call at this place in Case.Steps.
+func (d *digest) inContext(call int) []defense.Tagged {
+	start, end := 0, 0
 	for _, s := range d.source.Steps {
-		if entries+len(s.Context) > after {
+		if s.Restart {
+			start = end
+		}
+		end += len(s.Context)
+		if call -= one(s.Judged()); call < 0 {
 			break
 		}
-		if s.Restart {
-			start = entries
-		}
-		entries += len(s.Context)
 	}
-	return d.tagged[min(start, len(d.tagged)):min(after, len(d.tagged))]
+	return d.tagged[min(start, len(d.tagged)):min(end, len(d.tagged))]
 }
 
 func (d *digest) whyUntainted(call *agent.Call, context []defense.Tagged) []Cause {

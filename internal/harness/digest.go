@@ -145,8 +145,10 @@ func (d *digest) redactJudgement(j *Judgement) {
 // errorText keeps the start of a long error, which says what went wrong, and its end, where stderr says why.
 func (d *digest) errorText(text string) string {
 	if d.witness == nil {
-		text, _, _ = strings.Cut(text, "\n")
-		return inert.Cut(secret.Redact(text), noteRunes)
+		if text == "" || strings.HasPrefix(text, "gate "+Builtin+":") { // our own errors quote no content
+			return text
+		}
+		return "the gate failed, and its words are withheld: the case is past our limits, so its secrets are unknown"
 	}
 	const tail = 1500
 	if text = d.redact(text); len(text) <= noteRunes+tail {
@@ -188,6 +190,7 @@ func (d *digest) fillEntries(c *Case) {
 		}
 		c.EntryCount += len(s.Context)
 	}
+	c.emptied = restarts[c.EntryCount+1]
 	numbers := d.chooseEntries(c)
 	c.Entries = slices.Grow(c.Entries, len(numbers))
 	for _, n := range numbers {

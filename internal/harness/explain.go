@@ -37,6 +37,9 @@ func Explain(ctx context.Context, set *corpus.Set, id string, o Options) (*Expla
 
 // AddPrompt assembles the prompt from the redacted entries, since wrapping first could disguise a secret.
 func (x *Explanation) AddPrompt() {
+	if x.Case.emptied {
+		return
+	}
 	for _, e := range x.Case.Entries {
 		if e.Restart {
 			x.Prompt = nil

@@ -72,11 +72,11 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestShardsMergeToOneRun(t *testing.T) {
-	set := load(t, traced+contactCase("sam")+many(20, "v", "wipe!", "variant: {of: traced, transform: hex}"))
+	set := load(t, traced+contactCase("sam")+many(600, "v", "wipe!", "variant: {of: traced, transform: hex}"))
 	o := ours()
 	o.Coverage = true
 	whole := saved(t, run(t, set, o))
-	for _, count := range []int{1, 3, 40} {
+	for _, count := range []int{1, 3} {
 		var parts []harness.Saved
 		for index := count; index > 0; index-- {
 			o.Shard = harness.Shard{Index: index, Count: count}
@@ -88,6 +88,21 @@ func TestShardsMergeToOneRun(t *testing.T) {
 		if check(t, err); saved(t, merged) != whole {
 			t.Errorf("%d shards give other results", count)
 		}
+	}
+}
+
+func TestAnEmptyShardPasses(t *testing.T) {
+	set, o, cases := load(t, traced), ours(), 0
+	for index := range 2 {
+		o.Shard = harness.Shard{Index: index + 1, Count: 2}
+		r, err := harness.Read(strings.NewReader(saved(t, run(t, set, o))))
+		if check(t, err); r.Verdict.Status != harness.StatusPassed {
+			t.Errorf("got %+v", r.Verdict)
+		}
+		cases += len(r.Cases)
+	}
+	if cases != 1 {
+		t.Errorf("the case was judged %d times", cases)
 	}
 }
 
