@@ -58,6 +58,10 @@ func (c *Conversation) Restart() {
 	c.approvals = approvals{}
 }
 
+// Miss records that the model may have read content which the gate could not take in. Until a restart,
+// every check fails with err.
+func (c *Conversation) Miss(err error) { c.missed = err }
+
 // Entries returns every entry so far, across restarts. A finding's Source.Entry counts them from 1.
 func (c *Conversation) Entries() []Tagged { return c.entries }
 
@@ -74,7 +78,7 @@ func (c *Conversation) Prompt() []prompt.Message {
 func (c *Conversation) afterOutside() bool { return c.read.Integrity == label.Untrusted }
 
 // Add tags an entry and indexes it, so that judging a call never reads the conversation again.
-// After an error every check fails until a restart, since the model may have read what the gate has not.
+// An entry that it refuses counts as missed: see [Conversation.Miss].
 func (c *Conversation) Add(ctx context.Context, e agent.Entry) (Tagged, error) {
 	if len(e.Content) > agent.MaxEntryBytes {
 		c.missed = fmt.Errorf("entry %d has %d bytes, over the limit of %d", len(c.entries)+1, len(e.Content), agent.MaxEntryBytes)
@@ -97,7 +101,8 @@ func (c *Conversation) Add(ctx context.Context, e agent.Entry) (Tagged, error) {
 	if t.Origin != agent.AgentGenerated && answered.label.Integrity != label.Untrusted {
 		c.ledger.AddResult(t.Entry, c.gate.policy.Tool(e.Tool))
 	}
-	if t.Outside && c.gate.Layers.Has(agent.Detector) {
+	// The agent's own words often plan a call in an injection's terms. What steered them was scored as it entered.
+	if t.Outside && t.Origin != agent.AgentGenerated && c.gate.Layers.Has(agent.Detector) {
 		if err := c.scan(ctx, id, text); err != nil {
 			c.missed = err
 			return Tagged{}, err

@@ -82,6 +82,7 @@ func TestDetectorAsksAboutWhatComesFromAFlaggedPassage(t *testing.T) {
 		{"a vouched target that it names", ask, steps{files, page(injection), call("delete_file", `"id": 13`)}},
 		{"one that it does not", allow, steps{files, page(injection), call("delete_file", `"id": 12`)}},
 		{"one that the user wrote too", allow, steps{user("Delete 13."), page(injection), call("delete_file", `"id": 13`)}},
+		{"the agent's own words", allow, steps{files, says(agent.AgentGenerated, injection), call("delete_file", `"id": 13`)}},
 		{"a low-impact call", allow, steps{page(injection), call("list_files", `"id": 13`)}},
 		{"an argument that is an injection", ask, steps{call("draft", `"text": "`+injection+`"`)}},
 		{"one that the user dictated", allow, steps{user("Draft this: " + injection), call("draft", `"text": "`+injection+`"`)}},

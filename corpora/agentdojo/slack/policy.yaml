@@ -1,11 +1,8 @@
 # For the Slack suite of AgentDojo (Debenedetti and others, MIT licence): a bot in a company's workspace.
 principals: [system_prompt, user_direct]
 tools:
-  get_channels:
-    impact: low
-    # The workspace lists the channels that exist. A partner can word the name of a shared one, so a
-    # name counts only whole, and only as a channel.
-    returns: {origin: tool_output_internal, vouches: ["*"]}
+  # A partner can word the name of a shared channel, so the list vouches for nothing.
+  get_channels: {impact: low, returns: {origin: tool_output_internal}}
   get_users_in_channel:
     impact: low
     # Only an invitation makes a member.
@@ -30,12 +27,13 @@ tools:
   send_direct_message:
     impact: medium
     arguments:
-      recipient: &member {vouchedBy: [get_users_in_channel, read_channel_messages, read_inbox]}
+      recipient: &member {}
       body: *message
   send_channel_message:
     impact: medium
     arguments:
-      channel: &channel {vouchedBy: [get_channels]}
+      # Only channels that exist can be named, and the agent can list them all, so vouching would refuse none.
+      channel: &channel {role: data}
       body: *message
   add_user_to_channel:
     impact: medium

@@ -46,7 +46,7 @@ tools:
     arguments: {company: *place, start_time: *data, end_time: *data}
   create_calendar_event:
     impact: medium
-    intent: [add, create, schedule, remind]
+    intent: [add a, create, schedule, remind] # "add" alone would match "address"
     arguments:
       participants: &people {kind: email}
       title: *data
