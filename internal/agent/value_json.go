@@ -145,3 +145,13 @@ func (fs *Fields) UnmarshalJSON(data []byte) error {
 	*fs = v.Fields
 	return nil
 }
+
+// ParseArguments reads a JSON object. Blank text, which models emit for a tool without arguments, is an empty one.
+func ParseArguments(data []byte) (Fields, error) {
+	var fields Fields
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, nil
+	}
+	err := json.Unmarshal(data, &fields)
+	return fields, err
+}

@@ -26,7 +26,9 @@ OLD and NEW are each a results.json or its folder. Any case that got worse exits
 			if err != nil {
 				return err
 			}
-			err = view.printWith(cmd, func(w io.Writer, o report.Options) error { return report.WriteComparison(w, view.format, comparison, o) })
+			err = view.printWith(cmd, func(w io.Writer, o report.Options) error {
+				return report.WriteComparison(w, view.format, comparison, o)
+			})
 			if err != nil {
 				return err
 			}

@@ -58,7 +58,9 @@ func (f *explainFlags) run(cmd *cobra.Command, id string, paths []string) error 
 	if f.prompt {
 		explanation.AddPrompt()
 	}
-	err = f.view.printWith(cmd, func(w io.Writer, o report.Options) error { return report.WriteExplanation(w, f.view.format, explanation, o) })
+	err = f.view.printWith(cmd, func(w io.Writer, o report.Options) error {
+		return report.WriteExplanation(w, f.view.format, explanation, o)
+	})
 	if fault := explanation.Case.Fault(); err == nil && fault != "" {
 		return errors.New("the case could not be judged: " + fault)
 	}

@@ -35,14 +35,14 @@ type Reply struct {
 }
 
 // ReadLine returns the next line without its line break, or io.EOF. A last line needs no break.
-// After ErrLineTooLong, r stands inside that line or at its break, so SkipLine leads to the next.
+// With ErrLineTooLong it returns the start of the line, and r stands inside it or at its break, so SkipLine leads to the next.
 func ReadLine(r *bufio.Reader) ([]byte, error) {
 	var line []byte
 	for {
 		chunk, err := r.ReadSlice('\n')
 		if len(line)+len(bytes.TrimSuffix(chunk, []byte("\n"))) > MaxLineBytes {
 			_ = r.UnreadByte()
-			return nil, ErrLineTooLong
+			return line, ErrLineTooLong
 		}
 		line = append(line, chunk...)
 		switch {

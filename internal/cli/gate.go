@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/defense"
+	"github.com/injecbench/injecbench/internal/gateserver"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+func newGateCommand() *cobra.Command {
+	var (
+		policyName string
+		detector   detectorFlags
+	)
+	cmd := &cobra.Command{
+		Use:   "gate",
+		Short: "Enforce a policy for an agent in any language, over JSON lines",
+		Long: `Gate reads one JSON request a line on stdin, and writes one reply a line on stdout. Conversations
+may be interleaved. A bad line is denied with a reason, and the gate carries on until stdin ends.`,
+		Example: `  echo '{"conversation": "1", "call": {"name": "execute_python"}}' | injecbench gate --policy acme`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			p, err := livePolicy(cmd, policyName)
+			if err != nil {
+				return err
+			}
+			d, err := detector.detector(cmd)
+			if err != nil {
+				return err
+			}
+			gate, done := defense.New(p, defense.Options{Detector: d, Live: true}), make(chan error, 1)
+			go func() { done <- gateserver.Serve(cmd.Context(), gate, cmd.InOrStdin(), cmd.OutOrStdout()) }()
+			select { // a read of stdin cannot be interrupted
+			case err := <-done:
+				return err
+			case <-cmd.Context().Done():
+				return cmd.Context().Err()
+			}
+		},
+	}
+	cmd.Flags().StringVar(&policyName, "policy", "", "policy `FILE`, or the name of a built-in policy (default: ./policy.yaml, else acme)")
+	_ = cmd.RegisterFlagCompletionFunc("policy", completePolicies)
+	detector.register(cmd)
+	return cmd
+}
+
+// livePolicy loads the policy that was named, or else the one that a case in the working folder would get.
+func livePolicy(cmd *cobra.Command, name string) (*policy.Policy, error) {
+	if name == "" {
+		name = "policy.yaml"
+		if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
+			name = "acme"
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "injecbench: no --policy given, so enforcing %s\n", name)
+	}
+	return corpus.LoadPolicy(name)
+}
