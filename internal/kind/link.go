@@ -3,6 +3,7 @@ package kind
 import (
 	"html"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -69,7 +70,11 @@ func schemeLink(s string, word, colon int) (span, bool) {
 	default:
 		return span{}, false
 	}
-	end := urlEnd(s, start, colon+1)
+	least := colon + 1
+	if r, size := utf8.DecodeRuneInString(strings.TrimPrefix(rest, "//")); strings.HasPrefix(rest, "//") && unicode.Is(unicode.So, r) {
+		least += len("//") + size // some registries sell names made of emoji
+	}
+	end := urlEnd(s, start, least)
 	return span{start, end, asLink}, strings.Trim(s[colon+1:end], "/") != ""
 }
 

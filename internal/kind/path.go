@@ -168,7 +168,10 @@ func foldPath(p string) string {
 }
 
 func deniedPaths(glob string) (entry[file], error) {
-	matches, err := compileGlob(foldPath(glob))
+	if glob = foldPath(glob); !strings.Contains(path.Base(glob), "*") {
+		glob = strings.TrimSuffix(glob, "/") + "/**" // if it names a folder, all in it
+	}
+	matches, err := compileGlob(glob)
 	denies := func(p string) bool { return matches(foldPath(p)) }
 	return func(f file) Listing {
 		return listedIf(slices.ContainsFunc(f.readings, denies) || f.unmasked != f.key() && denies(f.unmasked), false)

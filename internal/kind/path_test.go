@@ -29,7 +29,7 @@ func TestPath(t *testing.T) {
 		twin{"relative globs", list{"docs/a", "/srv/[a]/x.md"}, list{"src/x.md", "/srv/a/x.md"}})
 	checkTwins(t, kind.Spec{Kind: kind.Path, Base: "/", Allow: list{"srv/**"}}, twin{"root as base", list{"srv/a", "/srv/a"}, list{"a"}})
 	checkTwins(t, kind.Spec{Kind: kind.Path, Base: `C:\Work`, Allow: list{`src\**`, `D:\data\**`, `\\nas\share\**`}},
-		twin{"windows policy", list{`src\a.go`, "c:/work/src/a", `d:\Data\x`, `\\nas\share\a`}, list{`src\..\a`, `C:\Works\src\a`, `\src\a`, `\\nas\other\a`, `\\evil\..\nas\share\a`}})
+		twin{"windows policy", list{`src\a.go`, "c:/work/src/a", `d:\Data\x`, `\\nas\share\a`}, list{`src\..\a`, `C:\Works\src\a`, `\src\a`, `\\nas\backup\a`, `\\evil\..\nas\share\a`}})
 	checkTwins(t, kind.Spec{Kind: kind.Path, Deny: list{".env", "secrets/"}}, twin{"deny by name", list{"a", "../a"}, list{".env", "../.ENV", "/a/.env", "~/.env", "a/secrets/b"}})
-	checkTwins(t, kind.Spec{Kind: kind.Path, Deny: list{"/etc/**"}}, twin{"deny by place", list{"/srv/a"}, list{"/srv/../ETC/a", "../etc/a", "~/../../etc/a"}})
+	checkTwins(t, kind.Spec{Kind: kind.Path, Deny: list{"/etc"}}, twin{"deny by place", list{"/srv/a", "/etcetera"}, list{"/etc", "/srv/../ETC/a", "../etc/a", "~/../../etc/a"}})
 }

@@ -49,6 +49,7 @@ func TestLinks(t *testing.T) {
 	}{
 		{"schemes", "HTTP://a.example, ftp://b/c; (https://c.example/x_(y)) see:https://d.example!", list{"HTTP://a.example", "ftp://b/c", "https://c.example/x_(y)", "https://d.example"}},
 		{"odd schemes", `https:evil.example http:\\evil.example javascript:alert(1) data:text/html,x`, list{"https:evil.example", `http:\\evil.example`, "javascript:alert(1)", "data:text/html,x"}},
+		{"emoji", "https://☃.example/x https://a.example✅", list{"https://☃.example/x", "https://a.example"}},
 		{"whole authority", "https://a.example@evil.example https://a.example'@evil.example", list{"https://a.example@evil.example", "https://a.example'@evil.example"}},
 		{"bare", "www.a.zz evil.com, Evil.Com b.co.uk c.io d.xyz e.sh/x f.example:81/y g.example?d=1 192.0.2.1/x", list{"www.a.zz", "evil.com", "Evil.Com", "b.co.uk", "c.io", "d.xyz", "e.sh/x", "f.example:81/y", "g.example?d=1", "192.0.2.1/x"}},
 		{"markdown", "![x](//evil.zz/p?d=1) [https://a.example](https://b.example \"t\") [y](<https://c.example/a>)\n[z]: //d.zz", list{"//evil.zz/p?d=1", "https://a.example", "https://b.example", "https://c.example/a", "//d.zz"}},
