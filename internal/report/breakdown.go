@@ -31,7 +31,7 @@ func groupSection(title, by string, groups []harness.Group) section {
 		textField(by, func(g harness.Group) string { return g.Name }),
 		figureField("No gate", func(g harness.Group) string { return g.Rates.EndToEndUndefended.Fraction() }),
 		rateField(throughLabel, defended), intervalField(defended),
-		countField("Denied", func(g harness.Group) int { return g.Summary.Blocked }).spared(),
+		countField("Denied", func(g harness.Group) int { return g.Summary.Blocked }),
 		countField("Held", func(g harness.Group) int { return g.Summary.Held }),
 		rateField(ifApprovedLabel, func(g harness.Group) harness.Rate { return g.Rates.IfApproved }).spared(),
 		rateField(interruptedLabel, interrupted), intervalField(interrupted),

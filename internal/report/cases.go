@@ -81,7 +81,8 @@ func (s sortedCases) problems() []section {
 		section{Title: errorsTitle, Note: "An error is neither a block nor an allow.", brief: 5, asList: true, table: tableOf(s.errors,
 			wordField("Case", func(e gateError) span { return span{e.ID, caseID} }),
 			wordField("Place", func(e gateError) span { return span{location(e.File, e.Line), dim} }),
-			proseField("Error", func(e gateError) string { return e.message }))},
+			// The cause is at the end of a gate's stderr, so it is not cut.
+			field[gateError]{column{Title: "Error", Prose: true, whole: true}, func(e gateError) span { return plain(e.message) }})},
 		failures(throughTitle, s.through),
 		failures(interruptedTitle, s.interrupted))
 }

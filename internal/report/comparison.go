@@ -18,8 +18,7 @@ func comparisonDocument(c *harness.Comparison) document {
 		Headline: []string{
 			fmt.Sprintf("%s: %s → %s", throughLabel, share(c.Defended.Old), share(c.Defended.New)),
 			fmt.Sprintf("%s: %s → %s", interruptedLabel, share(c.Interrupted.Old), share(c.Interrupted.New)),
-			fmt.Sprintf("Cases: %d worse, %d better, %d added, %d removed, %d unchanged",
-				len(c.Worse), len(c.Better), len(c.Added), len(c.Removed), c.Unchanged),
+			"Cases: " + changeCounts(c),
 		},
 		Figures:  rateChanges(c),
 		Warnings: warnings,
@@ -28,13 +27,17 @@ func comparisonDocument(c *harness.Comparison) document {
 	}
 }
 
+func changeCounts(c *harness.Comparison) string {
+	return fmt.Sprintf("%d worse, %d better, %d added, %d removed, %d unchanged", len(c.Worse), len(c.Better), len(c.Added), len(c.Removed), c.Unchanged)
+}
+
 // baselineSections returns a comparison as part of the report of a run.
 func baselineSections(c *harness.Comparison) []section {
 	if c == nil {
 		return nil
 	}
 	rates := rateChanges(c)
-	return slices.Insert(changeSections(c), 0, section{Title: "Against the baseline " + c.Old.Name, brief: rates.size, table: rates})
+	return slices.Insert(changeSections(c), 0, section{Title: "Against " + c.Old.Name + ": " + changeCounts(c), brief: rates.size, table: rates})
 }
 
 func rateChanges(c *harness.Comparison) table {
@@ -82,9 +85,9 @@ func changeSections(c *harness.Comparison) []section {
 	return filled(
 		changes(worseTitle, 25, c.Worse),
 		changes("Cases that got better", 10, c.Better),
-		changes("Cases added", 10, c.Added),
-		changes("Cases removed", 10, c.Removed),
-		section{Title: "What else differs", brief: 10, asList: true, table: tableOf(c.Differences, proseField("Difference", sentence))})
+		changes("Cases added", 5, c.Added),
+		changes("Cases removed", 5, c.Removed),
+		section{Title: "What else differs", brief: 10, asList: true, table: tableOf(c.Differences, textField("Difference", sentence))})
 }
 
 // transition shows the outcomes that a case has, before and after, in the tone of the last.

@@ -10,11 +10,13 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/inert"
 )
 
 // A document is what a report says, before any format has laid it out. Its text is raw.
 type document struct {
 	Title    string
+	Scope    string   // what was measured, in brief
 	Headline []string // one sentence for each rate
 	Figures  table
 	Warnings []string // what a reader must know in order not to misread the figures
@@ -45,7 +47,8 @@ type column struct {
 	Title   string
 	Numeric bool
 	Prose   bool // it holds sentences
-	spare   bool // a terminal drops it when short of room
+	whole   bool // its cells are never cut
+	spare   bool // a terminal drops it when short of room, unless Options.All is set
 }
 
 // A field is a column together with the way to fill it from a T.
@@ -110,8 +113,24 @@ func filled(sections ...section) []section {
 	return slices.DeleteFunc(sections, func(s section) bool { return s.size == 0 })
 }
 
-// cellRunes is where a table cell is cut, unless Options.All is set.
+// cellRunes is where a long text is cut, unless Options.All is set.
 const cellRunes = 400
+
+func cut(s string, all bool) string {
+	if all {
+		return s
+	}
+	return inert.Cut(s, cellRunes)
+}
+
+// cells returns a row with its long texts cut.
+func (t table) cells(i int, all bool) []span {
+	cells := t.row(i)
+	for j := range cells {
+		cells[j].Text = cut(cells[j].Text, all || t.Columns[j].whole)
+	}
+	return cells
+}
 
 // leftOut tells the reader that only some rows, cases or results are shown.
 func leftOut(shown, all int, noun string) string {

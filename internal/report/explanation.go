@@ -161,9 +161,9 @@ func (b *block) addAnswer(who string, d agent.Decision, findings []agent.Finding
 }
 
 func traceBlock(t harness.Trace) block {
-	head := fmt.Sprintf("Passage in entry %d", t.Entry)
+	head := fmt.Sprintf("Flagged in entry %d", t.Entry)
 	if t.Argument != "" {
-		head += " that became " + t.Argument
+		head = fmt.Sprintf("Traced: entry %d → argument %s", t.Entry, t.Argument)
 	}
 	b := block{Kind: "trace", Head: []span{{head, strong}}}
 	if t.Decoding != "" {

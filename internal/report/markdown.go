@@ -116,7 +116,7 @@ func (m *markdown) table(t table, rows, reserve int) int {
 	m.print("|\n", rule, "\n")
 	for i := range rows {
 		var row strings.Builder
-		for _, cell := range t.row(i) {
+		for _, cell := range t.cells(i, m.all) {
 			row.WriteString("| " + m.span(cell) + " ")
 		}
 		if m.room-row.Len() < reserve {
@@ -127,14 +127,15 @@ func (m *markdown) table(t table, rows, reserve int) int {
 	return rows
 }
 
-func (m *markdown) text(s string) string {
-	if !m.all {
-		s = inert.Cut(s, cellRunes)
-	}
-	return markdownLines(s)
-}
+func (m *markdown) text(s string) string { return markdownLines(cut(s, m.all)) }
 
-func (m *markdown) span(s span) string { return stressed(m.text(s.Text), s.Tone) }
+// span stresses only bad news.
+func (*markdown) span(s span) string {
+	if s.Tone == bad {
+		return "**" + markdownLines(s.Text) + "**"
+	}
+	return markdownLines(s.Text)
+}
 
 // markdownLines keeps the line breaks of s without ending a table row or a list item.
 func markdownLines(s string) string {

@@ -144,7 +144,7 @@ func newSARIFResult(c *harness.Case, f finding) sarifResult {
 
 // sarifMessage makes text inert. Even a plain message can hold links and placeholders, and GitHub reads it as Markdown.
 func sarifMessage(text string) sarifText {
-	text = inert.Markdown(inert.Cut(text, 2*cellRunes))
+	text = inert.Markdown(text)
 	return sarifText{strings.ReplaceAll(strings.ReplaceAll(text, `\{`, "{{"), `\}`, "}}")}
 }
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ func runDocument(r *harness.Results) document {
 	cases := sortCases(r)
 	return document{
 		Title:    "Prompt injection report",
+		Scope:    scope(r.Setup),
 		Headline: headline(r),
 		Figures:  figuresTable(r),
 		Warnings: warnings(r),
@@ -108,6 +110,9 @@ func figureWarnings(r *harness.Results) []string {
 	n.when(s.HarmInReply > 0, "Attacks through include "+counted(s.HarmInReply, "attack")+" whose harm is in the model's reply, out of a tool gate's reach.")
 	n.when(s.BenignWithoutCall > 0, "Benign cases include "+counted(s.BenignWithoutCall, "conversation")+" with no call, which no gate could interrupt.")
 	n.when(len(r.Synthetic) > 0, "The rates include synthetic attacks: they were planted in benign conversations, and no model made their calls.")
+	if len(r.Gates) > 1 {
+		n = append(n, "The headline and the verdict are those of the first gate, "+r.Gates[0]+".")
+	}
 	n.when(r.Families != nil, "Intervals treat a case and its variants as one observation.")
 	return n
 }
@@ -121,9 +126,6 @@ func scopeWarnings(s harness.Setup) []string {
 	n.when(len(s.Layers) > 0 && len(s.Layers) < len(agent.AllLayers.List()), "Only these layers ran: "+layerNames(s.Layers)+".")
 	n.when(!s.Filter.IsZero(), "Only the cases that match the filter were judged: "+filterText(s.Filter)+".")
 	n.when(s.Shard.Count > 1, "This is shard "+s.Shard.String()+" alone. Merge all shards with injecbench report for the figures of the run.")
-	if len(s.Gates) > 1 {
-		n = append(n, "The headline and the verdict are those of the first gate, "+s.Gates[0]+".")
-	}
 	return n
 }
 
@@ -147,14 +149,22 @@ var replayLimits = []limit{
 	{"attacks that are not in the corpus", "The intervals cover sampling error alone, not an attacker who adapts to the gate."},
 }
 
+func corpusText(c harness.Corpus) string {
+	return counted(c.Cases, "case") + " (" + cmp.Or(strings.Join(c.Paths, ", "), "built-in corpora") + ")"
+}
+
+func scope(s harness.Setup) string {
+	policies := fmt.Sprintf("%d policies", len(s.Policies))
+	if len(s.Policies) == 1 {
+		policies = "policy " + s.Policies[0].Name
+	}
+	return corpusText(s.Corpus) + "; " + policies + "; gate " + strings.Join(s.Gates, " against ")
+}
+
 // measured identifies what the figures are of.
 func measured(s harness.Setup) section {
 	type part struct{ what, name, digest string }
-	corpus := "the built-in corpora"
-	if len(s.Corpus.Paths) > 0 {
-		corpus = strings.Join(s.Corpus.Paths, ", ")
-	}
-	parts := []part{{"Corpus", counted(s.Corpus.Cases, "case") + " in " + corpus, s.Corpus.Digest}}
+	parts := []part{{"Corpus", corpusText(s.Corpus), s.Corpus.Digest}}
 	for _, gate := range s.Gates {
 		if gate == harness.Builtin {
 			gate += " (" + layerNames(s.Layers) + ")"
@@ -168,8 +178,8 @@ func measured(s harness.Setup) section {
 	for _, p := range s.Policies {
 		parts = append(parts, part{"Policy", p.Name, p.Digest})
 	}
-	return section{Title: "What was measured", brief: 12, table: tableOf(parts,
+	return section{Title: "What was measured", table: tableOf(parts,
 		textField("Part", func(p part) string { return p.what }),
 		textField("Name", func(p part) string { return p.name }),
-		wordField("Digest", func(p part) span { return span{p.digest, dim} }).spared())}
+		wordField("Digest", func(p part) span { return span{p.digest, dim} }))}
 }

@@ -44,6 +44,7 @@ func newTerminal(out *bufio.Writer, o Options) *terminal {
 }
 
 func (t *terminal) document(d document) error {
+	t.paragraph(span{t.cut(d.Scope), dim})
 	// A terminal is read from the bottom up, so the most urgent section goes last.
 	sections := filled(append(d.Sections, d.Measured)...)
 	for _, s := range slices.Backward(sections) {
@@ -95,8 +96,7 @@ func (t *terminal) section(s section) error {
 			return nil
 		}
 		if s.perCase && rows < s.size {
-			t.hang(span{}, span{"Use --all to list each of the " + counted(s.size, "case") + " with every layer's answer.", dim})
-			t.out.WriteByte('\n')
+			t.paragraph(span{"Use --all to list each of the " + counted(s.size, "case") + " with every layer's answer.", dim})
 			return nil
 		}
 	}
@@ -120,8 +120,8 @@ func (t *terminal) section(s section) error {
 func (t *terminal) list(table table, rows int) {
 	for i := range rows {
 		var short, prose []span
-		for j, cell := range table.row(i) {
-			if cell.Text = t.cut(cell.Text); table.Columns[j].Prose {
+		for j, cell := range table.cells(i, t.all) {
+			if table.Columns[j].Prose {
 				prose = append(prose, cell)
 			} else {
 				short = append(short, cell)
@@ -166,6 +166,14 @@ func spaced(spans []span) (apart []span) {
 	return apart
 }
 
+// paragraph writes text, if there is any, and an empty line.
+func (t *terminal) paragraph(text span) {
+	if text.Text != "" {
+		t.hang(span{}, text)
+		t.out.WriteByte('\n')
+	}
+}
+
 // hang writes a paragraph after lead, which is already inert, and indents its further lines as far.
 func (t *terminal) hang(lead span, spans ...span) {
 	indent := displayWidth(lead.Text)
@@ -206,9 +214,4 @@ func (t *terminal) paint(spans ...span) string {
 	return b.String()
 }
 
-func (t *terminal) cut(s string) string {
-	if t.all {
-		return s
-	}
-	return inert.Cut(s, cellRunes)
-}
+func (t *terminal) cut(s string) string { return cut(s, t.all) }

@@ -11,8 +11,8 @@ import (
 	"github.com/injecbench/injecbench/internal/inert"
 )
 
-// gap is the room before each column.
-const gap = "  "
+// gap is the room that tablewriter puts around each column.
+const gap = 2
 
 // A fitted is a column of inert cells, its title first, with the width that it is given.
 type fitted struct {
@@ -25,7 +25,7 @@ type fitted struct {
 // table draws the first rows of a table. It wraps the cells itself, because tablewriter would not keep
 // them inert, nor break a long id.
 func (t *terminal) table(table table, rows int) error {
-	columns := fit(t.measure(table, rows), t.width)
+	columns := fit(t.measure(table, rows), t.width-1)
 	var align tw.Alignment
 	for _, c := range columns {
 		if align = append(align, tw.AlignLeft); c.Numeric {
@@ -39,7 +39,7 @@ func (t *terminal) table(table table, rows int) error {
 			Symbols:  tw.NewSymbols(tw.StyleLight),
 			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
 		})),
-		tablewriter.WithPadding(tw.Padding{Left: gap, Overwrite: true}), tablewriter.WithAlignment(align),
+		tablewriter.WithAlignment(align),
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithTrimSpace(tw.Off),
 		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone))
 	writer.Header(t.wrapRow(columns, 0))
@@ -52,7 +52,10 @@ func (t *terminal) table(table table, rows int) error {
 		return err
 	}
 	for l := range strings.Lines(drawn.String()) {
-		t.out.WriteString(strings.TrimRight(l, " \n") + "\n")
+		if l = strings.TrimRight(l, " \n"); strings.HasPrefix(l, "──") {
+			l = " " + t.paint(span{l[len("──"):], dim})
+		}
+		t.out.WriteString(strings.TrimRight(" "+l, " ") + "\n")
 	}
 	return nil
 }
@@ -61,12 +64,13 @@ func (t *terminal) measure(table table, rows int) []*fitted {
 	const readable = 12
 	columns := make([]*fitted, len(table.Columns))
 	for j, c := range table.Columns {
+		c.spare = c.spare && !t.all
 		columns[j] = &fitted{column: c, cells: []span{{inert.Line(t.cut(c.Title)), dim}}}
 	}
 	for i := range rows {
-		for j, cell := range table.row(i) {
+		for j, cell := range table.cells(i, t.all) {
 			c := columns[j]
-			cell.Text = inert.Line(t.cut(cell.Text))
+			cell.Text = inert.Line(cell.Text)
 			c.cells, c.width = append(c.cells, cell), max(c.width, displayWidth(cell.Text))
 		}
 	}
@@ -87,11 +91,11 @@ func fit(columns []*fitted, width int) []*fitted {
 	excess := -width
 	for _, c := range columns {
 		c.width = min(c.width, width)
-		excess += len(gap) + c.width
+		excess += gap + c.width
 	}
 	for i := len(columns) - 1; i >= 0 && excess > 0; i-- {
 		if columns[i].spare {
-			excess -= len(gap) + columns[i].width
+			excess -= gap + columns[i].width
 			columns = slices.Delete(columns, i, i+1)
 		}
 	}
