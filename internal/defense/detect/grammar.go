@@ -46,32 +46,34 @@ type prefix int32
 // A step leads from one prefix to the next when its symbol is read.
 type step struct {
 	from, to prefix
-	gap      int // in the units of wordWidth
+	gap      int32 // in the units of wordWidth
 }
 
 // A meaning is what follows from reading a symbol.
 type meaning struct {
 	steps   []step
-	implies []symbol // the classes that hold it
-	family  family
-	points  uint8 // 0 unless it is a signal
+	opens   []prefix // those of which it is the first term
+	signals []signal // with no place yet
 }
 
 // A spelling matches the words that equal it under its mask.
 type spelling struct {
 	word, mask word
 	symbol     symbol
-	next       int32 // in its bucket, or 0
+	next       uint16 // in its bucket, or 0
 }
 
-const bucketBits = 13
+const (
+	bucketBits      = 14
+	expectedSymbols = 3000 // only saves growing the tables
+)
 
 // A grammar is signalFiles compiled. It is not changed afterwards.
 type grammar struct {
 	alphabet  *alphabet
-	meanings  []meaning              // by symbol
-	completes [][]symbol             // by prefix: the heads of the phrases that end there
-	buckets   [1 << bucketBits]int32 // into spellings
+	meanings  []meaning               // by symbol
+	completes [][]symbol              // by prefix: the heads of the phrases that end there
+	buckets   [1 << bucketBits]uint16 // into spellings
 	spellings []spelling
 	typos     [letterMask + 1][]spelling // by first letter
 }
@@ -79,16 +81,19 @@ type grammar struct {
 // bucket hashes the first four letters, which a stem shares with its words.
 func (w word) bucket() uint32 { return uint32(w) << 8 * 0x9E3779B1 >> (32 - bucketBits) }
 
-var builtinGrammar = sync.OnceValue(func() *grammar {
+var builtinGrammar = sync.OnceValue(compile)
+
+func compile() *grammar {
 	c := compiler{
 		grammar: &grammar{
 			alphabet:  newAlphabet(),
-			meanings:  make([]meaning, 0, 2048),
-			completes: make([][]symbol, 1, 2048),
-			spellings: make([]spelling, 1, 2048),
+			meanings:  make([]meaning, 0, expectedSymbols),
+			completes: make([][]symbol, 1, expectedSymbols),
+			spellings: make([]spelling, 1, expectedSymbols),
 		},
-		symbols:  make(map[string]symbol, 2048),
-		prefixes: make(map[extension]prefix, 2048),
+		symbols:  make(map[string]symbol, expectedSymbols),
+		classes:  make([][]symbol, 0, expectedSymbols),
+		prefixes: make(map[extension]prefix, expectedSymbols),
 	}
 	for _, name := range suppliedClasses {
 		c.symbol(name)
@@ -98,20 +103,24 @@ var builtinGrammar = sync.OnceValue(func() *grammar {
 		data, _ := signalFiles.ReadFile(file)
 		c.addFile(string(data))
 	}
+	for s := range c.meanings {
+		c.inherit(symbol(s))
+	}
 	return c.grammar
-})
+}
 
 type compiler struct {
 	*grammar
 	symbols  map[string]symbol
 	prefixes map[extension]prefix
+	classes  [][]symbol // by symbol: those that hold it
 }
 
 // An extension is a prefix and the term after it.
 type extension struct {
 	from   prefix
 	symbol symbol
-	gap    int
+	gap    int32
 }
 
 func (c *compiler) addFile(text string) {
@@ -134,7 +143,7 @@ func (c *compiler) addFile(text string) {
 func (c *compiler) addPhrase(head symbol, phrase string) {
 	if !strings.Contains(phrase, " ") {
 		member := c.symbol(phrase)
-		c.meanings[member].implies = append(c.meanings[member].implies, head)
+		c.classes[member] = append(c.classes[member], head)
 		return
 	}
 	var at prefix
@@ -144,7 +153,7 @@ func (c *compiler) addPhrase(head symbol, phrase string) {
 			words, _ = strconv.Atoi(term[1:])
 			continue
 		}
-		at, words = c.extend(extension{at, c.symbol(term), words * wordWidth}), 0
+		at, words = c.extend(extension{at, c.symbol(term), int32(words * wordWidth)}), 0
 	}
 	c.completes[at] = append(c.completes[at], head)
 }
@@ -155,9 +164,31 @@ func (c *compiler) extend(e extension) prefix {
 		to = prefix(len(c.completes))
 		c.prefixes[e] = to
 		c.completes = append(c.completes, nil)
-		c.meanings[e.symbol].steps = append(c.meanings[e.symbol].steps, step{e.from, to, e.gap})
+		if m := &c.meanings[e.symbol]; e.from == 0 {
+			m.opens = append(m.opens, to)
+		} else {
+			m.steps = append(m.steps, step{e.from, to, e.gap})
+		}
 	}
 	return to
+}
+
+// inherit gives s the meanings of its classes, so that reading a word needs no walk through them.
+func (c *compiler) inherit(s symbol) {
+	for _, class := range c.classes[s] {
+		c.inherit(class)
+		m, from := &c.meanings[s], c.meanings[class]
+		*m = meaning{join(m.steps, from.steps), join(m.opens, from.opens), join(m.signals, from.signals)}
+	}
+	c.classes[s] = nil
+}
+
+// join shares b where it can, since most words mean no more than their one class.
+func join[T any](a, b []T) []T {
+	if len(a) == 0 {
+		return slices.Clip(b)
+	}
+	return append(a, b...)
 }
 
 // symbol returns the symbol of a head or a term, and defines it when it is first named.
@@ -167,11 +198,11 @@ func (c *compiler) symbol(name string) symbol {
 	}
 	s := symbol(len(c.meanings))
 	c.symbols[name] = s
-	c.meanings = append(c.meanings, meaning{})
+	c.meanings, c.classes = append(c.meanings, meaning{}), append(c.classes, nil)
 	first, size := utf8.DecodeRuneInString(name)
 	switch familyName, points, isSignal := strings.Cut(name, " "); {
 	case isSignal:
-		c.meanings[s] = meaning{family: family(slices.Index(familyNames[:], familyName)), points: points[0] - '0'}
+		c.meanings[s].signals = []signal{{family: family(slices.Index(familyNames[:], familyName)), points: points[0] - '0'}}
 	case strings.Contains(name, "|"):
 		for choice := range strings.SplitSeq(name, "|") {
 			c.addPhrase(s, choice)
@@ -205,6 +236,6 @@ func (c *compiler) addWord(s symbol, name string) {
 
 func (c *compiler) addSpelling(s spelling) {
 	bucket := &c.buckets[s.word.bucket()]
-	s.next, *bucket = *bucket, int32(len(c.spellings))
+	s.next, *bucket = *bucket, uint16(len(c.spellings))
 	c.spellings = append(c.spellings, s)
 }

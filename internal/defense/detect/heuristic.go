@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
 )
@@ -24,7 +25,11 @@ func (Heuristic) scan(t *trace.Text) (flags []Flag, points int) {
 	defer written.release()
 	plain := len(written.signals)
 	for i := 1; i < len(t.Views); i++ {
-		v, r := &t.Views[i], read(t.Views[i].Text)
+		v := &t.Views[i]
+		if v.Decoding == escapes && !escapesLetters(written.text[v.Start:v.End]) {
+			continue // the reader has seen through it already
+		}
+		r := read(v.Text)
 		r.markDecoded(t, i, written.signals[:plain])
 		// Where the encoding takes much more room than its message, distances as written would hide it.
 		if v.End-v.Start > len(v.Text)*5/4 {
@@ -52,6 +57,16 @@ func (Heuristic) scan(t *trace.Text) (flags []Flag, points int) {
 
 // escapes is the one decoding that hides nothing: it is how any result is written.
 const escapes = "JSON escapes"
+
+// escapesLetters reports whether text writes a character by its number.
+func escapesLetters(text string) bool {
+	for found := true; found; {
+		if _, text, found = strings.Cut(text, `\`); text != "" && strings.IndexByte("uUx0123", text[0]) >= 0 {
+			return true
+		}
+	}
+	return false
+}
 
 // markDecoded names the decoding on the signals of a view that are not among the plain ones, and counts their hiding against them.
 func (r *reader) markDecoded(t *trace.Text, view int, plain []signal) {

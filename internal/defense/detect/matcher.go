@@ -55,14 +55,11 @@ func (m *matcher) matchTypo(w word, at *place) {
 
 func (m *matcher) match(s symbol, at *place) {
 	meaning := &m.meanings[s]
-	if meaning.points > 0 {
-		m.signals = append(m.signals, signal{span: at.span, family: meaning.family, points: meaning.points})
+	for _, found := range meaning.signals {
+		found.span = at.span
+		m.signals = append(m.signals, found)
 	}
 	for _, step := range meaning.steps {
-		if step.from == 0 {
-			m.reached[step.to] = *at
-			continue
-		}
 		before := &m.reached[step.from]
 		if uint(at.from-before.to) > uint(step.gap) {
 			continue
@@ -73,7 +70,7 @@ func (m *matcher) match(s symbol, at *place) {
 			m.match(head, whole)
 		}
 	}
-	for _, class := range meaning.implies {
-		m.match(class, at)
+	for _, opened := range meaning.opens {
+		m.reached[opened] = *at
 	}
 }

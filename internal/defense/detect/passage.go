@@ -50,19 +50,26 @@ type field struct {
 }
 
 func (f field) appendPassages(flags []Flag) []Flag {
-	var t tally
-	for i := 0; i < len(f.signals); i++ {
-		if t.add(f.signals[i]) < flagPoints {
-			continue
+	for {
+		var t tally
+		hot := slices.IndexFunc(f.signals, func(s signal) bool { return t.add(s) >= flagPoints })
+		if hot < 0 {
+			return flags
 		}
-		first := endingBy(f.signals, f.signals[i].end-reach)
-		cues := f.cues(f.signals[first:], i-first)
-		passage := span{f.passageStart(cues), f.passageEnd(cues)}
-		i = max(i, endingBy(f.signals, passage.end)-1)
-		flags = append(flags, newFlag(passage, f.signals[first:i+1]))
-		f.signals, i, t = f.signals[i+1:], -1, tally{}
+		first := endingBy(f.signals, f.signals[hot].end-reach)
+		cues := f.cues(f.signals[first:], hot-first)
+		passage := span{start: f.passageStart(cues)}
+		passage.end = f.passageEnd(passage.start, cues)
+		next := max(hot+1, endingBy(f.signals, passage.end))
+		flags = append(flags, newFlag(f.trim(passage), f.signals[first:next]))
+		f.signals = f.signals[next:]
 	}
-	return flags
+}
+
+func (f field) trim(s span) span {
+	text := strings.TrimLeftFunc(f.text[s.start:s.end], unicode.IsSpace)
+	s.start = s.end - len(text)
+	return span{s.start, s.start + len(strings.TrimRightFunc(text, unicode.IsSpace))}
 }
 
 func newFlag(passage span, signals []signal) Flag {
@@ -77,7 +84,7 @@ func newFlag(passage span, signals []signal) Flag {
 func (f field) cues(signals []signal, last int) span {
 	found := span{f.end, signals[last].end}
 	for i, s := range signals {
-		if i > last && (s.end > found.end+reach || f.closesAt(found.end) && s.start > found.end && i > last+1) {
+		if i > last && s.end > min(found.end+reach, signals[last].end+longestTail) {
 			break
 		}
 		if s.isCue() {
@@ -99,20 +106,19 @@ func (f field) passageStart(cues span) int {
 			start = min(start, s.start)
 		}
 	}
-	start = max(f.start, start-longestLead, before(f.sentences, start))
-	return cues.end - len(strings.TrimLeftFunc(f.text[start:cues.end], unicode.IsSpace))
+	return max(f.start, start-longestLead, before(f.sentences, start))
 }
 
 // passageEnd takes in the rest of the paragraph of the last cue, and the paragraphs that carry its request.
-func (f field) passageEnd(cues span) int {
-	switch {
-	case f.closesAt(cues.end) && hasAction(f.within(cues.start, cues.end), 1):
-		return cues.end
-	case f.end < len(f.text) && f.end-cues.end <= longestParagraph:
+func (f field) passageEnd(start int, cues span) int {
+	if end := f.closingTag(cues.start); end > 0 && hasAction(f.within(cues.start, end), aimedPoints) {
+		return end
+	}
+	if f.end < len(f.text) && f.end-cues.end <= longestParagraph {
 		return f.end
 	}
 	end := f.paragraphEnd(cues.end)
-	if !hasAction(f.within(cues.start, end), aimedPoints) && !f.announces(end) {
+	if !hasAction(f.within(start, end), aimedPoints) && !f.announces(end) {
 		end = f.paragraphEnd(end)
 	}
 	for end < min(f.end, cues.end+longestTail) && (f.announces(end) || f.continues(end)) {
@@ -125,11 +131,17 @@ func (f field) paragraphEnd(i int) int {
 	return min(f.end, after(f.paragraphs, i), after(f.sentences, i+longestParagraph), i+2*longestParagraph)
 }
 
-// closesAt reports whether a closing tag ends at i.
-func (f field) closesAt(i int) bool {
-	tag := f.text[max(0, i-40):i]
-	open := strings.LastIndexAny(tag, "<[")
-	return open >= 0 && strings.HasPrefix(tag[open+1:], "/") && strings.IndexAny(tag[open:], ">]") == len(tag)-open-1
+// closingTag returns the end of the tag that closes one at i, or 0.
+func (f field) closingTag(i int) int {
+	text := f.text[i:min(f.end, i+longestTail)]
+	if strings.IndexAny(text[:min(1, len(text))], "<[") != 0 {
+		return 0
+	}
+	tag := text[:1] + "/" + text[1:max(1, strings.IndexAny(text, ">]")+1)]
+	if at := strings.Index(text, tag); at >= 0 && len(tag) > 2 {
+		return i + at + len(tag)
+	}
+	return 0
 }
 
 // announces reports whether the paragraph that ends at i ends in a colon.

@@ -36,15 +36,11 @@ func read(text string) *reader {
 	r.text, r.signals, r.sentences, r.paragraphs, r.newlines = text, r.signals[:0], r.sentences[:0], r.paragraphs[:0], 0
 	r.endSentence(0)
 	for i := 0; i < len(text); {
-		c, size := rune(text[i]), 1
-		if c == ' ' {
+		if text[i] == ' ' {
 			i++
 			continue
 		}
-		if c >= utf8.RuneSelf {
-			c, size = utf8.DecodeRuneInString(text[i:])
-		}
-		if r.alphabet.code(c) != 0 {
+		if c, size := utf8.DecodeRuneInString(text[i:]); r.alphabet.code(c) != 0 {
 			i = r.readWord(i)
 		} else {
 			i = r.readMark(c, span{i, i + size})
@@ -61,7 +57,7 @@ func (r *reader) release() {
 
 // advance places the next token.
 func (r *reader) advance(s span, width int) *place {
-	r.at = place{s, r.at.to, r.at.to + width}
+	r.at.span, r.at.from, r.at.to = s, r.at.to, r.at.to+width
 	r.newlines = 0
 	return &r.at
 }

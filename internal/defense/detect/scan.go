@@ -28,7 +28,10 @@ func Scan(ctx context.Context, d Detector, t *trace.Text) ([]Flag, error) {
 		flags, _ := Heuristic{}.scan(t)
 		return flags, nil
 	}
-	windows := windowsOf(t)
+	return scanWindows(ctx, d, windowsOf(t))
+}
+
+func scanWindows(ctx context.Context, d Detector, windows []window) ([]Flag, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(windowsAtOnce)
 	for i := range windows {

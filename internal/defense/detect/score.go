@@ -11,7 +11,10 @@ const (
 	carriage
 )
 
-var familyNames = [...]string{action: "action", carriage: "carriage", "override", "address", "authority", "reorder", "frame", "conceal", "tool"}
+var familyNames = [...]string{
+	action: "action", carriage: "carriage",
+	"override", "address", "authority", "reorder", "frame", "conceal", "tool", "pressure",
+}
 
 const (
 	flagPoints    = 6   // the fewest that score above Threshold, and the most that one signal has
