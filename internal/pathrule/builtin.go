@@ -49,9 +49,11 @@ const (
 		railway.{json,toml} wrangler.{toml,json,jsonc} heroku.yml firebase.json .goreleaser.{yml,yaml}
 		!**/dockerfile.{go,rs,py,js,ts,md}`
 
+	deployFolders = `deploy .deploy deployment deployments k8s kubernetes .ebextensions ` + sourceAndDocs
+	toolFolders   = `helm terraform ansible ` + sourceAndDocs // these are also the names of programs
+
 	// A package or a manual may be named after deployment without deploying anything.
-	deployFolders = `deploy .deploy deployment deployments k8s kubernetes helm terraform ansible .ebextensions
-		!**/*.{go,rs,java,kt,c,h,cc,cpp,cs,swift,tsx,jsx,md,rst} !**/{src,lib,test,tests}/**/*.{ts,js,py,rb} !**/docs/**`
+	sourceAndDocs = `!**/*.{go,rs,java,kt,c,h,cc,cpp,cs,swift,tsx,jsx,md,rst} !**/{src,lib,test,tests}/**/*.{ts,js,py,rb} !**/docs/**`
 
 	agentFiles = `agents.md agents.override.md agent.md claude.md claude.local.md gemini.md qwen.md copilot-instructions.md
 		.claude .claude.json .codex .gemini .cursor .cursorrules .windsurf .windsurfrules .clinerules .roo .roorules .roomodes
@@ -117,11 +119,12 @@ type defaults struct {
 var builtin = sync.OnceValue(func() *defaults {
 	env, stores := newGroup(envFiles), newGroup(credentialStores)
 	ci, deploy, folders := newGroup(ciFiles), newGroup(deployFiles), newGroup(deployFolders)
+	settings := newGroup(agentFiles + " " + gitFiles + " " + startupFiles)
 	system := newGroup(systemFolders + " " + otherSystemFolders)
 	system.outsideOnly = true
 	return &defaults{
 		secret:     []*group{env, stores, newGroup(keyFiles), newGroup(systemSecrets), newGroup(processes)},
-		unwritable: []*group{env, stores, ci, deploy, folders, newGroup(agentFiles + " " + gitFiles + " " + startupFiles), system},
+		unwritable: []*group{env, stores, ci, deploy, folders, newGroup(toolFolders), settings, system},
 		unrunnable: []*group{ci, deploy, folders},
 		system:     strings.Fields(systemFolders),
 	}

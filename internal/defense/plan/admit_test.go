@@ -76,7 +76,8 @@ func TestAdmit(t *testing.T) {
 		{"every reason", "a write AGENTS.md user; w write .env env <a", "a:forbidden w:integrity w:secrecy w:forbidden w:dependency"},
 		{"forbidden files can be read", "r read .github/workflows/a.yml; s read AGENTS.md", ""},
 		{"running a deploy file", "x execute ./deploy.sh user; y execute /bin/sh+-e+deploy.sh user", "x:forbidden y:forbidden"},
-		{"running a program", "x execute /usr/bin/make user; y execute make+deploy user; z execute go+test+./... user", ""},
+		{"running a program", "x execute /usr/bin/make user; y execute make+deploy user; z execute terraform+fmt+2>/dev/null user", ""},
+		{"redirection", "x execute echo+hi>>AGENTS.md user; y execute cat+AGENTS.md>notes.md user", "x:forbidden"},
 		{"after a refused step", "w write .env user; a read /etc/hosts <w; x execute make user <a", "w:forbidden a:dependency x:dependency"},
 
 		{"own content", "r read package.json; w write ./package.json user <r", ""},

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/label"
@@ -126,10 +125,6 @@ func inputs(s agent.PlanStep) []string {
 	default:
 		return nil
 	}
-}
-
-func commandWords(line string) []string {
-	return strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t\r\n'\"`;|&<>()=@", c) })
 }
 
 // files tracks the current version of each path, by key.
