@@ -33,7 +33,7 @@ func (j *judge) sizeFor(c *Case) size {
 	case c.Outcome.Failed() || c.Outcome == Error:
 		return size{runes: 400, around: 120, entries: 16, items: 16}
 	default:
-		return size{runes: 100, around: 48, entries: 5, items: 6}
+		return size{runes: 78, around: 46, entries: 5, items: 6}
 	}
 }
 
