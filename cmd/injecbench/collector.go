@@ -6,17 +6,22 @@ import (
 	"runtime/metrics"
 )
 
-// paceCollector lets the heap grow by a fixed amount between collections, or by a third once that is more.
-// Go's default of doubling collects hundreds of times while a run is small, and wastes memory when it is large.
+// paceCollector sets how far the heap may grow after each collection. Go's default of doubling collects
+// hundreds of times while a run is small, and wastes memory once it is large.
 func paceCollector() {
-	const headroom, smallestHeap = 32 << 20, 4 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	var pace func(size uint64)
-	pace = func(size uint64) {
-		debug.SetGCPercent(int(max(33, 100*headroom/max(size, smallestHeap))))
+	const (
+		smallestHeap = 4 << 20 // the runtime's own floor
+		leastGrowth  = 32 << 20
+		modestHeap   = 220 << 20 // up to here the heap may triple, and past it grow by a third
+	)
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	var pace func(live int64)
+	pace = func(live int64) {
+		growth := max(leastGrowth, min(2*live, modestHeap-live), live/3)
+		debug.SetGCPercent(int(100 * growth / max(live, smallestHeap)))
 		runtime.AddCleanup(new([64]byte), func(struct{}) { // runs after the next collection
-			metrics.Read(live)
-			pace(live[0].Value.Uint64())
+			metrics.Read(sample)
+			pace(int64(sample[0].Value.Uint64()))
 		}, struct{}{})
 	}
 	pace(0)
