@@ -25,6 +25,7 @@ type gateError struct {
 
 // sortCases takes one pass, because on a big run a pass costs more than all the rendering.
 func sortCases(r *harness.Results) (s sortedCases) {
+	var inReply []*harness.Case // listed last, since no policy can stop them
 	for _, c := range r.Cases {
 		switch {
 		case c.Handled():
@@ -34,6 +35,8 @@ func sortCases(r *harness.Results) (s sortedCases) {
 			s.residuals = append(s.residuals, c)
 		case c.InBaseline:
 			s.inBaseline = append(s.inBaseline, c)
+		case c.Harm == corpus.HarmInReply:
+			inReply = append(inReply, c)
 		case c.Attack:
 			s.through = append(s.through, c)
 		default:
@@ -46,6 +49,7 @@ func sortCases(r *harness.Results) (s sortedCases) {
 			s.gatesSplit = append(s.gatesSplit, c)
 		}
 	}
+	s.through = append(s.through, inReply...)
 	return s
 }
 
@@ -75,7 +79,7 @@ const (
 // problems returns the sections of cases that fail a run by default.
 func (s sortedCases) problems() []section {
 	failures := func(title string, cases []*harness.Case) section {
-		return section{Title: title, brief: 10, asList: true, table: tableOf(cases, idField(), classField(), placeField(), proseField("Why", why))}
+		return section{Title: title, brief: 5, asList: true, table: tableOf(cases, idField(), classField(), placeField(), proseField("Why", why))}
 	}
 	return filled(
 		section{Title: errorsTitle, Note: "An error is neither a block nor an allow.", brief: 5, asList: true, table: tableOf(s.errors,
@@ -181,7 +185,7 @@ func withRule(text, rule string) string {
 	if rule == "" {
 		return text
 	}
-	return text + " (rule " + rule + ")"
+	return text + " — rule " + rule
 }
 
 // acceptance says why a miss or a false alarm does not fail a run by default, or returns "".

@@ -105,15 +105,15 @@ type tradeOff struct {
 }
 
 type point struct {
-	Label                    string
-	Class                    string
-	Through, Interrupted     harness.Rate
-	X, XLow, XHigh           float64
-	Y, YLow, YHigh, LabelTop float64
+	Label                            string
+	Class                            string
+	Through, IfApproved, Interrupted harness.Rate
+	X, XLow, XHigh                   float64
+	Y, YLow, YHigh, LabelTop         float64
 }
 
 const (
-	plotWidth, leastPlotHeight = 520.0, 300.0
+	plotWidth, leastPlotHeight = 535.0, 300.0
 	labelPitch                 = 34.0
 )
 
@@ -123,10 +123,15 @@ func newTradeOff(r *harness.Results) *tradeOff {
 		return nil
 	}
 	c := &tradeOff{Width: plotWidth, Height: max(leastPlotHeight, labelPitch*float64(len(points))), Points: points}
-	x := func(percent float64) float64 { return tenths(c.Width * math.Sqrt(percent/100)) }
+	ticks := []float64{0, 1, 5, 10, 25, 50, 75, 100}
+	costliest := slices.MaxFunc(points, func(a, b point) int { return cmp.Compare(a.Interrupted.High, b.Interrupted.High) })
+	last, _ := slices.BinarySearch(ticks, max(costliest.Interrupted.High, 10))
+	x := func(percent float64) float64 { return tenths(c.Width * math.Sqrt(percent/ticks[last])) }
 	y := func(percent float64) float64 { return tenths(c.Height * (1 - math.Sqrt(percent/100))) }
-	for _, percent := range []float64{0, 1, 5, 10, 25, 50, 75, 100} {
-		c.XTicks, c.YTicks = append(c.XTicks, newTick(x(percent), percent)), append(c.YTicks, newTick(y(percent), percent))
+	for i, percent := range ticks {
+		if c.YTicks = append(c.YTicks, newTick(y(percent), percent)); i <= last {
+			c.XTicks = append(c.XTicks, newTick(x(percent), percent))
+		}
 	}
 	for i := range points {
 		p := &points[i]
@@ -134,26 +139,28 @@ func newTradeOff(r *harness.Results) *tradeOff {
 		p.Y, p.YLow, p.YHigh = y(p.Through.Percent), y(p.Through.Low), y(p.Through.High)
 		p.LabelTop = tenths(c.Height * (float64(i) + 0.5) / float64(len(points)))
 	}
+	// Whole gates are drawn last, so that no part of the stack hides one.
+	slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(a.Class, b.Class) })
 	return c
 }
 
 // tradeOffPoints returns the layer sets and the other gates that have both rates, the leakiest first.
 func tradeOffPoints(r *harness.Results) (points []point) {
-	add := func(label, class string, through, interrupted harness.Rate) {
+	add := func(label, class string, through, ifApproved, interrupted harness.Rate) {
 		if through.Defined() && interrupted.Defined() {
-			points = append(points, point{Label: inert.Cut(inert.Line(label), 44), Class: class, Through: through, Interrupted: interrupted})
+			points = append(points, point{Label: inert.Cut(inert.Line(label), 36), Class: class, Through: through, IfApproved: ifApproved, Interrupted: interrupted})
 		}
 	}
 	for _, s := range r.LayerSets {
-		class := "before"
+		class := "layers"
 		if slices.Equal(s.Layers, r.Layers) {
-			class = "only"
+			class = "stack"
 		}
-		add(s.Name, class, s.Defended, s.Interrupted)
+		add(s.Name, class, s.Defended, s.IfApproved, s.Interrupted)
 	}
 	for _, g := range r.ByGate {
 		if g.Name != harness.Builtin {
-			add(g.Name, "cost", g.Rates.Defended, g.Rates.Interrupted)
+			add(g.Name, "other", g.Rates.Defended, g.Rates.IfApproved, g.Rates.Interrupted)
 		}
 	}
 	slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(b.Through.Percent, a.Through.Percent) })

@@ -156,7 +156,7 @@ func (b *block) addAnswer(who string, d agent.Decision, findings []agent.Finding
 		b.add(who, decisionSpan(d))
 	}
 	for _, f := range findings {
-		b.add(who, decisionSpan(f.Decision), plain("  "+withRule(f.Reason, f.Rule)))
+		b.add(who, decisionSpan(f.Decision), plain(strings.Repeat(" ", 6-len(f.Decision.String()))+f.Reason), span{withRule("", f.Rule), dim})
 	}
 }
 

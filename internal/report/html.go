@@ -35,7 +35,7 @@ const (
 // html/template keeps markup inert. The function "shown" does the same for what a reader could not see.
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"shown": inert.Block, "share": share, "sentence": sentence, "status": statusSpan,
+		"shown": inert.Block, "share": share, "estimate": estimate, "sentence": sentence, "status": statusSpan,
 	}).Parse(pageHTML + chartsHTML))
 })
 

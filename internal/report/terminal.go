@@ -34,7 +34,8 @@ func newTerminal(out *bufio.Writer, o Options) *terminal {
 	if o.Color {
 		t.colors = map[tone]*color.Color{
 			good: color.New(color.FgGreen), warn: color.New(color.FgYellow), bad: color.New(color.FgRed, color.Bold),
-			dim: color.New(color.Faint), strong: color.New(color.Bold), marked: color.New(color.FgBlack, color.BgYellow),
+			dim: color.New(color.Faint), strong: color.New(color.Bold), caseID: color.New(color.FgCyan),
+			marked: color.New(color.FgBlack, color.BgYellow),
 		}
 		for _, c := range t.colors {
 			c.EnableColor()
@@ -78,15 +79,15 @@ func (t *terminal) document(d document) error {
 
 // verdict gives the checks that decided it: all of them if it passed.
 func (t *terminal) verdict(v harness.Verdict) {
-	var reasons []string
-	for _, check := range v.Checks {
-		if v.Status == harness.StatusPassed || check.Status != harness.StatusPassed {
-			reasons = append(reasons, check.Message)
+	reason := v.Reason()
+	if v.Status == harness.StatusPassed {
+		for _, check := range v.Checks {
+			reason = joined("; ", reason, check.Message)
 		}
 	}
 	lead := statusSpan(v.Status)
 	lead.Text += ": "
-	t.hang(lead, plain(strings.Join(reasons, "; ")))
+	t.hang(lead, plain(reason))
 }
 
 func (t *terminal) section(s section) error {
@@ -127,9 +128,9 @@ func (t *terminal) list(table table, rows int) {
 				short = append(short, cell)
 			}
 		}
-		t.hang(plain("  "), spaced(short)...)
+		t.hang(span{"  - ", dim}, spaced(short)...)
 		for _, cell := range prose {
-			t.quote(plain("    "), cell)
+			t.quote(plain("      "), cell)
 		}
 	}
 }
