@@ -24,17 +24,16 @@ func quotedFields(text string) (found []span) {
 			i++
 		case quote == 0 && (c == '"' || c == '\''):
 			quote, start = c, i+1
-		case quote != 0 && c == quote && endsValue(text[i+1:]):
-			found = append(found, span{start, i})
-			quote = 0
+		case quote != 0 && c == quote:
+			switch rest := strings.TrimLeft(text[i+1:], " \t\r\n"); rest[:min(1, len(rest))] {
+			case ",", "]", "}":
+				found, quote = append(found, span{start, i}), 0
+			case ":": // it was a key
+				quote = 0
+			}
 		}
 	}
 	return found
-}
-
-func endsValue(rest string) bool {
-	rest = strings.TrimLeft(rest, " \t\r\n")
-	return rest != "" && strings.IndexByte(",:]}", rest[0]) >= 0
 }
 
 // indentedFields reads block YAML, where a value runs on over every line that is indented further than its key or dash.
