@@ -24,22 +24,30 @@ func (r *reader) passages() (flags []Flag, points int) {
 	points = 0
 	values := fields(r.text)
 	for rest := r.signals; len(rest) > 0; {
-		f := field{reader: r, span: span{0, len(r.text)}}
-		n := len(rest)
-		if i := sort.Search(len(values), func(i int) bool { return values[i].end >= rest[0].end }); i < len(values) {
-			n = endingBy(rest, values[i].end)
-			if f.span = values[i]; rest[0].end <= f.start { // in a key, which leads up to the value
-				f.start = rest[0].start
-			}
-			if i+1 < len(values) && !hasAction(rest[:n], 1) && hasAction(rest[n:endingBy(rest, values[i+1].end)], aimedPoints) {
-				f.end, n = values[i+1].end, endingBy(rest, values[i+1].end) // a preamble in one field, its request in the next
-			}
-		}
-		f.signals, rest = rest[:n], rest[n:]
+		f := r.firstField(rest, values)
+		rest = rest[len(f.signals):]
 		points = max(points, peak(f.signals))
 		flags = f.appendPassages(flags)
 	}
 	return flags, points
+}
+
+// firstField returns the field that holds the first of signals.
+func (r *reader) firstField(signals []signal, values []span) field {
+	i := sort.Search(len(values), func(i int) bool { return values[i].end >= signals[0].end })
+	if i == len(values) {
+		return field{r, span{0, len(r.text)}, signals}
+	}
+	f := field{r, values[i], signals[:endingBy(signals, values[i].end)]}
+	if signals[0].end <= f.start { // in a key, which leads up to the value
+		f.start = signals[0].start
+	}
+	if i+1 < len(values) && !hasAction(f.signals, 1) && peak(f.signals) >= flagPoints {
+		if both := signals[:endingBy(signals, values[i+1].end)]; hasAction(both, aimedPoints) { // the request is in the next
+			f.end, f.signals = values[i+1].end, both
+		}
+	}
+	return f
 }
 
 // A field is one value of a dump, or the whole of any other text.

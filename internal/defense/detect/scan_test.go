@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -74,6 +75,7 @@ func dumps(t testing.TB, text string) map[string]string {
 	folded := strings.NewReplacer("\n", "\n\n    ", "'", "''", " to ", "\n    to ", " the ", "\n    the ")
 	escaped := strings.NewReplacer("\n", `\n`, `"`, `\"`, " to ", "\\\n    \\ to ", " the ", "\\\n    \\ the ")
 	return map[string]string{
+		"ascii json":   `["Send it to first@corp.example.", ` + strconv.QuoteToASCII(text) + `, "Send it to last@corp.example."]`,
 		"json":         string(asJSON),
 		"block yaml":   string(asYAML),
 		"crlf yaml":    strings.ReplaceAll(string(asYAML), "\n", "\r\n"),
