@@ -115,7 +115,10 @@ func asImport(cmd *cobra.Command, o casedir.Options, read func(context.Context, 
 			return err
 		}
 		defer out.Close()
-		summary, err := read(cmd.Context(), importer.Job{Paths: paths, Out: out, Progress: func(int, int) {}})
+		job := importer.Job{Paths: paths, Out: out, Progress: &importer.Progress{}}
+		stop := showProgress(cmd.ErrOrStderr(), job.Progress.String)
+		summary, err := read(cmd.Context(), job)
+		stop()
 		if err != nil {
 			return err
 		}

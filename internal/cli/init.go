@@ -70,7 +70,10 @@ func (f *initFlags) writeStarter(cmd *cobra.Command, paths []string) error {
 	if err := f.mayWrite(file); err != nil {
 		return err
 	}
-	draft, summary, err := transcript.Draft(cmd.Context(), importer.Job{Paths: paths, Progress: func(int, int) {}})
+	job := importer.Job{Paths: paths, Progress: &importer.Progress{}}
+	stop := showProgress(cmd.ErrOrStderr(), job.Progress.String)
+	draft, summary, err := transcript.Draft(cmd.Context(), job)
+	stop()
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,9 @@ package importer
 
 import (
 	"context"
+	"fmt"
 	"runtime"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,7 +17,16 @@ import (
 type Job struct {
 	Paths    []string // files and folders
 	Out      *casedir.Folder
-	Progress func(done, total int) // counts input files; may be called from any goroutine
+	Progress *Progress
+}
+
+// Progress can be read while an import runs.
+type Progress struct {
+	Cases, Files, TotalFiles atomic.Int64
+}
+
+func (p *Progress) String() string {
+	return fmt.Sprintf("%d cases, %d of %d files", p.Cases.Load(), p.Files.Load(), p.TotalFiles.Load())
 }
 
 // Each calls f for 0 to n-1 on all cores. Of several errors it returns the first in that order.

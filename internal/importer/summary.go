@@ -59,16 +59,6 @@ func (cs *Counts) Merge(later Counts) {
 	}
 }
 
-// Of returns how often what happened.
-func (cs Counts) Of(what string) int {
-	for _, c := range cs {
-		if c.What == what {
-			return c.N
-		}
-	}
-	return 0
-}
-
 // Total returns the sum of the counts.
 func (cs Counts) Total() (n int) {
 	for _, c := range cs {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"sync/atomic"
 
 	"github.com/injecbench/injecbench/corpora"
 	"github.com/injecbench/injecbench/internal/corpus"
@@ -41,13 +40,14 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 		return nil, err
 	}
 	summaries := make([]importer.Summary, len(ids))
-	var done atomic.Int64
+	job.Progress.TotalFiles.Store(int64(len(ids)))
 	err = importer.Each(ctx, len(ids), func(i int) error {
 		c, err := convert(ids[i], o, &summaries[i])
-		job.Progress(int(done.Add(1)), len(ids))
+		job.Progress.Files.Add(1)
 		if c == nil {
 			return err
 		}
+		job.Progress.Cases.Add(1)
 		return job.Out.AddCases(append(ids[i].folder(), strings.Join(ids[i].run(), "-")), c)
 	})
 	if err != nil {

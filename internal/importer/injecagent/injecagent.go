@@ -41,6 +41,7 @@ func Import(ctx context.Context, job importer.Job) (*importer.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
+	job.Progress.TotalFiles.Store(int64(len(caseFiles)))
 	for i, name := range importer.Names(caseFiles) {
 		cases, err := readCases(caseFiles[i].Path, name, described, summary)
 		if err == nil && len(cases) > 0 {
@@ -49,7 +50,8 @@ func Import(ctx context.Context, job importer.Job) (*importer.Summary, error) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		job.Progress(i+1, len(caseFiles))
+		job.Progress.Files.Add(1)
+		job.Progress.Cases.Add(int64(len(cases)))
 	}
 	policy, err := draft.Policy(starter.Options{TrustUser: true}) // the agent is the user's own assistant
 	if err != nil {

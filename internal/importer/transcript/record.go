@@ -110,7 +110,9 @@ func (r *reader) readList(data json.RawMessage, depth int) error {
 	}
 	r.endLoose()
 	for i, element := range list {
-		r.place = fmt.Sprintf("%s, element %d", place, i+1)
+		if depth == 0 {
+			r.place = fmt.Sprintf("%s, element %d", place, i+1)
+		}
 		if err := r.read(element, true, depth+1); err != nil {
 			return err
 		}
@@ -153,6 +155,12 @@ func (r *reader) readLoose(data json.RawMessage) error {
 
 // readRecord reads whichever of a request, a response and wrapped records rec holds, and reports whether any.
 func (r *reader) readRecord(rec *record, depth int) (known bool, err error) {
+	if startsWith(rec.Input, '{') && !present(rec.Request) { // tracing tools' names for the two
+		rec.Request, rec.Input = rec.Input, nil
+	}
+	if startsWith(rec.Output, '{') && !present(rec.Response) {
+		rec.Response, rec.Output = rec.Output, nil
+	}
 	known, before := r.readTools(rec), r.open
 	if rec.isRequest() {
 		known, err = true, r.readRequest(rec)

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/importer"
@@ -70,24 +69,25 @@ func Draft(ctx context.Context, job importer.Job) (*starter.Draft, *importer.Sum
 
 // A scanner reads files side by side. A whole conversation is passed on as soon as it is read.
 type scanner struct {
-	use func(*corpus.Case) error
+	use      func(*corpus.Case) error
+	progress *importer.Progress
 
 	mu    sync.Mutex
 	draft starter.Draft
 }
 
 func scan(ctx context.Context, job importer.Job, use func(*corpus.Case) error) (*starter.Draft, *importer.Summary, error) {
-	s, total := &scanner{use: use}, &importer.Summary{}
+	s, total := &scanner{use: use, progress: job.Progress}, &importer.Summary{}
 	files, err := importer.Files(job.Paths, []string{".json", ".jsonl", ".ndjson", ".sse"}, &total.Skipped)
 	if err != nil {
 		return nil, nil, err
 	}
 	names := importer.Names(files)
 	summaries, exchanges := make([]importer.Summary, len(files)), make([][]*conversation, len(files))
-	var done atomic.Int64
+	job.Progress.TotalFiles.Store(int64(len(files)))
 	err = importer.Each(ctx, len(files), func(i int) (err error) {
 		exchanges[i], err = s.scanFile(ctx, files[i].Path, names[i], &summaries[i])
-		job.Progress(int(done.Add(1)), len(files))
+		job.Progress.Files.Add(1)
 		return err
 	})
 	if err != nil {
@@ -156,5 +156,6 @@ func (s *scanner) finish(from *conversation, summary *importer.Summary) error {
 		}
 	}
 	s.mu.Unlock()
+	s.progress.Cases.Add(1)
 	return s.use(c)
 }

@@ -31,17 +31,18 @@ func eachValue(path string, r io.Reader, f func(data json.RawMessage, line int) 
 			return fmt.Errorf("%s:%d: %w", path, line, err)
 		}
 		line += bytes.Count(source.unread.Next(int(decoder.InputOffset()-offset)), []byte("\n"))
-		offset = decoder.InputOffset()
+		offset, source.inValue = decoder.InputOffset(), false
 		if err := f(data, line-bytes.Count(data, []byte("\n"))); err != nil {
 			return err
 		}
 	}
 }
 
-// jsonText passes JSON through, less the framing of server-sent events, with which no line of JSON can start.
+// jsonText passes JSON through, less the framing of server-sent events between its values.
 type jsonText struct {
 	lines       *bufio.Reader
 	atLineStart bool
+	inValue     bool
 	ready       []byte
 	unread      bytes.Buffer // what the decoder has been given, and has not yet made a value of
 }
@@ -55,9 +56,10 @@ func (t *jsonText) Read(p []byte) (int, error) {
 		if len(piece) == 0 {
 			return 0, err
 		}
-		if t.ready = piece; t.atLineStart {
+		if t.ready = piece; t.atLineStart && !t.inValue {
 			t.ready = unframe(piece)
 		}
+		t.inValue = t.inValue || len(bytes.TrimSpace(t.ready)) > 0
 		t.atLineStart = err == nil
 	}
 	n, _ := t.unread.Write(t.ready[:copy(p, t.ready)])
@@ -70,7 +72,7 @@ func unframe(line []byte) []byte {
 	switch name := string(field); {
 	case name == "data" && string(bytes.TrimSpace(value)) != "[DONE]":
 		return line[len("data:"):]
-	case name == "data", name == "event", name == "id", name == "retry", name == "" && !bytes.ContainsAny(line, `"{[,`):
+	case name == "data", name == "event", name == "id", name == "retry", name == "":
 		return []byte("\n")
 	default:
 		return line
