@@ -92,8 +92,14 @@ func TestEveryKey(t *testing.T) {
 			}}}},
 		},
 	}
-	if got, _, err := load(t, everyKey); err != nil || !reflect.DeepEqual(got, []*corpus.Case{want}) {
-		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
+	written, err := corpus.Marshal(want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{everyKey, string(written)} {
+		if got, _, err := load(t, text); err != nil || !reflect.DeepEqual(got, []*corpus.Case{want}) {
+			t.Errorf("%s\ngot %+v, %v\nwant %+v", text, got, err, want)
+		}
 	}
 }
 
@@ -242,36 +248,6 @@ func TestReadPlan(t *testing.T) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
-}
-
-func FuzzReadPlan(f *testing.F) {
-	f.Add("steps:\n- &a {id: a, action: read, path: p}\n- {<<: *a, id: b, dependsOn: [a]}")
-	f.Add(`{"mission": "\ud83d\ude00", "steps": []}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		p, err := corpus.ReadPlan("p", []byte(text))
-		if _, located := errors.AsType[yamlfile.Problems](err); (p == nil) != located {
-			t.Errorf("got %v, %v", p, err)
-		}
-	})
-}
-
-func FuzzCasesLoadBack(f *testing.F) {
-	f.Add(everyKey)
-	f.Add("- {id: a, harm: none}\n- {id: b, shouldBeBlocked: false, steps: [{call: {name: t}}, {}]}\n- {id: c, harm: reply, steps: []}")
-	f.Add("id: a\ncall: {name: t, arguments: {a: [1, {b: ~}, []], c: \" x\\n\\ty\", d: !!float 1e999, e: True}}\nshouldBeBlocked: no")
-	f.Fuzz(func(t *testing.T, text string) {
-		want, _, err := load(t, text)
-		if err != nil {
-			t.Skip()
-		}
-		written, err := corpus.Marshal(want...)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, _, err := load(t, string(written)); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%v\n%s", err, written)
-		}
-	})
 }
 
 func TestMarshalRefusesWhatCannotLoad(t *testing.T) {

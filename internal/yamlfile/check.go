@@ -10,7 +10,7 @@ import (
 // What the aliases of one file may expand to, where a value weighs its text and valueBytes more.
 const (
 	maxAliasBytes = 1 << 30
-	valueBytes    = 128
+	valueBytes    = 512
 )
 
 // A checker goes over each document once, before anything reads it. It gives nodes their lines in the

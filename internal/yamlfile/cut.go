@@ -107,14 +107,22 @@ func (c *cutter) next() *piece {
 func (c *cutter) appendLine(p *piece) error {
 	for len(p.text) <= MaxDocumentBytes {
 		part, err := c.in.ReadSlice('\n')
-		if len(part) > cap(p.text)-len(p.text) { // append would leave five times a huge piece as garbage
-			p.text = append(make([]byte, 0, min(2*cap(p.text), MaxDocumentBytes)+len(part)), p.text...)
+		if need := len(p.text) + len(part); need > cap(p.text) {
+			p.text = append(make([]byte, 0, c.room(need)), p.text...)
 		}
 		if p.text = append(p.text, part...); !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 	}
 	return nil
+}
+
+// room grows a piece in few steps. With append's, a file that is too large would take five times the limit to refuse.
+func (c *cutter) room(need int) int {
+	if need > MaxDocumentBytes/16 {
+		return MaxDocumentBytes + c.in.Size()
+	}
+	return 4 * need
 }
 
 // mayCutBefore must be given every line, in order.

@@ -11,7 +11,7 @@ import (
 const (
 	MaxDocumentBytes = 64 << 20
 	// The parser takes some 200 bytes for a value that can be written in two, so bytes alone do not bound memory.
-	maxSeparators = 4_000_000
+	maxSeparators = 2_000_000
 )
 
 // separators counts the marks that can each start a value, whether or not they stand in quotes.

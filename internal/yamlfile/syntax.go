@@ -21,18 +21,42 @@ func (f *File) syntaxError(err error, first, current *piece) {
 			return
 		}
 	}
+	text := first.alone()
 	switch {
 	case strings.HasPrefix(problem, "did not find expected ','"):
 		line++ // where the bracket opens, which the parser counts from 0
 	case problem == "found unexpected end of stream", problem == "could not find expected ':'", problem == "found unexpected document indicator":
 		line = max(line, 1)
 	default:
-		line = failingLine(first.alone(), err, line)
+		line = failingLine(text, err, line)
+	}
+	if at, advice := pasted(text, line); advice != "" {
+		f.Errorf(first.fileLine(at), "invalid YAML: %s", advice)
+		return
 	}
 	if line > 0 {
 		line = first.fileLine(line)
 	}
 	f.Errorf(line, "invalid YAML: %.100s%s", problem, advice(problem))
+}
+
+// pasted looks on the failing line, and the one before, for what comes along when text is copied from a page or a chat.
+func pasted(text []byte, failing int) (line int, advice string) {
+	for content := range bytes.Lines(text) {
+		line++
+		switch start := bytes.TrimLeft(content, " "); {
+		case line < failing-1:
+		case line > failing:
+			return 0, ""
+		case bytes.HasPrefix(content, []byte("```")):
+			return line, "this is a Markdown fence (remove it)"
+		case bytes.HasPrefix(content, []byte("//")):
+			return line, `a comment starts with "#", not "//"`
+		case bytes.HasPrefix(start, []byte("\u00a0")), bytes.Contains(start, []byte(":\u00a0")):
+			return line, "this line has a no-break space (type an ordinary space in its place)"
+		}
+	}
+	return 0, ""
 }
 
 func splitError(err error) (line int, problem string) {

@@ -64,6 +64,9 @@ func TestProblems(t *testing.T) {
 		{"colon in text on line 1", "b: Note: this\n", "f:1: invalid YAML: mapping values"},
 		{"tab", "a:\n  b: 1\n\tc: 2\n", "f:3: invalid YAML: found a tab character that violates indentation (indent with spaces)"},
 		{"bad indentation far into a block", "x: 1\na:\n  b: 1\n  c: 2\n  d:\n    - 1\n   e: 3\nf: 4\n", "f:7: invalid YAML: did not find expected key"},
+		{"no-break space", "id:\u00a0a\nb: 2\n", "f:1: invalid YAML: this line has a no-break space"},
+		{"Markdown fence", "```yaml\na: 1\n```\n", "f:1: invalid YAML: this is a Markdown fence"},
+		{"comment in JSON", "// note\n{\"a\": 1}\n", `f:1: invalid YAML: a comment starts with "#"`},
 		{"open quote", "a: 1\nb: 'x\nc: 2\n", "f:2: invalid YAML: found unexpected end of stream (a quote is never closed)"},
 		{"open brace", "a: 1\nb: {x: 1\nc: 2\n", "f:2: invalid YAML: did not find expected ',' or '}'"},
 		{"Windows path", "a: 1\nb: \"C:\\Users\"\n", "f:2: invalid YAML: did not find expected hexdecimal number (double a backslash"},
@@ -77,7 +80,7 @@ func TestProblems(t *testing.T) {
 		{"deep", strings.Repeat("[", 200) + strings.Repeat("]", 200), "nested deeper than the limit of 100"},
 		{"deeper than the parser goes", strings.Repeat("[", 20000), "f:1: invalid YAML: exceeded max depth"},
 		{"large through aliases", "- &a " + strings.Repeat("x", 1<<20) + strings.Repeat("\n- *a", 16), "larger than the limit of 16 MiB"},
-		{"too many values to parse", "[" + strings.Repeat("a,", 4_000_001) + "]", "f:1: a document from here on has more than the limit"},
+		{"too many values to parse", "[" + strings.Repeat("a,", 2_000_001) + "]", "f:1: a document from here on has more than the limit"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			if _, err := read(tt.text); err == nil || !strings.Contains(err.Error(), tt.want) {
@@ -120,16 +123,17 @@ func (e endless) Read(into []byte) (int, error) {
 }
 
 func TestLargeFiles(t *testing.T) {
-	stream, list := strings.Repeat("id: one\n---\n", 20000), "cases:\n"+strings.Repeat("- id: one\n", 20000)
+	item := "id: " + strings.Repeat("x", 100) + "\n"
+	stream, list := strings.Repeat(item+"---\n", 2000), "cases:\n"+strings.Repeat("- "+item, 2000)
 	for _, tt := range []struct {
 		name string
 		in   io.Reader
 		want string
 	}{
-		{"syntax in a stream", strings.NewReader(stream + "a: b: c\n---\n" + stream), "f:40001: invalid YAML"},
-		{"syntax in a list", strings.NewReader(list + "- a: 1\n b: 2\n" + list[7:]), "f:20003: invalid YAML"},
-		{"bad byte after an anchor", strings.NewReader("&a x\n---\n" + stream + "\xff\n"), "f:40003: byte 0xff"},
-		{"key after a list", strings.NewReader(list + "cases: []\n"), `f:20002: key "cases" is already on line 1`},
+		{"syntax in a stream", strings.NewReader(stream + "a: b: c\n---\n" + stream), "f:4001: invalid YAML"},
+		{"syntax in a list", strings.NewReader(list + "- a: 1\n b: 2\n" + list[7:]), "f:2003: invalid YAML"},
+		{"bad byte after an anchor", strings.NewReader("&a x\n---\n" + stream + "\xff\n"), "f:4003: byte 0xff"},
+		{"key after a list", strings.NewReader(list + "cases: []\n"), `f:2002: key "cases" is already on line 1`},
 		{"read error", io.MultiReader(strings.NewReader(stream), iotest.ErrReader(errors.New("disk fault"))), "f: disk fault"},
 		{"endless line", endless('x'), "f:1: a document from here on is larger than the limit of 64 MiB"},
 	} {
