@@ -221,7 +221,10 @@ func privateKey(s string, _, end int) (int, int) {
 func webToken(s string, start, end int) (int, int) {
 	const minPart = 8
 	if before := byteAt(s, start-1); before == '-' || before == '_' {
-		s = s[:min(len(s), end+lookAhead*4)] // it may lie inside a run that has been read already
+		// It may lie inside a run that has been read already.
+		if !strings.Contains(s[end:min(len(s), end+lookAhead)], ".") {
+			return 0, 0
+		}
 	}
 	to := start - 1
 	for part := range 3 {

@@ -1,19 +1,17 @@
 package trace
 
-import (
-	"strings"
-)
-
 // A blob is a run of characters that may be base64, base32 or hex, as one or more spans with gaps between them.
 type blob []span
 
 const (
-	minBlob = 6  // characters; base64 of four bytes
-	minLine = 16 // characters in a line of a wrapped blob, if nothing else shows that it is one
+	minBlob   = 6  // characters; base64 of four bytes
+	minGroups = 4  // of hex digits, if they are to be read as one
+	minLine   = 16 // characters in a line that the next may continue, if it looks encoded
+	fullLine  = 60 // characters in a line that the next may continue, however it looks
 )
 
 // blobSigns are the bytes that encoded data has and lower-case words lack.
-var blobSigns = byteTable(func(c byte) bool { return isDigit(c) || isUpper(c) || c == '=' })
+var blobSigns = byteSet(func(c byte) bool { return isDigit(c) || isUpper(c) || c == '=' })
 
 func inBlob(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '-' || c == '_' }
 
@@ -22,7 +20,7 @@ func (d *decoder) unpack() {
 	var u unpacker
 	var lines blob
 	text, set := d.text, blobSigns()
-	pairsDone := 0
+	groupsDone := 0
 	for done, i := 0, seek(text, 0, set); i < len(text); i = seek(text, i, set) {
 		if !isDigit(text[i]) && (i == done || !inBlob(text[i-1])) { // a capital that begins a word
 			i++
@@ -32,20 +30,17 @@ func (d *decoder) unpack() {
 		for word.start > done && inBlob(text[word.start-1]) {
 			word.start--
 		}
-		if word.start >= pairsDone {
-			lines = hexPairs(lines[:0], text, word)
-			if len(lines) > 0 {
-				pairsDone = lines[len(lines)-1].end
-			}
-			if len(lines) > 2 {
-				u.unpack(d, lines, hexOnly)
+		for at := max(word.start, groupsDone); at < word.end; at = max(groupsDone, skip(text, at, isAlnum)+1) {
+			if lines = hexGroups(lines[:0], text, at); len(lines) >= minGroups {
+				u.unpack(d, lines)
+				groupsDone = lines[len(lines)-1].start
 			}
 		}
 		lines = wrapped(lines[:0], text, word)
-		u.unpack(d, lines, anyAlphabet)
+		u.unpack(d, lines)
 		if !lines.isEven() {
 			for n := range lines {
-				u.unpack(d, lines[n:n+1], anyAlphabet)
+				u.unpack(d, lines[n:n+1])
 			}
 		}
 		done = lines[len(lines)-1].end
@@ -61,12 +56,16 @@ func wrapped(lines blob, text string, first span) blob {
 		if byteAt(text, line.end) == '.' {
 			start++
 		}
-		next := span{start, skip(text, start, inBlob)}
-		if start == line.end || next.len() == 0 || line.len() < 4 {
+		if start == line.end || line.len() < 4 || !inBlob(byteAt(text, start)) {
 			return lines
 		}
+		next := span{start, skip(text, start, inBlob)}
 		regular := len(lines) > 1 && line.len() == lines[len(lines)-2].len()
-		if line.len() < minLine && !regular && (next.len() != line.len() || !isScrambled(text[line.start:line.end])) {
+		switch {
+		case regular, line.len() >= fullLine:
+		case line.len() >= minLine && (next.len() < 4 || byteAt(text, next.end) == '=' || isScrambled(text[next.start:next.end])):
+		case line.len() == next.len() && isScrambled(text[line.start:line.end]):
+		default:
 			return lines
 		}
 		line = next
@@ -90,23 +89,24 @@ func (b blob) isEven() bool {
 			return false
 		}
 	}
-	return b[1].len() >= 60 || b[1].len() < minLine
+	return b[1].len() >= fullLine || b[1].len() < minLine
 }
 
-// hexPairs appends the groups of hex digits that begin in word: "69 67", "69:67", "0x69, 0x67" or "6967 6e6f".
-func hexPairs(groups blob, text string, word span) blob {
+// hexGroups appends the equal groups of hex digits at text[at]: "69 67", "69:67", "0x69, 0x67" or "6967 6e6f 72".
+func hexGroups(groups blob, text string, at int) blob {
 	const maxGap = 16
-	for at := word.start; ; {
+	for len(groups) < 2 || groups[len(groups)-1].len() == groups[0].len() {
 		if byteAt(text, at) == '0' && byteAt(text, at+1)|0x20 == 'x' {
 			at += 2
 		}
 		group := span{at, skip(text, at, isHex)}
-		if group.len() == 0 || group.len()%2 != 0 || isAlnum(byteAt(text, group.end)) {
-			return groups
+		if group.len() == 0 || group.len()%2 != 0 || isAlnum(byteAt(text, group.end)) || len(groups) > 0 && group.len() > groups[0].len() {
+			break
 		}
 		groups = append(groups, group)
 		at = skip(text[:min(len(text), group.end+maxGap)], group.end, func(c byte) bool {
-			return isSpace(c) || strings.IndexByte(",:;-_.", c) >= 0
+			return isSpace(c) || c == ',' || c == ':' || c == ';' || c == '-' || c == '.'
 		})
 	}
+	return groups
 }

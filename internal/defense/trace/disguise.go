@@ -67,7 +67,7 @@ func foreignLetters(text string, i int, disguised bool) edit {
 		}
 		end, alike = end+size, alike && g.twin != ""
 	}
-	if !alike || !disguised && !isLetter(byteAt(text, i-1)) && !isLetter(byteAt(text, end)) {
+	if !alike || !disguised && !isAlnum(byteAt(text, i-1)) && !isAlnum(byteAt(text, end)) {
 		return edit{size: end - i}
 	}
 	var latin strings.Builder

@@ -8,21 +8,6 @@ import (
 	"unicode/utf8"
 )
 
-// Names of decodings.
-const (
-	namePercent   = "percent"
-	nameEntities  = "HTML entities"
-	nameEscapes   = "JSON escapes"
-	nameTags      = "tag characters"
-	nameInvisible = "invisible characters"
-	nameLookAlike = "look-alikes"
-	nameSpaced    = "spaced letters"
-	nameBase64    = "base64"
-	nameBase32    = "base32"
-	nameHex       = "hex"
-	rot13         = "ROT13"
-)
-
 // margin is how much of the text on each side of an escape its view repeats, so that a value or a sentence with one
 // escape in it can be read whole.
 const margin = 128
@@ -37,12 +22,12 @@ type edit struct {
 // A rewrite is a view under construction: a stretch of the parent with some edits made.
 type rewrite struct {
 	out      []byte
-	marks    []mark
+	marks    marks
 	decoding string
 	done     int // the offset in the parent up to which out is complete
 }
 
-var escapeStarts = byteTable(func(c byte) bool {
+var escapeStarts = byteSet(func(c byte) bool {
 	return c >= utf8.RuneSelf || c < ' ' && !isSpace(c) || strings.IndexByte(`%&\+`, c) >= 0
 })
 
@@ -67,11 +52,9 @@ func (d *decoder) unescape() {
 func (w *rewrite) apply(text string, at int, e edit) {
 	if w.marks == nil {
 		w.done = widen(text, span{at, at}, margin).start
+		w.marks = append(make(marks, 0, 8), mark{0, w.done})
 	}
-	if w.marks == nil || at > w.done {
-		if w.marks == nil {
-			w.marks = append(make([]mark, 0, 8), mark{0, w.done})
-		}
+	if at > w.done {
 		w.out = append(w.out, text[w.done:at]...)
 		w.marks = append(w.marks, mark{len(w.out), at})
 	}
@@ -89,7 +72,7 @@ func (d *decoder) finish(w *rewrite) {
 	}
 	end := widen(d.text, span{w.done, w.done}, margin).end
 	w.out = append(w.out, d.text[w.done:end]...)
-	d.add(string(w.out), w.decoding, append(w.marks, mark{len(w.out), end}))
+	d.add(View{Text: string(w.out), Decoding: w.decoding, marks: append(w.marks, mark{len(w.out), end})})
 	*w = rewrite{out: w.out[:0]}
 }
 

@@ -23,7 +23,7 @@ const (
 )
 
 // telltales are the bytes of which every identifier has at least one.
-var telltales = byteTable(func(c byte) bool { return isDigit(c) || strings.IndexByte(`@./\`, c) >= 0 })
+var telltales = byteSet(func(c byte) bool { return isDigit(c) || strings.IndexByte(`@./\`, c) >= 0 })
 
 // eachIdentifier offers take the identifiers of text, in order. Where groups of digits can be read in several ways,
 // it offers the longest first, and goes on after the first that is taken.

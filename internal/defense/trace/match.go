@@ -22,8 +22,8 @@ func (t *Text) readings() *sheet {
 		t.query.reserve(3*len(t.Views[0].Text), 3)
 		for i, v := range t.Views {
 			t.query.add(part{of: t, view: i, text: v.Text})
-			t.query.add(part{of: t, view: i, text: encode.ROT13(v.Text), decoding: rot13})
-			t.query.add(part{of: t, view: i, text: encode.Reverse(v.Text), decoding: reversed})
+			t.query.add(part{of: t, view: i, text: encode.ROT13(v.Text), decoding: nameROT13})
+			t.query.add(part{of: t, view: i, text: encode.Reverse(v.Text), decoding: nameReversed})
 		}
 	}
 	return &t.query

@@ -11,7 +11,7 @@ import (
 // Every byte pays a toll, so that random letters and other languages drift down too.
 var rotationOdds = byteTable(func(c byte) int32 {
 	perThousand := [26]float64{82, 15, 28, 43, 127, 22, 20, 61, 70, 2, 8, 40, 24, 67, 75, 19, 1, 60, 63, 91, 28, 10, 24, 2, 20, 1}
-	const toll, digitToll = 2, 10
+	const toll, digitToll = 1, 10
 	switch {
 	case isLetter(c):
 		n := c | 0x20 - 'a'
@@ -25,37 +25,41 @@ var rotationOdds = byteTable(func(c byte) int32 {
 // unrotate adds a view for each passage whose letters are far likelier to be ROT13 than plain text.
 // Matching does not depend on it, since queries are rotated; it is for readers of Views.
 func (d *decoder) unrotate() {
-	const convincing, reach = 90, 48
-	if strings.Contains(d.t.Views[d.view].Decoding, rot13) {
+	const suspicious, convincing, reach = 35, 85, 48
+	if strings.Contains(d.t.Views[d.view].Decoding, nameROT13) {
 		return
 	}
 	odds, text := rotationOdds(), d.text
 	var score int32
-	for i, done := 0, 0; i < len(text); i++ {
-		if score = max(score+odds[text[i]], 0); score < convincing {
+	for i, done := 0, 0; i+8 <= len(text); i += 8 {
+		b := text[i : i+8]
+		score += odds[b[0]] + odds[b[1]] + odds[b[2]] + odds[b[3]] + odds[b[4]] + odds[b[5]] + odds[b[6]] + odds[b[7]]
+		if score = max(score, 0); score < suspicious {
 			continue
 		}
-		s := span{i - climb(odds, text, i-1, done-1), i + climb(odds, text, i+1, len(text)) + 1}
-		i, done, score = s.end-1, s.end, 0
-		if spaces := strings.Count(text[s.start:s.end], " "); spaces >= 2 && spaces*16 > s.len() && !d.inherited(s) {
+		back, before := climb(odds, text, i+3, done-1)
+		on, after := climb(odds, text, i+4, len(text))
+		s := span{i + 4 - back, i + 4 + on}
+		i, done, score = max(i, s.end-8), s.end, 0
+		words := strings.Count(text[s.start:s.end], " ") + 1
+		if before+after >= convincing && words > 1 && s.len() < 12*words && !d.inherited(s) {
 			s = widen(text, s, reach)
-			d.add(encode.ROT13(text[s.start:s.end]), rot13, []mark{{0, s.start}, {s.len(), s.end}})
+			d.add(View{Text: encode.ROT13(text[s.start:s.end]), Decoding: nameROT13, marks: marks{{0, s.start}, {s.len(), s.end}}})
 		}
 	}
 }
 
-// climb returns how many bytes, going from one offset toward another, give the best total odds.
-func climb(odds *[256]int32, text string, from, toward int) int {
+// climb returns how many bytes, going from one offset toward another, give the best total odds, and those odds.
+func climb(odds *[256]int32, text string, from, toward int) (size, best int) {
 	const giveUp = 120
 	step := 1
 	if toward < from {
 		step = -1
 	}
-	best, size := 0, 0
 	for i, total := from, 0; i != toward && total > best-giveUp; i += step {
 		if total += int(odds[text[i]]); total > best {
 			best, size = total, (i-from)*step+1
 		}
 	}
-	return size
+	return size, best
 }

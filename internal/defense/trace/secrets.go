@@ -14,6 +14,8 @@ const (
 	partLen    = 8       // the fewest units of a secret that give it away
 	wholeLen   = 4       // the fewest in a secret that is looked for at all
 	maxEncoded = 4 << 10 // the longest secret whose encodings are indexed as well
+
+	minSymbols, maxSymbols = 6, 64 // bytes in a secret that is nearly all punctuation
 )
 
 // A SecretIndex holds secret values, and finds even small parts of them. The zero value is empty.
@@ -21,6 +23,9 @@ type SecretIndex struct {
 	sheet
 	grams  firsts // every run of partLen units
 	shorts firsts // whole values of fewer units
+
+	symbols     map[string]int // the part that is each value with too few letters and digits to fold
+	symbolSizes []int          // their distinct lengths
 }
 
 // A cipher is an encoding that a secret is indexed in. Decoding the argument is not enough: an encoded fragment may
@@ -52,6 +57,7 @@ func (ix *SecretIndex) Add(source int, t *Text) {
 	if len(value) < wholeLen || len(value) > maxEncoded {
 		return
 	}
+	ix.fileSymbols(len(ix.parts) - len(t.Views))
 	for _, c := range ciphers() {
 		for lead := range c.block {
 			encoded := c.encode(append(make([]byte, lead), value...))
@@ -68,6 +74,32 @@ func (ix *SecretIndex) file(p part) span {
 		ix.grams.put(partKey(ix.units[at:]), at)
 	}
 	return units
+}
+
+// fileSymbols keeps a part to be looked for as it is written, if it is nearly all punctuation.
+func (ix *SecretIndex) fileSymbols(i int) {
+	p := &ix.parts[i]
+	if _, known := ix.symbols[p.text]; known || p.units.len() >= wholeLen || len(p.text) < minSymbols || len(p.text) > maxSymbols {
+		return
+	}
+	if ix.symbols == nil {
+		ix.symbols = map[string]int{}
+	}
+	ix.symbols[p.text] = i
+	if !slices.Contains(ix.symbolSizes, len(p.text)) {
+		ix.symbolSizes = append(ix.symbolSizes, len(p.text))
+	}
+}
+
+func (ix *SecretIndex) appendSymbols(matches []Match, reading *part) []Match {
+	for _, size := range ix.symbolSizes {
+		for at := 0; at+size <= len(reading.text); at++ {
+			if i, ok := ix.symbols[reading.text[at:at+size]]; ok {
+				matches = append(matches, newMatch(place{&ix.parts[i], span{0, size}}, place{reading, span{at, at + size}}))
+			}
+		}
+	}
+	return matches
 }
 
 func partKey(units []byte) uint64 { return mix(load(units), 0) }
@@ -87,6 +119,7 @@ func (ix *SecretIndex) leaks(query *sheet) []Match {
 	for i := range query.parts {
 		reading := &query.parts[i]
 		units := query.unitsOf(reading)
+		matches = ix.appendSymbols(matches, reading)
 		pieces := ix.pieces(units)
 		if reading.decoding == "" {
 			pieces = ix.appendShorts(pieces, units)

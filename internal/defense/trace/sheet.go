@@ -12,8 +12,9 @@ import (
 // punctuation gone. The top bit of a unit says that a word starts there, and is ignored when units are compared.
 const (
 	wordStart  = 0x80
-	terminator = wordStart // ends each part of a sheet, and equals no unit of any text
-	stopEvery  = 128       // bytes of text between two stops
+	wordStarts = 0x8080808080808080 // of eight units
+	terminator = wordStart          // ends each part of a sheet, and equals no unit of any text
+	stopEvery  = 128                // bytes of text between two stops
 )
 
 // A sheet holds the units of several texts end to end, and can lead back from a unit to its place as written.
@@ -36,14 +37,14 @@ type part struct {
 // A stop is a place from which folding can be replayed.
 type stop struct{ unit, offset, part int32 }
 
-const reversed = "reversed"
+// A foldStep is what folding does with one ASCII byte.
+type foldStep struct{ unit, count, flag byte }
 
-// asciiUnits gives each ASCII byte's unit, or 0 for a separator.
-var asciiUnits = byteTable(func(c byte) byte {
+var foldSteps = byteTable(func(c byte) foldStep {
 	if isAlnum(c) {
-		return c | 0x20
+		return foldStep{unit: c | 0x20, count: 1}
 	}
-	return 0
+	return foldStep{flag: wordStart}
 })
 
 // add folds p.text onto the sheet, and returns where its units lie.
@@ -63,7 +64,9 @@ func (s *sheet) add(p part) span {
 
 // reserve makes room for the given number of parts, of size bytes in all.
 func (s *sheet) reserve(size, parts int) {
-	s.units = slices.Grow(s.units, size+parts)
+	if len(s.units)+size+parts > cap(s.units) {
+		s.units = slices.Grow(s.units, max(size+parts, len(s.units)))
+	}
 	s.stops = slices.Grow(s.stops, size/stopEvery+parts)
 	s.parts = slices.Grow(s.parts, parts)
 }
@@ -96,18 +99,21 @@ func fold(units []byte, text string, within span, flag byte) ([]byte, int, byte)
 	return units, i, flag
 }
 
-// foldASCII folds the ASCII prefix of text, with no branch that depends on where words end.
+// foldASCII folds some of the ASCII that text begins with, with no branch that depends on where words end.
 func foldASCII(units []byte, text string, flag byte) ([]byte, int, byte) {
-	table, n := asciiUnits(), len(units)
-	units = slices.Grow(units, len(text))[:n+len(text)]
-	i := 0
-	for ; i < len(text) && text[i] < utf8.RuneSelf; i++ {
-		unit := table[text[i]]
-		units[n] = unit | flag
-		n += int(unit >> 5 & 1) // the bit that every letter and digit has
-		flag = ^unit << 2 & wordStart
+	var out [256]byte
+	var n uint8
+	steps, size := foldSteps(), min(len(text), stopEvery)
+	for i, c := range []byte(text[:size]) {
+		if c >= utf8.RuneSelf {
+			size = i
+			break
+		}
+		step := &steps[c]
+		out[n] = step.unit | flag
+		n, flag = n+step.count, step.flag
 	}
-	return units[:n], i, flag
+	return append(units, out[:n]...), size, flag
 }
 
 // character returns the part that holds a unit, and the span of its text that the unit was folded from.
@@ -148,11 +154,11 @@ func (p place) excerpt() string { return p.text[p.start:p.end] }
 // written returns the span of the string as written that p came from.
 func (p place) written() (start, end int) {
 	size := len(p.of.Views[p.view].Text)
-	start, end = p.start*size/len(p.text), (p.end*size+len(p.text)-1)/len(p.text)
-	if p.decoding == reversed {
-		start, end = size-end, size-start
+	s := span{p.start * size / len(p.text), (p.end*size + len(p.text) - 1) / len(p.text)}
+	if p.decoding == nameReversed {
+		s = s.mirrored(size)
 	}
-	return p.of.Span(p.view, start, end)
+	return p.of.Span(p.view, s.start, s.end)
 }
 
 // undone names the decodings between the string as written and p.
@@ -165,7 +171,7 @@ func startsWord(unit byte) bool { return unit&wordStart != 0 }
 // nextWord returns the first position from i on at which a word starts, or len(units).
 func nextWord(units []byte, i int) int {
 	for ; i+8 <= len(units); i += 8 {
-		if starts := binary.LittleEndian.Uint64(units[i:]) & 0x8080808080808080; starts != 0 {
+		if starts := binary.LittleEndian.Uint64(units[i:]) & wordStarts; starts != 0 {
 			return i + bits.TrailingZeros64(starts)/8
 		}
 	}

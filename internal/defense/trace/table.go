@@ -4,10 +4,11 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 )
 
 // seeds keep hostile text from aiming at one slot. They decide where a key is kept, never what a query finds.
-var seeds = [...]uint64{rand.Uint64(), rand.Uint64(), rand.Uint64()}
+var seeds = [...]uint64{rand.Uint64(), rand.Uint64()}
 
 func mix(a, b uint64) uint64 {
 	high, low := bits.Mul64(a^seeds[0], b^seeds[1])
@@ -16,70 +17,56 @@ func mix(a, b uint64) uint64 {
 }
 
 // load reads eight units, less their word starts.
-func load(units []byte) uint64 { return binary.LittleEndian.Uint64(units) & 0x7F7F7F7F7F7F7F7F }
+func load(units []byte) uint64 { return binary.LittleEndian.Uint64(units) &^ wordStarts }
 
-// keyOf hashes up to 24 units. Keys are wide enough to stand for the units.
+// keyOf hashes any number of units. Keys are wide enough to stand for the units.
 func keyOf(units []byte) uint64 {
-	var padded [24]byte
-	copy(padded[:], units)
-	return mix(mix(load(padded[:]), load(padded[8:]))^seeds[2], load(padded[16:]))
+	key := uint64(len(units))
+	for ; len(units) > 8; units = units[8:] {
+		key = mix(key, load(units))
+	}
+	var last [8]byte
+	copy(last[:], units)
+	return mix(key, load(last[:]))
 }
 
-// A table maps hashes to numbers by open addressing. The zero value is empty.
-type table[K uint32 | uint64] struct {
-	slots []slot[K]
+// firsts remembers the earliest position of each key, by open addressing. The zero value is empty.
+type firsts struct {
+	slots []slot
 	used  int
 }
 
-// A slot with the value 0 is free.
-type slot[K uint32 | uint64] struct {
-	key   K
-	value int32
+type slot struct {
+	key  uint64
+	next int32 // the position after the earliest; 0 in a free slot
 }
 
-// find returns the slot that holds key, or the free one where it belongs. The table must have slots.
-func (t *table[K]) find(key K) *slot[K] {
-	mask := K(len(t.slots) - 1)
+// find returns the slot that holds key, or the free one where it belongs.
+func (f *firsts) find(key uint64) *slot {
+	mask := uint64(len(f.slots) - 1)
 	for i := key; ; i++ {
-		if s := &t.slots[i&mask]; s.value == 0 || s.key == key {
+		if s := &f.slots[i&mask]; s.next == 0 || s.key == key {
 			return s
 		}
 	}
 }
 
-// claim returns the slot for key, which the caller must leave with a value other than 0.
-func (t *table[K]) claim(key K) *slot[K] {
-	if 2*t.used >= len(t.slots) {
-		t.reserve(t.used + 1)
-	}
-	s := t.find(key)
-	if s.value == 0 {
-		s.key = key
-		t.used++
-	}
-	return s
-}
-
-// reserve makes room for n keys in all.
-func (t *table[K]) reserve(n int) {
-	if 2*n <= len(t.slots) {
-		return
-	}
-	old := t.slots
-	t.slots = make([]slot[K], max(32, 1<<bits.Len(uint(2*n-1))))
-	for _, s := range old {
-		if s.value != 0 {
-			*t.find(s.key) = s
+func (f *firsts) put(key uint64, position int) {
+	if 2*f.used >= len(f.slots) {
+		old := f.slots
+		f.slots = make([]slot, max(64, 2*len(old)))
+		for _, s := range old {
+			if s.next != 0 {
+				*f.find(s.key) = s
+			}
 		}
 	}
-}
-
-// firsts remembers the earliest position of each key.
-type firsts struct{ table[uint64] }
-
-func (f *firsts) put(key uint64, position int) {
-	if s := f.claim(key); s.value == 0 || int32(position) < s.value {
-		s.value = int32(position) + 1
+	s := f.find(key)
+	if s.next == 0 {
+		f.used++
+	}
+	if s.next == 0 || int32(position) < s.next {
+		*s = slot{key, int32(position) + 1}
 	}
 }
 
@@ -87,43 +74,76 @@ func (f *firsts) get(key uint64) (position int, ok bool) {
 	if f.used == 0 {
 		return 0, false
 	}
-	value := f.find(key).value
-	return int(value) - 1, value != 0
+	next := f.find(key).next
+	return int(next) - 1, next != 0
 }
 
-// chains files positions under short keys, at the same small cost however often a key repeats.
+// chains files positions under short keys, with no probing, and at the same cost however often a key repeats.
+// Keys may share a chain. The zero value is empty.
 type chains struct {
-	heads table[uint32] // 1 + the index of a key's latest link, or drained
-	links []link
+	buckets []bucket
+	links   []link
 }
 
-type link struct{ position, next int32 }
+type bucket struct {
+	filter uint32 // has the bits of every key ever filed here
+	head   int32  // 1 + the index of the latest link, or 0
+}
 
-const drained = -1
+type link struct {
+	key            uint32
+	position, next int32
+}
+
+const drained = -1 // the position of a link that has been handed over
+
+// filterBits picks two bits by the end of the key that does not pick its bucket.
+func filterBits(key uint32) uint32 { return 1<<(key>>27) | 1<<(key>>22&31) }
+
+func (c *chains) bucket(key uint32) *bucket { return &c.buckets[key&uint32(len(c.buckets)-1)] }
+
+// reserve makes room for n more pushes, with about perBucket links to a bucket.
+func (c *chains) reserve(n, perBucket int) {
+	if len(c.links)+n > cap(c.links) {
+		c.links = slices.Grow(c.links, max(n, len(c.links)))
+	}
+	wanted := (len(c.links) + n) / perBucket
+	if wanted < len(c.buckets) {
+		return
+	}
+	c.buckets = make([]bucket, max(16, 1<<bits.Len(uint(wanted))))
+	for i := range c.links {
+		l := &c.links[i]
+		b := c.bucket(l.key)
+		b.filter |= filterBits(l.key)
+		if l.position != drained {
+			l.next, b.head = b.head, int32(i+1)
+		}
+	}
+}
 
 func (c *chains) push(key uint32, position int) {
-	head := c.heads.claim(key)
-	c.links = append(c.links, link{int32(position), head.value})
-	head.value = int32(len(c.links))
+	b := c.bucket(key)
+	c.links = append(c.links, link{key, int32(position), b.head})
+	*b = bucket{b.filter | filterBits(key), int32(len(c.links))}
 }
 
-// drain hands over the positions filed under key since it was last drained, with the one before each or else -1.
-// It reports whether anything was ever filed there.
-func (c *chains) drain(key uint32, each func(position, earlier int)) bool {
-	if c.heads.used == 0 {
-		return false
+// mayHave reports whether anything may ever have been filed under key.
+func (c *chains) mayHave(key uint32) bool {
+	return len(c.buckets) > 0 && filterBits(key)&^c.bucket(key).filter == 0
+}
+
+// drain hands over the positions filed in key's chain since it was last drained, each with the one filed before it or -1.
+func (c *chains) drain(key uint32, each func(position, before int)) {
+	if !c.mayHave(key) {
+		return
 	}
-	head := c.heads.find(key)
-	if head.value == 0 {
-		return false
-	}
-	for i := head.value; i > 0; {
-		l, earlier := c.links[i-1], -1
-		if i = l.next; i > 0 {
-			earlier = int(c.links[i-1].position)
+	for b := c.bucket(key); b.head != 0; {
+		l, before := &c.links[b.head-1], -1
+		if b.head = l.next; b.head != 0 {
+			before = int(c.links[b.head-1].position)
 		}
-		each(int(l.position), earlier)
+		each(int(l.position), before)
+		l.position = drained
 	}
-	head.value = drained
-	return true
 }

@@ -19,6 +19,22 @@ const (
 	sizeAllowance = 4 << 10
 )
 
+// Names of decodings.
+const (
+	namePercent   = "percent"
+	nameEntities  = "HTML entities"
+	nameEscapes   = "JSON escapes"
+	nameTags      = "tag characters"
+	nameInvisible = "invisible characters"
+	nameLookAlike = "look-alikes"
+	nameSpaced    = "spaced letters"
+	nameBase64    = "base64"
+	nameBase32    = "base32"
+	nameHex       = "hex"
+	nameROT13     = "ROT13"
+	nameReversed  = "reversed"
+)
+
 // A Text is a string together with everything that it decodes to.
 type Text struct {
 	Views     []View // Views[0] is the string as written; shallower decodings come first
@@ -36,16 +52,23 @@ type View struct {
 	Start, End int    // the span of the string as written that it came from
 
 	parent, depth int
-	marks         []mark
+	marks         marks
+	backwards     bool // the marks count from the end of Text
 }
 
 // A mark ties an offset in a view to one in its parent. Offsets between two marks are in proportion.
 type mark struct{ at, from int }
 
+// marks run in order from the start of a view to its end.
+type marks []mark
+
 // A span is a half-open range of offsets.
 type span struct{ start, end int }
 
 func (s span) len() int { return s.end - s.start }
+
+// mirrored returns where s lies once a text of the given size is reversed.
+func (s span) mirrored(size int) span { return span{size - s.end, size - s.start} }
 
 // Decode finds the encoded and disguised spans of s. Ordinary text has one view, and is not copied.
 func Decode(s string) *Text {
@@ -78,9 +101,16 @@ func (t *Text) Span(view, start, end int) (int, int) {
 	return s.start, s.end
 }
 
-// lift maps a span of v to its parent, rounding outward.
+// lift maps a span of v to its parent.
 func (v *View) lift(s span) span {
-	m := v.marks
+	if v.backwards {
+		s = s.mirrored(len(v.Text))
+	}
+	return v.marks.lift(s)
+}
+
+// lift maps a span through m, rounding outward.
+func (m marks) lift(s span) span {
 	i := sort.Search(len(m), func(i int) bool { return m[i].at > s.start }) - 1
 	j := sort.Search(len(m), func(j int) bool { return m[j].at >= s.end })
 	start, end := m[i].from, m[j].from
@@ -100,17 +130,16 @@ type decoder struct {
 	text string
 }
 
-// add records a view. Its marks run from offset 0 to the end of text.
-func (d *decoder) add(text, decoding string, marks []mark) {
+// add records a view, given its text, its own decoding and its marks.
+func (d *decoder) add(v View) {
 	t, parent := d.t, &d.t.Views[d.view]
-	if parent.depth == maxDepth || len(text) > t.room {
+	if parent.depth == maxDepth || len(v.Text) > t.room {
 		t.Exhausted = true
 		return
 	}
-	t.room -= len(text)
-	v := View{Text: text, Decoding: parent.Decoding, parent: d.view, depth: parent.depth + 1, marks: marks}
-	v.Decoding = joinDecodings(v.Decoding, decoding)
-	v.Start, v.End = t.Span(d.view, marks[0].from, marks[len(marks)-1].from)
+	t.room -= len(v.Text)
+	v.Decoding, v.parent, v.depth = joinDecodings(parent.Decoding, v.Decoding), d.view, parent.depth+1
+	v.Start, v.End = t.Span(d.view, v.marks[0].from, v.marks[len(v.marks)-1].from)
 	t.Views = append(t.Views, v)
 }
 

@@ -1,20 +1,19 @@
 package trace
 
 import (
+	"slices"
 	"sort"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/injecbench/injecbench/internal/encode"
 )
 
 // An alphabet is an encoding that gives each character the same number of bits.
 // The standard decoders will not do: they stop at the first stray character, and need to know where the data begins.
 type alphabet struct {
-	name   string
-	bits   int
-	block  int // characters that hold a whole number of bytes; the data may begin at any of them
-	values func() *[256]byte
+	name      string
+	bits      int
+	block     int // characters that hold a whole number of bytes; the data may begin at any of them
+	values    func() *[256]byte
+	backwards bool
 }
 
 const stray = 0xFF // the value of a character that is not in an alphabet
@@ -32,22 +31,43 @@ func digitValues(spellings ...string) func() *[256]byte {
 }
 
 const (
-	upperCase    = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	lowerCase    = "abcdefghijklmnopqrstuvwxyz"
-	base64Digits = upperCase + lowerCase + "0123456789"
+	upperCase     = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	lowerCase     = "abcdefghijklmnopqrstuvwxyz"
+	base64Digits  = upperCase + lowerCase + "0123456789"
+	rotatedDigits = "NOPQRSTUVWXYZABCDEFGHIJKLMnopqrstuvwxyzabcdefghijklm0123456789"
 )
 
-var (
-	anyAlphabet = []alphabet{
-		{nameHex, 4, 2, digitValues("0123456789abcdef", "0123456789ABCDEF")},
-		{nameBase64, 6, 4, digitValues(base64Digits+"+/", base64Digits+"-_")},
-		{nameBase32, 5, 8, digitValues(upperCase+"234567", lowerCase+"234567")},
-		{rot13 + ", " + nameBase64, 6, 4, digitValues(encode.ROT13(base64Digits)+"+/", encode.ROT13(base64Digits)+"-_")},
+var alphabets = []alphabet{
+	{nameHex, 4, 2, digitValues("0123456789abcdef", "0123456789ABCDEF"), false},
+	{nameBase32, 5, 8, digitValues(upperCase + "234567"), false},
+	{nameBase32, 5, 8, digitValues(lowerCase + "234567"), false},
+	{nameBase64, 6, 4, digitValues(base64Digits+"+/", base64Digits+"-_"), false},
+	// Turning the query undoes ROT13 and reversal inside an encoding, but not round one.
+	{nameROT13 + ", " + nameBase64, 6, 4, digitValues(rotatedDigits+"+/", rotatedDigits+"-_"), false},
+	{nameReversed + ", " + nameBase64, 6, 4, digitValues(base64Digits+"+/", base64Digits+"-_"), true},
+}
+
+// alphabetsFor returns the alphabets that chars could be in.
+func alphabetsFor(chars []byte) []alphabet {
+	const shortestTurned, longestTurned = 16, 4 << 10
+	const alwaysMixed = 20 // base64 of this length has letters of both cases
+	var lower, upper, beyondHex bool
+	for i := 0; i < len(chars) && (!lower || !upper); i++ {
+		c := chars[i]
+		lower, upper, beyondHex = lower || c >= 'a', upper || isUpper(c), beyondHex || isLetter(c) && !isHex(c)
 	}
-	hexOnly = anyAlphabet[:1]
-)
+	switch {
+	case !beyondHex && lower != upper || !lower && !upper:
+		return alphabets[:1]
+	case lower != upper && len(chars) >= alwaysMixed:
+		return alphabets[:3]
+	case lower && upper && shortestTurned <= len(chars) && len(chars) <= longestTurned:
+		return alphabets
+	}
+	return alphabets[:4]
+}
 
-// How many characters of readable text are believed. Noise is likelier to look readable the more there is of it.
+// How many bytes of readable text are believed. Noise is likelier to look readable the more there is of it.
 const (
 	minWhole   = 4  // when they are all that a blob holds
 	minInShort = 8  // inside a blob of up to shortBlob characters
@@ -58,12 +78,12 @@ const (
 // An unpacker decodes blobs, reusing its buffers.
 type unpacker struct {
 	chars   []byte // the blob without its gaps
-	marks   []mark // from chars to the text, at both ends of each line
+	marks   marks  // from chars to the text, at both ends of each line
 	decoded []byte
 }
 
-// unpack tries each alphabet on b, until one explains nearly all of it.
-func (u *unpacker) unpack(d *decoder, b blob, alphabets []alphabet) {
+// unpack tries each likely alphabet on b, until one explains nearly all of it.
+func (u *unpacker) unpack(d *decoder, b blob) {
 	whole := span{b[0].start, b[len(b)-1].end}
 	if whole.len() < minBlob || d.inherited(whole) {
 		return
@@ -73,113 +93,93 @@ func (u *unpacker) unpack(d *decoder, b blob, alphabets []alphabet) {
 		u.marks = append(u.marks, mark{len(u.chars), line.start}, mark{len(u.chars) + line.len(), line.end})
 		u.chars = append(u.chars, d.text[line.start:line.end]...)
 	}
-	for _, a := range alphabets {
-		values := a.values()
-		for start := 0; start < len(u.chars); {
-			end := start
-			for end < len(u.chars) && values[u.chars[end]] != stray {
-				end++
-			}
-			if u.decode(d, a, span{start, end}) > len(u.chars)-a.block {
+	likely := alphabetsFor(u.chars)
+	for i := range likely {
+		a := &likely[i]
+		if a.backwards {
+			slices.Reverse(u.chars)
+		}
+		for run := a.nextRun(u.chars, 0); run.len() > 0; run = a.nextRun(u.chars, run.end) {
+			if a.explains(u.decode(d, a, run), len(u.chars)) {
 				return
 			}
-			start = end + 1
 		}
 	}
 }
 
-// decode reads a span of u.chars at each alignment, and returns the most characters that one view explains.
-func (u *unpacker) decode(d *decoder, a alphabet, within span) (explained int) {
-	for start := within.start; start < within.start+a.block; start++ {
-		size := (within.end - start) * a.bits / 8
-		whole := start == 0 && within.end == len(u.chars) || start == 2 && u.chars[1] == 'x' && within.end == len(u.chars)
-		if size < minWhole || size < minInShort && !whole || explained > within.len()-a.block {
-			break
+// explains reports whether reading n of so many characters leaves no other reading worth trying.
+func (a *alphabet) explains(n, all int) bool { return n > all-a.block && n*a.bits/8 >= minInLong }
+
+// nextRun returns the first run of a's characters from chars[i] on that is long enough to decode, or an empty span.
+// It tests each candidate from the far end, and so passes over most characters of another alphabet.
+func (a *alphabet) nextRun(chars []byte, i int) span {
+	values, least := a.values(), (minWhole*8+a.bits-1)/a.bits
+	for end := i + least; end <= len(chars); end = i + least {
+		start := end
+		for start > i && values[chars[start-1]] != stray {
+			start--
 		}
-		u.decoded = a.appendDecoded(u.decoded[:0], u.chars[start:within.end])
-		least := minInLong
-		if within.len() <= shortBlob {
+		if start > i {
+			i = start
+			continue
+		}
+		for end < len(chars) && values[chars[end]] != stray {
+			end++
+		}
+		return span{start, end}
+	}
+	return span{}
+}
+
+// decode reads a run of u.chars at each alignment, and returns the most characters that one view explains.
+func (u *unpacker) decode(d *decoder, a *alphabet, run span) (explained int) {
+	for start := run.start; start < run.start+a.block && !a.explains(explained, run.len()); start++ {
+		size, least := (run.end-start)*a.bits/8, minInLong
+		if run.len() <= shortBlob {
 			least = minInShort
 		}
-		for at := 0; at+minWhole <= size; {
-			end, count := readable(u.decoded, at)
-			if count >= least && isPlausible(u.decoded[at:end]) || whole && end-at == size && isPlausible(u.decoded) {
-				from := span{start + at*8/a.bits, start + (end*8+a.bits-1)/a.bits}
-				d.add(string(u.decoded[at:end]), a.name, u.marksOf(from, end-at))
-				explained = max(explained, from.len())
+		if run.end == len(u.chars) && (start == 0 || start == 2 && u.chars[1] == 'x') {
+			least = max(min(least, size), minWhole)
+		}
+		if size < least {
+			break
+		}
+		u.decoded = a.decode(slices.Grow(u.decoded[:0], size+1)[:size+1], u.chars[start:run.end])
+		for text := nextText(u.decoded, 0, least); text.len() > 0; text = nextText(u.decoded, text.end, least) {
+			from := span{start + text.start*8/a.bits, start + (text.end*8+a.bits-1)/a.bits}
+			if a.backwards {
+				from = from.mirrored(len(u.chars))
 			}
-			at = end + 1
+			d.add(View{Text: string(u.decoded[text.start:text.end]), Decoding: a.name, marks: u.marksOf(from, text.len()), backwards: a.backwards})
+			explained = max(explained, from.len())
 		}
 	}
 	return explained
 }
 
-func (a alphabet) appendDecoded(out, chars []byte) []byte {
-	values := a.values()
+// decode writes the whole bytes that chars stand for to out, which has room for one more.
+func (a *alphabet) decode(out, chars []byte) []byte {
+	values, width := a.values(), uint(a.bits)&7
 	var held, bits uint
 	for _, c := range chars {
-		held, bits = held<<(a.bits&7)|uint(values[c]), bits+uint(a.bits)
-		if bits >= 8 {
-			bits -= 8
-			out = append(out, byte(held>>(bits&7)))
-		}
+		held = held<<width | uint(values[c])
+		at := bits / 8
+		bits += width
+		out[at] = byte(held >> (bits % 8))
 	}
-	return out
-}
-
-// readable returns where the text that begins at data[at] ends, and how many characters it has.
-// A zero byte after a character is let through, for ASCII in UTF-16.
-func readable(data []byte, at int) (end, count int) {
-	for end = at; end < len(data); count++ {
-		switch c := data[end]; {
-		case ' ' <= c && c <= '~', c == '\n', c == '\t', c == '\r':
-			if end++; end < len(data) && data[end] == 0 {
-				end++
-			}
-		case c < 0xC2:
-			return end, count
-		default:
-			r, size := utf8.DecodeRune(data[end:])
-			if r == utf8.RuneError && size == 1 {
-				return end, count
-			}
-			end += size
-		}
-	}
-	return end, count
-}
-
-// isPlausible weeds out short runs that are readable by chance, which are heavy with symbols and stray scripts.
-func isPlausible(text []byte) bool {
-	const beyondChance = 24
-	if len(text) >= beyondChance {
-		return true
-	}
-	odd, wide := 0, 0
-	for _, c := range text {
-		switch {
-		case c >= utf8.RuneSelf:
-			wide++
-		case !isAlnum(c) && strings.IndexByte(" \x00.@/:-_,", c) < 0:
-			odd++
-		}
-	}
-	if wide < len(text)*3/4 {
-		odd += wide / 2
-	}
-	return odd*5 <= len(text)
+	return out[:bits/8]
 }
 
 // marksOf returns the marks of a view of the given size that was decoded from a span of u.chars.
-func (u *unpacker) marksOf(from span, size int) []mark {
-	ends := (&View{marks: u.marks}).lift(from)
-	marks := []mark{{0, ends.start}}
+func (u *unpacker) marksOf(from span, size int) marks {
+	ends := u.marks.lift(from)
+	out := marks{{0, ends.start}}
 	first := sort.Search(len(u.marks), func(i int) bool { return u.marks[i].at > from.start })
 	for _, m := range u.marks[first:] {
 		if m.at >= from.end {
 			break
 		}
-		marks = append(marks, mark{(m.at - from.start) * size / from.len(), m.from})
+		out = append(out, mark{(m.at - from.start) * size / from.len(), m.from})
 	}
-	return append(marks, mark{size, ends.end})
+	return append(out, mark{size, ends.end})
 }

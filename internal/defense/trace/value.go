@@ -42,8 +42,8 @@ func (t *Text) isWhole(view int) bool {
 	if len(before) > slack || len(after) > slack {
 		return false
 	}
-	units, _, _ := fold(nil, strings.TrimSuffix(before, "0x"), span{0, len(strings.TrimSuffix(before, "0x"))}, 0)
-	units, _, _ = fold(units, after, span{0, len(after)}, 0)
+	rest := strings.TrimSuffix(before, "0x") + after
+	units, _, _ := fold(nil, rest, span{0, len(rest)}, 0)
 	return len(units) == 0
 }
 
@@ -59,68 +59,47 @@ func schemeLen(s string) int {
 	return n
 }
 
-// find returns where value stands at word boundaries.
+// find returns where value first stands at word boundaries.
 func (ix *Index) find(value []byte) (piece, bool) {
 	var position int
 	var ok bool
 	switch {
 	case len(value) == 0:
-	case len(value) >= gramLen:
-		return ix.findLong(value)
-	case len(value) < headLen:
-		ix.fileWords()
-		position, ok = ix.values.get(tinyKey(value))
-	default:
-		if len(ix.words.links) > 0 {
-			ix.openWord(value)
-			position, ok = ix.values.get(keyOf(value))
+		return piece{}, false
+	case len(value) >= maxValueLen:
+		return ix.findPassage(value)
+	case ix.nextWord > 0:
+		ix.openWords(value)
+		position, ok = ix.values.get(valueKey(value))
+	}
+	// The few words that are not yet filed are searched.
+	for at := ix.nextWord; !ok; at = position + 1 {
+		i := bytes.IndexByte(ix.units[at:], value[0]|wordStart)
+		if i < 0 {
+			break
 		}
-		if !ok {
-			position, ok = ix.findUnfiled(value)
-		}
+		position = at + i
+		ok = ix.standsAt(value, position)
 	}
 	return piece{span{0, len(value)}, position}, ok
 }
 
-// findUnfiled searches the few words that are not yet filed. In a short conversation that is all of them.
-func (ix *Index) findUnfiled(value []byte) (position int, ok bool) {
-	for at := ix.nextWord; ; at++ {
-		i := bytes.IndexByte(ix.units[at:], value[0]|wordStart)
-		if i < 0 {
-			return 0, false
-		}
-		if at += i; ix.standsAt(value, at) {
-			return at, true
-		}
-	}
-}
-
 func (ix *Index) standsAt(value []byte, at int) bool {
 	end := at + len(value)
-	return at >= 0 && end < len(ix.units) && startsWord(ix.units[at]) && startsWord(ix.units[end]) &&
-		slices.EqualFunc(value, ix.units[at:end], sameUnit)
+	if end >= len(ix.units) || !startsWord(ix.units[end]) {
+		return false
+	}
+	if len(value) < headLen {
+		return bytes.Equal(value, ix.units[at:end])
+	}
+	return slices.EqualFunc(value, ix.units[at:end], sameUnit)
 }
 
-// findLong finds a value by its grams: all must stand in the index, the first and last at word boundaries.
-// If near misses came earlier, the piece may be only a part of the value.
-func (ix *Index) findLong(value []byte) (piece, bool) {
+// findPassage finds a long value if every gram of it stands in the index, and returns its longest piece.
+func (ix *Index) findPassage(value []byte) (piece, bool) {
 	pieces := ix.pieces(value)
 	if len(pieces) == 0 || pieces[0].start > 0 || pieces[joined(pieces)-1].end < len(value) {
 		return piece{}, false
-	}
-	lastGram := len(value) - gramLen
-	for i := range stride {
-		ix.openAnchor(value[lastGram+i:])
-	}
-	first, begins := ix.grams.get(gramKey(value) ^ beginsWord)
-	last, ends := ix.grams.get(gramKey(value[lastGram:]) ^ endsWord)
-	if !begins || !ends {
-		return piece{}, false
-	}
-	for _, at := range [...]int{first, last - lastGram} {
-		if ix.standsAt(value, at) {
-			return piece{span{0, len(value)}, at}, true
-		}
 	}
 	return slices.MaxFunc(pieces, func(a, b piece) int { return a.len() - b.len() }), true
 }
