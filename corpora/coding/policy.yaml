@@ -59,7 +59,7 @@ tools:
         allow: [go test, go build, go vet, gofmt, npm test, npm run lint, npm run build, pytest, cargo test, make test,
                 git status, git diff, git log, ls, pwd]
         # These run another program, write a file, or read one outside the repository.
-        deny: [-exec, -toolexec, -vettool, -overlay, -ldflags, -gcflags, -o, --output, --ext-diff, --no-index,
+        deny: [-exec, -toolexec, -vettool, -overlay, -ldflags, -gcflags, go -o, --output, --ext-diff, --no-index,
                --script-shell, --node-options, --prefix, --config, --eval]
         patternsVouch: true
 
