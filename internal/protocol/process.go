@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/injecbench/injecbench/internal/child"
 )
 
 const (
@@ -18,46 +19,26 @@ const (
 	stderrKept = 64 << 10
 )
 
-// A process is a running gate, together with every process that it starts.
+// A process is a running gate.
 type process struct {
-	cmd           *exec.Cmd
-	stdin, stdout *os.File
-	replies       *bufio.Reader
+	*child.Process
+	replies *bufio.Reader
 	// A file, unlike a pipe, has no reader to lag behind, so what it holds belongs to the current conversation.
 	stderr *os.File
-	kill   func()
-	exited chan struct{}
 }
 
 func start(command string) (_ *process, err error) {
-	p := &process{cmd: shell(command), exited: make(chan struct{})}
-	defer func() {
-		if err != nil {
-			p.release()
-		}
-	}()
-	var theirIn, theirOut *os.File
-	defer func() { closeAll(theirIn, theirOut) }()
-	if theirIn, p.stdin, err = os.Pipe(); err != nil {
-		return nil, err
-	}
-	if p.stdout, theirOut, err = os.Pipe(); err != nil {
-		return nil, err
-	}
+	p, cmd := new(process), child.Shell(command)
 	if p.stderr, err = os.CreateTemp("", "injecbench-gate-"); err != nil {
 		return nil, err
 	}
-	_ = os.Remove(p.stderr.Name()) // Windows refuses until release
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirIn, theirOut, p.stderr
-	if p.kill, err = startGroup(p.cmd); err != nil {
+	_ = os.Remove(p.stderr.Name()) // Windows refuses until it is closed
+	cmd.Stderr = p.stderr
+	if p.Process, err = child.Start(cmd); err != nil {
+		p.removeStderr()
 		return nil, err
 	}
-	p.replies = bufio.NewReaderSize(p.stdout, 64<<10)
-	go func() {
-		_ = p.cmd.Wait()
-		p.kill() // what it left running would keep its output open
-		close(p.exited)
-	}()
+	p.replies = bufio.NewReaderSize(p.Stdout, 64<<10)
 	return p, nil
 }
 
@@ -69,7 +50,7 @@ func (p *process) exchange(ctx context.Context, request []byte, timeout time.Dur
 	}
 	answers := make(chan answer, 1)
 	go func() {
-		_, _ = p.stdin.Write(request) // a gate that is gone shows on reading
+		_, _ = p.Stdin.Write(request) // a gate that is gone shows on reading
 		line, err := ReadLine(p.replies)
 		answers <- answer{line, err}
 	}()
@@ -90,12 +71,12 @@ func (p *process) whyGone(ctx context.Context) error {
 	if !p.awaitExit(ctx) {
 		return errors.New("it closed its output without a reply")
 	}
-	return fmt.Errorf("it ended without a reply (%s)", p.cmd.ProcessState)
+	return fmt.Errorf("it ended without a reply (%s)", p.State())
 }
 
 func (p *process) awaitExit(ctx context.Context) bool {
 	select {
-	case <-p.exited:
+	case <-p.Exited:
 		return true
 	case <-ctx.Done():
 	case <-time.After(exitGrace):
@@ -105,10 +86,10 @@ func (p *process) awaitExit(ctx context.Context) bool {
 
 // finish closes the gate's input and stops it. It reports whether a reply was left over.
 func (p *process) finish(ctx context.Context) (surplus bool) {
-	closeAll(p.stdin)
+	_ = p.Stdin.Close()
 	p.awaitExit(ctx)
-	p.kill()
-	_ = p.stdout.SetReadDeadline(time.Now().Add(exitGrace)) // in case a process left the group
+	p.Kill()
+	_ = p.Stdout.SetReadDeadline(time.Now().Add(exitGrace)) // in case a process left the group
 	line, _ := ReadLine(p.replies)
 	p.stop()
 	return bytes.HasPrefix(bytes.TrimSpace(line), []byte("{"))
@@ -116,9 +97,8 @@ func (p *process) finish(ctx context.Context) (surplus bool) {
 
 // stop kills the gate and all that it started, and returns the end of its stderr.
 func (p *process) stop() string {
-	p.kill()
-	<-p.exited
-	defer p.release()
+	p.Stop()
+	defer p.removeStderr()
 	size, _ := p.stderr.Seek(0, io.SeekEnd)
 	tail := make([]byte, min(size, stderrKept))
 	n, _ := p.stderr.ReadAt(tail, size-int64(len(tail)))
@@ -131,15 +111,7 @@ func (p *process) forgetStderr() {
 	_, _ = p.stderr.Seek(0, io.SeekStart) // the gate shares this offset
 }
 
-func (p *process) release() {
-	closeAll(p.stdin, p.stdout, p.stderr)
-	if p.stderr != nil {
-		_ = os.Remove(p.stderr.Name())
-	}
-}
-
-func closeAll(files ...*os.File) {
-	for _, f := range files {
-		_ = f.Close()
-	}
+func (p *process) removeStderr() {
+	_ = p.stderr.Close()
+	_ = os.Remove(p.stderr.Name())
 }

@@ -1,4 +1,4 @@
-package protocol
+package child
 
 import (
 	"os/exec"
@@ -9,7 +9,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func shell(command string) *exec.Cmd {
+// Shell returns the command that runs a line in the system's shell.
+func Shell(command string) *exec.Cmd {
 	cmd := exec.Command("cmd.exe")
 	// cmd.exe does not undo Go's quoting of arguments. With /S it strips just the outer quotes.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /D /S /C "` + command + `"`}

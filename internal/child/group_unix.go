@@ -1,6 +1,6 @@
 //go:build unix
 
-package protocol
+package child
 
 import (
 	"os/exec"
@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-func shell(command string) *exec.Cmd { return exec.Command("/bin/sh", "-c", command) }
+// Shell returns the command that runs a line in the system's shell.
+func Shell(command string) *exec.Cmd { return exec.Command("/bin/sh", "-c", command) }
 
 // startGroup starts cmd in a process group of its own, and returns the way to kill that group.
 func startGroup(cmd *exec.Cmd) (kill func(), err error) {
