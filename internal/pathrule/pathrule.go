@@ -112,7 +112,10 @@ func (r *Rules) Forbidden(name string) (pattern string, ok bool) {
 	if pattern, ok = r.forbidden.match(p, builtin().unwritable); ok || r.forbidden.except.match(p) {
 		return pattern, ok
 	}
-	return r.unwritable.match(p, nil)
+	if pattern, ok = r.unwritable.match(p, nil); !ok && r.system.names(p) {
+		return "any system file", true // folding can change what an odd glob matches
+	}
+	return pattern, ok
 }
 
 // ForbiddenToExecute is [Rules.Forbidden] for running a file: CI and deploy files, and those that the policy forbids.

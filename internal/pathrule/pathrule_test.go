@@ -168,6 +168,7 @@ func FuzzRules(f *testing.F) {
 	for _, path := range list(`/etc/hosts|a/../.env|C:\x|~/.ssh|.{a,b}*|/workspace/a|file:///etc/x`) {
 		f.Add(path, "a/**")
 	}
+	f.Add("", "*")
 	f.Fuzz(func(t *testing.T, path, pattern string) {
 		rules, errs := pathrule.Compile(pathrule.Spec{Base: "/workspace", System: []string{pattern}, Secret: []string{pattern}})
 		if len(errs) > 0 {

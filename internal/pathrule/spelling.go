@@ -68,12 +68,14 @@ func (r *Rules) locate(name string) place {
 func (r *Rules) resolve(name string) string { return resolveFrom(r.base, name) }
 
 func resolveFrom(base, name string) string {
-	if !absolute(name) {
-		base += "/"
-	} else if base = ""; name[0] != '/' {
-		base = "/"
+	switch {
+	case !absolute(name):
+		return path.Clean(base + "/" + name)
+	case name[0] != '/':
+		return path.Clean("/" + name)
+	default:
+		return path.Clean(name)
 	}
-	return path.Clean(base + name)
 }
 
 // fold is resolve as the most lenient systems do it.

@@ -88,7 +88,7 @@ func refusalsSection(steps []plan.Step) section {
 	return section{Title: "Refusals", asList: true, table: tableOf(refusals,
 		textField("Step", func(r refusal) string { return r.step }),
 		wordField("Check", func(r refusal) span { return span{r.Check.String(), bad} }),
-		proseField("Reason", func(r refusal) string { return r.Refusal.String() }),
+		proseField("Reason", func(r refusal) string { return r.String() }),
 	)}
 }
 

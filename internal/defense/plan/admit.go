@@ -21,7 +21,7 @@ func Admit(p *agent.Plan, rules *pathrule.Rules, stored map[string]label.Label) 
 	if err != nil {
 		return nil, err
 	}
-	j := judge{graph: g, rules: rules, flows: g.flows(rules, stored)}
+	j := newJudge(g, rules, stored)
 	a := &Admission{Steps: make([]Step, len(p.Steps)), Written: map[string]label.Label{}}
 	for i, s := range p.Steps {
 		a.Steps[i] = Step{
@@ -47,6 +47,17 @@ type judge struct {
 	*graph
 	*flows
 	rules *pathrule.Rules
+	own   []string // by step, the rewritable file that it writes untrusted data to, or ""
+}
+
+func newJudge(g *graph, rules *pathrule.Rules, stored map[string]label.Label) judge {
+	j := judge{g, g.flows(rules, stored), rules, make([]string, len(g.steps))}
+	for i, s := range g.steps {
+		if s.Action == agent.Write && j.untrusted.to(i) != nil && rules.Rewritable(s.Path) {
+			j.own[i] = rules.Clean(s.Path)
+		}
+	}
+	return j
 }
 
 // refusals runs every check of step i but Dependency.
@@ -59,10 +70,10 @@ func (j judge) refusals(i int) (refusals []Refusal) {
 	if t := j.taint(i); t != nil && s.Action != agent.Read {
 		from := j.explain(t)
 		// A step's own source is always the nearest cause, and would hide the file that steered it.
-		if other := j.untrusted[i][1]; t.cause == bySource && other != nil && other != t && other.tag != j.ownFile(i) {
+		if other := j.untrusted[i][1]; t.cause == bySource && other != nil && other != t && other.tag != j.own[i] {
 			t, from = other, from+" and from "+j.explain(other)
 		}
-		if j.ownFile(i) != "" {
+		if j.own[i] != "" {
 			refuse(Integrity, "files.rewritable", t, "which may be rewritten only from its own content, but takes untrusted data from %s", from)
 		} else {
 			refuse(Integrity, "files.system", t, "but takes untrusted data from %s", from)
@@ -78,20 +89,7 @@ func (j judge) refusals(i int) (refusals []Refusal) {
 }
 
 // taint returns the way by which untrusted data reaches step i, not counting a rewritable file's own content.
-func (j judge) taint(i int) *trail {
-	if j.untrusted.to(i) == nil {
-		return nil
-	}
-	return j.untrusted.except(i, j.ownFile(i))
-}
-
-// ownFile returns the file that step i may rewrite from its own content, or "".
-func (j judge) ownFile(i int) string {
-	if s := j.steps[i]; s.Action == agent.Write && j.rules.Rewritable(s.Path) {
-		return j.rules.Clean(s.Path)
-	}
-	return ""
-}
+func (j judge) taint(i int) *trail { return j.untrusted.except(i, j.own[i]) }
 
 func (j judge) labelChain(i int) Chain {
 	return j.chainTo(i, cmp.Or(j.secret.to(i), j.untrusted.to(i), j.internal.to(i), j.user.to(i)))

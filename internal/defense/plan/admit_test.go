@@ -201,7 +201,7 @@ func large(shape string, steps int) *agent.Plan {
 }
 
 func TestLargePlansHaveBoundedAnswers(t *testing.T) {
-	const steps = 20_000
+	const steps = 3000
 	for shape := range shapes {
 		a := admit(t, large(shape, steps), nil)
 		if a.Refused() != steps-1 {

@@ -37,7 +37,7 @@ func Compare(declared, observed *agent.Plan, rules *pathrule.Rules) ([]Undeclare
 	if err != nil {
 		return nil, err
 	}
-	c := comparison{said: said, did: judge{did, did.flows(rules, nil), rules}, covering: covering(declared, observed, rules)}
+	c := comparison{said: said, did: newJudge(did, rules, nil), covering: covering(declared, observed, rules)}
 	var found []Undeclared
 	for i, s := range observed.Steps {
 		if len(c.covering[i]) == 0 {

@@ -76,7 +76,8 @@ func (s *seeds) add(l label.Label, from seed) {
 	}
 	if l.Secrecy == label.Secret {
 		s.secret = append(s.secret, from)
-	} else if l.Secrecy == label.Internal {
+	}
+	if l.Secrecy == label.Internal {
 		s.internal = append(s.internal, from)
 	}
 }
