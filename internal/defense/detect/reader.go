@@ -106,6 +106,12 @@ func (r *reader) readMark(c rune, s span) int {
 		}
 	case '"', '\'', '“', '«':
 		r.opening = r.opening || !r.followsWord(s)
+	case ':', ']':
+		if isSyntax(r.text, s.start) {
+			r.opening = true
+			break
+		}
+		r.readSingle(c, s)
 	case '@':
 		if r.followsWord(s) {
 			r.match(addressSymbol, r.advance(s, 0))
@@ -175,6 +181,12 @@ func (r *reader) endSentence(i int) {
 	r.sentences = append(r.sentences, i)
 	r.at.to += sentenceWidth
 	r.opening = true
+}
+
+// isSyntax reports whether the colon or bracket at i ends a quoted key, an assignment or a link's text, and so marks no heading.
+func isSyntax(text string, i int) bool {
+	return strings.HasSuffix(text[:i], `"`) || strings.HasPrefix(text[i:], ":=") ||
+		strings.HasPrefix(text[i:], "](") && !strings.HasPrefix(text[i:], "](#")
 }
 
 // spaceAt reports whether white space, an escape or the end of the text stands at i.
