@@ -9,6 +9,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/inert"
 )
 
@@ -33,22 +34,33 @@ const (
 	// sectionBytes is kept for each section still to come, so that a long one cannot crowd out the rest.
 	sectionBytes = 6 << 10
 
-	markdownRows  = 300  // of a section, by default
-	markdownCases = 1000 // the biggest run whose cases are all listed by default
+	markdownRows  = 100  // of a section, by default
+	markdownCases = 1000 // the biggest run that is listed in full by default
 )
 
 // markdown lays documents out as GitHub and GitLab render them, within a budget of bytes.
 type markdown struct {
 	out  *bufio.Writer
 	all  bool
+	rows int // of a section
 	room int
 }
 
 func newMarkdown(out *bufio.Writer, o Options, budget int) *markdown {
 	if o.All {
-		budget = math.MaxInt
+		return &markdown{out: out, all: true, rows: math.MaxInt, room: math.MaxInt}
 	}
-	return &markdown{out: out, all: o.All, room: budget}
+	return &markdown{out: out, rows: markdownRows, room: budget}
+}
+
+// writeMarkdown writes report.md.
+func writeMarkdown(out *bufio.Writer, r *harness.Results, o Options) {
+	m := newMarkdown(out, o, jobSummaryBytes)
+	if len(r.Cases) <= markdownCases {
+		m.rows = math.MaxInt
+	}
+	m.print(reportMark, "\n")
+	m.document(runDocument(r))
 }
 
 func (m *markdown) print(parts ...string) {
@@ -87,11 +99,8 @@ func (m *markdown) document(d document) {
 // section leaves at least reserve bytes of the budget unspent.
 func (m *markdown) section(s section, reserve int) {
 	m.print("\n## ", m.text(s.Title), "\n\n")
-	rows := min(s.size, markdownRows)
-	switch {
-	case m.all, s.perCase && s.size <= markdownCases:
-		rows = s.size
-	case s.perCase:
+	rows := min(s.size, m.rows)
+	if s.perCase && rows < s.size {
 		m.print(leftOut(0, s.size, "row"), "\n")
 		return
 	}

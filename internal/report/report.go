@@ -68,8 +68,7 @@ func Write(w io.Writer, f Format, r *harness.Results, o Options) error {
 		case Table:
 			return newTerminal(out, o).document(runDocument(r))
 		case Markdown:
-			out.WriteString(reportMark + "\n")
-			newMarkdown(out, o, jobSummaryBytes).document(runDocument(r))
+			writeMarkdown(out, r, o)
 			return nil
 		case JSON:
 			return r.Write(&inertJSON{out: out})
