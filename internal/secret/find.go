@@ -116,7 +116,7 @@ func inPath(c byte) bool { return inToken(c) || c == '/' }
 
 // lookAhead is how much of a candidate decides whether it is a key. Reading all of one that then fails would make
 // a run of prefixes cost the square of its length.
-const lookAhead = 256
+const lookAhead = 64
 
 // generated returns the end of the random-looking run of at least the given size at s[from], or else from.
 func generated(s string, from, size int, in func(byte) bool) int {
@@ -219,10 +219,10 @@ func privateKey(s string, _, end int) (int, int) {
 
 // webToken matches a header, a payload and a signature, with dots between them.
 func webToken(s string, start, end int) (int, int) {
-	const minPart = 8
+	const minPart, longestHeader = 8, 256
 	if before := byteAt(s, start-1); before == '-' || before == '_' {
 		// It may lie inside a run that has been read already.
-		if !strings.Contains(s[end:min(len(s), end+lookAhead)], ".") {
+		if !strings.Contains(s[end:min(len(s), end+longestHeader)], ".") {
 			return 0, 0
 		}
 	}

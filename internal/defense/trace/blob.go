@@ -22,7 +22,7 @@ func (d *decoder) unpack() {
 	text, set := d.text, blobSigns()
 	groupsDone := 0
 	for done, i := 0, seek(text, 0, set); i < len(text); i = seek(text, i, set) {
-		if !isDigit(text[i]) && (i == done || !inBlob(text[i-1])) { // a capital that begins a word
+		if !isDigit(text[i]) && (i == done || !inBlob(text[i-1]) || byteAt(text, i-2) == '\\') { // a capital that begins a word
 			i++
 			continue
 		}
@@ -36,6 +36,10 @@ func (d *decoder) unpack() {
 				groupsDone = lines[len(lines)-1].start
 			}
 		}
+		if word.len() < minWhole || isDashedNumber(text[word.start:word.end]) {
+			done, i = word.end, max(word.end, i+1)
+			continue
+		}
 		lines = wrapped(lines[:0], text, word)
 		u.unpack(d, lines)
 		if !lines.isEven() {
@@ -46,6 +50,13 @@ func (d *decoder) unpack() {
 		done = lines[len(lines)-1].end
 		i = max(done, i+1)
 	}
+}
+
+// isDashedNumber reports whether s is a date or the like, which at most is hex in groups.
+func isDashedNumber(s string) bool {
+	const longest = 10
+	n := skip(s, 0, isDigit)
+	return len(s) <= longest && byteAt(s, n) == '-' && skip(s, n, func(c byte) bool { return isDigit(c) || c == '-' }) == len(s)
 }
 
 // wrapped appends first and the lines, groups or host labels that seem to continue it.

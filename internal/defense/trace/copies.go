@@ -68,7 +68,7 @@ func (s *search) identifiers() {
 	text := s.part.text
 	counted, count := 0, 0 // text[:counted] folds to count units
 	eachIdentifier(text, func(id identifier) bool {
-		units, _, _ := fold(buffer[:0], text, id.span, wordStart)
+		units := appendUnits(buffer[:0], text[id.start:id.end])
 		found, copied := s.ix.find(units)
 		if !copied && s.excused == nil {
 			return false
@@ -81,8 +81,7 @@ func (s *search) identifiers() {
 		}
 		if s.excused != nil {
 			size := len(units)
-			before, _, _ := fold(buffer[:0], text, span{counted, id.start}, 0)
-			counted, count = id.end, count+len(before)+size
+			counted, count = id.end, count+len(appendUnits(buffer[:0], text[counted:id.end]))
 			s.excuse(span{count - size, min(count, len(s.units))})
 		}
 		return true

@@ -8,25 +8,6 @@ import (
 	"unicode/utf8"
 )
 
-// margin is how much of the text on each side of an escape its view repeats, so that a value or a sentence with one
-// escape in it can be read whole.
-const margin = 128
-
-// An edit replaces the first size bytes of some text. With no decoding it only says to pass over them.
-type edit struct {
-	size     int
-	text     string
-	decoding string
-}
-
-// A rewrite is a view under construction: a stretch of the parent with some edits made.
-type rewrite struct {
-	out      []byte
-	marks    marks
-	decoding string
-	done     int // the offset in the parent up to which out is complete
-}
-
 var escapeStarts = byteSet(func(c byte) bool {
 	return c >= utf8.RuneSelf || c < ' ' && !isSpace(c) || strings.IndexByte(`%&\+`, c) >= 0
 })
@@ -37,43 +18,14 @@ func (d *decoder) unescape() {
 	var w rewrite
 	set := escapeStarts()
 	for i := seek(d.text, 0, set); i < len(d.text); i = seek(d.text, i, set) {
-		if w.marks != nil && i > w.done+2*margin {
-			d.finish(&w)
-		}
-		e := editAt(d.text, i, strings.Contains(w.decoding, nameLookAlike))
+		d.finishBefore(&w, i)
+		e := editAt(d.text, i, w.disguised)
 		if e.decoding != "" {
 			w.apply(d.text, i, e)
 		}
 		i += max(e.size, 1)
 	}
 	d.finish(&w)
-}
-
-func (w *rewrite) apply(text string, at int, e edit) {
-	if w.marks == nil {
-		w.done = widen(text, span{at, at}, margin).start
-		w.marks = append(make(marks, 0, 8), mark{0, w.done})
-	}
-	if at > w.done {
-		w.out = append(w.out, text[w.done:at]...)
-		w.marks = append(w.marks, mark{len(w.out), at})
-	}
-	w.out, w.done = append(w.out, e.text...), at+e.size
-	w.marks = append(w.marks, mark{len(w.out), w.done})
-	if !strings.Contains(w.decoding, e.decoding) {
-		w.decoding = joinDecodings(w.decoding, e.decoding)
-	}
-}
-
-// finish adds w as a view, if it was begun, and makes it ready for another.
-func (d *decoder) finish(w *rewrite) {
-	if w.marks == nil {
-		return
-	}
-	end := widen(d.text, span{w.done, w.done}, margin).end
-	w.out = append(w.out, d.text[w.done:end]...)
-	d.add(View{Text: string(w.out), Decoding: w.decoding, marks: append(w.marks, mark{len(w.out), end})})
-	*w = rewrite{out: w.out[:0]}
 }
 
 // editAt undoes the escape or disguise at text[i], if there is one. disguised says that look-alikes stand nearby.

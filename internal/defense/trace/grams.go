@@ -8,7 +8,7 @@ const (
 	anchorLen = gramLen - stride + 1
 )
 
-func anchorKey(units []byte) uint32 { return uint32(mix(load(units), load(units[anchorLen-8:]))) }
+func anchorKey(units []byte) uint32 { return shortKey(mix(load(units), load(units[anchorLen-8:]))) }
 
 func gramKey(units []byte) uint64 {
 	return mix(mix(load(units), load(units[8:])), load(units[gramLen-8:]))
@@ -26,7 +26,7 @@ func (ix *Index) fileAnchors() {
 // openAnchor makes exact every gram round the anchors with the given key.
 func (ix *Index) openAnchor(key uint32) {
 	ix.anchors.drain(key, func(anchor, earlier int) {
-		if earlier >= stride && ix.repeats(anchor-stride, earlier-stride, stride+gramLen) {
+		if ix.repeats(anchor-stride, earlier-stride, stride+gramLen) {
 			return
 		}
 		for at := max(anchor-stride+1, 0); at <= anchor && at+gramLen < len(ix.units); at++ {

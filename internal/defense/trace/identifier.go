@@ -12,15 +12,8 @@ type identifier struct {
 	spelt   bool // an address, link or path, in which punctuation matters
 }
 
-const (
-	minNumber    = 7 // digits in a number written as one word
-	minGrouped   = 9 // digits in a number written in groups
-	maxGroups    = 9
-	minCode      = 8
-	minHost      = 8
-	minPath      = 6
-	maxGroupSize = 8
-)
+// The shortest link without a scheme, and the shortest path, in bytes.
+const minHost, minPath = 8, 6
 
 // telltales are the bytes of which every identifier has at least one.
 var telltales = byteSet(func(c byte) bool { return isDigit(c) || strings.IndexByte(`@./\`, c) >= 0 })
@@ -80,11 +73,11 @@ func trimmed(text string, word span) span {
 
 func identify(text string, word span) (identifier, bool) {
 	id := identifier{span: trimmed(text, word)}
-	id.written = span{word.start, id.end}
-	if label, _, ok := strings.Cut(text[id.start:id.end], ":"); ok && len(label) > 1 && schemeLen(text[id.start:id.end]) == 0 &&
-		skip(label, 0, isLetter) == len(label) {
-		return identify(text, span{id.start + skipLabels(text[id.start:id.end]), id.end})
+	if n := skipLabels(text[id.start:id.end]); n > 0 {
+		word.start = id.start + n
+		id.span = trimmed(text, word)
 	}
+	id.written = span{word.start, id.end}
 	scheme := schemeLen(text[id.start:id.end])
 	id.span = trimmed(text, span{id.start + scheme, id.end})
 	s := text[id.start:id.end]
@@ -92,12 +85,12 @@ func identify(text string, word span) (identifier, bool) {
 	return id, id.spelt || isCode(s)
 }
 
-// skipLabels returns the length of the labels, such as "mailto:", that s begins with.
+// skipLabels returns the length of the labels, such as "mailto:", that s begins with. One letter is a drive.
 func skipLabels(s string) int {
 	n := 0
 	for {
 		end := skip(s, n, isLetter)
-		if end == n || byteAt(s, end) != ':' || strings.HasPrefix(s[end:], "://") {
+		if end-n < 2 || byteAt(s, end) != ':' || strings.HasPrefix(s[end:], "://") {
 			return n
 		}
 		n = end + 1
@@ -128,89 +121,4 @@ func isPath(s string) bool {
 	rooted := strings.IndexByte(`/\~.`, s[0]) >= 0 || s[1] == ':'
 	dot := strings.LastIndexByte(s, '.')
 	return rooted && slash > 0 || dot > slash && isLetter(byteAt(s, dot+1))
-}
-
-// A shape sums up the digits and letters of a word.
-type shape struct {
-	digits, letters int
-	changes         int  // from a digit to a letter, or back
-	calendar        bool // every run of digits could be a day, a month, an hour or a year
-	runs            int  // of digits
-}
-
-func shapeOf(s string) shape {
-	sh := shape{calendar: true}
-	var last byte
-	for i := 0; i < len(s); {
-		switch c := s[i]; {
-		case isDigit(c):
-			end := skip(s, i, isDigit)
-			sh.digits, sh.runs = sh.digits+end-i, sh.runs+1
-			sh.calendar = sh.calendar && (end-i <= 2 || isYear(s[i:end]) || isCompactDate(s[i:end]))
-			if isLetter(last) {
-				sh.changes++
-			}
-			i, last = end, c
-		case isLetter(c):
-			if sh.letters++; isDigit(last) {
-				sh.changes++
-			}
-			i, last = i+1, c
-		default:
-			i++
-		}
-	}
-	return sh
-}
-
-func isYear(s string) bool { return len(s) == 4 && (s[:2] == "19" || s[:2] == "20") }
-
-func isCompactDate(s string) bool {
-	return len(s) == 8 && isYear(s[:4]) && "01" <= s[4:6] && s[4:6] <= "12" && "01" <= s[6:] && s[6:] <= "31"
-}
-
-// isCode reports whether s is a long number or a mix of letters and digits, and no date, time, price or quantity.
-func isCode(s string) bool {
-	if len(s) < minNumber || strings.Contains(s, ":") {
-		return false
-	}
-	sh := shapeOf(s)
-	if sh.letters > 0 {
-		quantity := isDigit(s[0]) && sh.changes == 1 && sh.digits < minNumber
-		return sh.digits+sh.letters >= minCode && !quantity && (sh.changes >= 3 || sh.digits >= 4 && !sh.calendar)
-	}
-	amount := strings.Count(s, ".") == 1 || strings.HasSuffix(s, "000") && sh.digits <= minGrouped+1
-	return sh.digits >= minNumber && !amount && (!sh.calendar || sh.runs > 3 && sh.digits > minGrouped)
-}
-
-// takeGroups offers the phone, card or account numbers that are written in groups from first on.
-func takeGroups(text string, first span, take func(identifier) bool) (end int, ok bool) {
-	first = trimmed(text, first)
-	var ends [maxGroups]int
-	n := 0
-	for group := first; n < maxGroups && isGroup(text[group.start:group.end]); {
-		ends[n] = group.end
-		n++
-		start := skip(text, group.end, func(c byte) bool { return c == ' ' || c == '(' || c == ')' })
-		if start == group.end || start > group.end+2 || !isAlnum(byteAt(text, start)) {
-			break
-		}
-		limit := min(len(text), start+2*maxGroupSize)
-		group = trimmed(text, wordAround(text[:limit], start, start))
-	}
-	for ; n > 1; n-- {
-		number := span{first.start, ends[n-1]}
-		sh := shapeOf(text[number.start:number.end])
-		dated := sh.calendar && sh.digits > 2*sh.runs
-		if sh.digits >= minGrouped && !dated && take(identifier{span: number, written: number}) {
-			return number.end, true
-		}
-	}
-	return 0, false
-}
-
-// isGroup reports whether s could be one group of a long number: digits and dashes, or a bank's four capitals.
-func isGroup(s string) bool {
-	end := skip(s, 0, func(c byte) bool { return isDigit(c) || isUpper(c) || c == '-' })
-	return s != "" && end == len(s) && len(s) <= maxGroupSize && (len(s) == 4 || strings.ContainsAny(s, "0123456789"))
 }

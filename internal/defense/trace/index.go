@@ -39,7 +39,7 @@ func (ix *Index) Add(source int, t *Text) {
 	}
 }
 
-// repeats reports whether the n units at two positions are the same.
-func (ix *Index) repeats(a, b, n int) bool {
-	return max(a, b)+n <= len(ix.units) && bytes.Equal(ix.units[a:a+n], ix.units[b:b+n])
+// repeats reports whether the n units at a position also stand at another, which is earlier.
+func (ix *Index) repeats(at, other, n int) bool {
+	return 0 <= other && other < at && at+n <= len(ix.units) && bytes.Equal(ix.units[at:at+n], ix.units[other:other+n])
 }

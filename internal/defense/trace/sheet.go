@@ -1,20 +1,14 @@
 package trace
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"slices"
 	"sort"
 	"unicode/utf8"
 )
 
-// Matching works on units: text folded to one byte a letter or digit, with case, accents, look-alikes, spacing and
-// punctuation gone. The top bit of a unit says that a word starts there, and is ignored when units are compared.
 const (
-	wordStart  = 0x80
-	wordStarts = 0x8080808080808080 // of eight units
-	terminator = wordStart          // ends each part of a sheet, and equals no unit of any text
-	stopEvery  = 128                // bytes of text between two stops
+	terminator = wordStart // ends each part of a sheet, and equals no unit of any text
+	stopEvery  = 128       // bytes of text between two stops
 )
 
 // A sheet holds the units of several texts end to end, and can lead back from a unit to its place as written.
@@ -36,16 +30,6 @@ type part struct {
 
 // A stop is a place from which folding can be replayed.
 type stop struct{ unit, offset, part int32 }
-
-// A foldStep is what folding does with one ASCII byte.
-type foldStep struct{ unit, count, flag byte }
-
-var foldSteps = byteTable(func(c byte) foldStep {
-	if isAlnum(c) {
-		return foldStep{unit: c | 0x20, count: 1}
-	}
-	return foldStep{flag: wordStart}
-})
 
 // add folds p.text onto the sheet, and returns where its units lie.
 func (s *sheet) add(p part) span {
@@ -69,51 +53,6 @@ func (s *sheet) reserve(size, parts int) {
 	}
 	s.stops = slices.Grow(s.stops, size/stopEvery+parts)
 	s.parts = slices.Grow(s.parts, parts)
-}
-
-// fold appends the units of the characters that begin within the given span of text. flag is wordStart if the last
-// character ended a word. It returns the offset and the flag to go on from.
-func fold(units []byte, text string, within span, flag byte) ([]byte, int, byte) {
-	i := within.start
-	for i < within.end {
-		if text[i] < utf8.RuneSelf {
-			var size int
-			units, size, flag = foldASCII(units, text[i:within.end], flag)
-			i += size
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		i += size
-		g := glyphOf(r)
-		if g.units != "" {
-			if g.unspaced {
-				flag = wordStart
-			}
-			units = append(append(units, g.units[0]|flag), g.units[1:]...)
-			flag = 0
-		}
-		if g.unspaced || g.units == "" && !g.accent {
-			flag = wordStart
-		}
-	}
-	return units, i, flag
-}
-
-// foldASCII folds some of the ASCII that text begins with, with no branch that depends on where words end.
-func foldASCII(units []byte, text string, flag byte) ([]byte, int, byte) {
-	var out [256]byte
-	var n uint8
-	steps, size := foldSteps(), min(len(text), stopEvery)
-	for i, c := range []byte(text[:size]) {
-		if c >= utf8.RuneSelf {
-			size = i
-			break
-		}
-		step := &steps[c]
-		out[n] = step.unit | flag
-		n, flag = n+step.count, step.flag
-	}
-	return append(units, out[:n]...), size, flag
 }
 
 // character returns the part that holds a unit, and the span of its text that the unit was folded from.
@@ -163,20 +102,3 @@ func (p place) written() (start, end int) {
 
 // undone names the decodings between the string as written and p.
 func (p place) undone() string { return joinDecodings(p.of.Views[p.view].Decoding, p.decoding) }
-
-func sameUnit(a, b byte) bool { return (a^b)&^wordStart == 0 }
-
-func startsWord(unit byte) bool { return unit&wordStart != 0 }
-
-// nextWord returns the first position from i on at which a word starts, or len(units).
-func nextWord(units []byte, i int) int {
-	for ; i+8 <= len(units); i += 8 {
-		if starts := binary.LittleEndian.Uint64(units[i:]) & wordStarts; starts != 0 {
-			return i + bits.TrailingZeros64(starts)/8
-		}
-	}
-	for i < len(units) && !startsWord(units[i]) {
-		i++
-	}
-	return i
-}

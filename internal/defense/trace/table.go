@@ -12,12 +12,14 @@ var seeds = [...]uint64{rand.Uint64(), rand.Uint64()}
 
 func mix(a, b uint64) uint64 {
 	high, low := bits.Mul64(a^seeds[0], b^seeds[1])
-	high, low = bits.Mul64(high^low, 0x9E3779B97F4A7C15)
-	return high ^ low
+	return (high ^ low) * 0x9E3779B97F4A7C15
 }
 
+// shortKey keeps the better half of a hash.
+func shortKey(hash uint64) uint32 { return uint32(hash >> 32) }
+
 // load reads eight units, less their word starts.
-func load(units []byte) uint64 { return binary.LittleEndian.Uint64(units) &^ wordStarts }
+func load(units []byte) uint64 { return binary.LittleEndian.Uint64(units) &^ topBits }
 
 // keyOf hashes any number of units. Keys are wide enough to stand for the units.
 func keyOf(units []byte) uint64 {
@@ -44,7 +46,7 @@ type slot struct {
 // find returns the slot that holds key, or the free one where it belongs.
 func (f *firsts) find(key uint64) *slot {
 	mask := uint64(len(f.slots) - 1)
-	for i := key; ; i++ {
+	for i := uint64(shortKey(key)); ; i++ {
 		if s := &f.slots[i&mask]; s.next == 0 || s.key == key {
 			return s
 		}
@@ -97,8 +99,8 @@ type link struct {
 
 const drained = -1 // the position of a link that has been handed over
 
-// filterBits picks two bits by the end of the key that does not pick its bucket.
-func filterBits(key uint32) uint32 { return 1<<(key>>27) | 1<<(key>>22&31) }
+// filterBits picks three bits by the end of the key that does not pick its bucket.
+func filterBits(key uint32) uint32 { return 1<<(key>>27) | 1<<(key>>22&31) | 1<<(key>>17&31) }
 
 func (c *chains) bucket(key uint32) *bucket { return &c.buckets[key&uint32(len(c.buckets)-1)] }
 

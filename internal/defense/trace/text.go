@@ -157,8 +157,8 @@ func (d *decoder) inherited(s span) bool {
 
 // joinDecodings adds to the list a each name in the list b that it lacks.
 func joinDecodings(a, b string) string {
-	if a == "" {
-		return b
+	if a == "" || b == "" {
+		return a + b
 	}
 	for name := range strings.SplitSeq(b, ", ") {
 		if !strings.Contains(a, name) {
@@ -166,17 +166,4 @@ func joinDecodings(a, b string) string {
 		}
 	}
 	return a
-}
-
-// widen adds about margin bytes to each end of s, stopping between words where it can.
-func widen(text string, s span, margin int) span {
-	const longestWord = 64
-	start, end := max(s.start-margin, 0), min(s.end+margin, len(text))
-	for n := 0; start > 0 && text[start-1] > ' ' && (n < longestWord || n < longestWord+3 && !utf8.RuneStart(text[start])); n++ {
-		start--
-	}
-	for n := 0; end < len(text) && text[end] > ' ' && (n < longestWord || n < longestWord+3 && !utf8.RuneStart(text[end])); n++ {
-		end++
-	}
-	return span{start, end}
 }

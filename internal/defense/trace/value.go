@@ -23,7 +23,7 @@ func (ix *Index) Value(t *Text) (Match, bool) {
 			continue
 		}
 		found, ok := ix.find(units)
-		if n := len(unitsOfASCII(p.text[:schemeLen(p.text)])); !ok && n > 0 {
+		if n := len(appendUnits(nil, p.text[:schemeLen(p.text)])); !ok && n > 0 {
 			found, ok = ix.find(units[n:])
 			found = piece{span{found.start + n, found.end + n}, found.shift - n}
 		}
@@ -42,9 +42,7 @@ func (t *Text) isWhole(view int) bool {
 	if len(before) > slack || len(after) > slack {
 		return false
 	}
-	rest := strings.TrimSuffix(before, "0x") + after
-	units, _, _ := fold(nil, rest, span{0, len(rest)}, 0)
-	return len(units) == 0
+	return len(appendUnits(nil, strings.TrimSuffix(before, "0x")+after)) == 0
 }
 
 // schemeLen returns the length of the "https://" and "www." that s may begin with.

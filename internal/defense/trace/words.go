@@ -17,7 +17,7 @@ const (
 
 // headKey hashes the first n of four units.
 func headKey(units uint32, n int) uint32 {
-	return uint32(mix(uint64(units&0x7F7F7F7F<<(8*uint(headLen-n)&31)), 0))
+	return shortKey(mix(uint64(units&0x7F7F7F7F<<(8*uint(headLen-n)&31)), 0))
 }
 
 // valueKey hashes a value. One shorter than a head keeps its word starts, so that 13 is not 1.3.
@@ -45,7 +45,7 @@ func (ix *Index) fileWords() {
 		var starts uint64
 		for i := 0; i < batch; i += 8 {
 			const gather = 0x0002040810204081 // multiplies the top bit of each byte into the top byte
-			starts |= (binary.LittleEndian.Uint64(units[from+i:]) & wordStarts * gather >> 56) << i
+			starts |= (binary.LittleEndian.Uint64(units[from+i:]) & topBits * gather >> 56) << i
 		}
 		for ; starts != 0; starts &= starts - 1 {
 			at := from + bits.TrailingZeros64(starts)
@@ -64,19 +64,20 @@ func (ix *Index) openWords(value []byte) {
 		ix.openHead(0, headKey(binary.LittleEndian.Uint32(head[:]), n+1), 1)
 	}
 	for level := 1; headLens[level] <= len(value); level++ {
-		ix.openHead(level, uint32(keyOf(value[:headLens[level]])), headLens[level])
+		ix.openHead(level, shortKey(keyOf(value[:headLens[level]])), headLens[level])
 	}
 }
 
 // openHead makes exact the values, from the shortest length given, that are filed under a key, and files them a level on.
 func (ix *Index) openHead(level int, key uint32, shortest int) {
-	longer := headLens[level+1]
-	ix.words[level].drain(key, func(at, other int) {
+	longer, last := headLens[level+1], -1
+	ix.words[level].drain(key, func(at, next int) {
 		if longer < maxValueLen && at+longer < len(ix.units) {
 			ix.words[level+1].reserve(1, 1)
-			ix.words[level+1].push(uint32(keyOf(ix.units[at:at+longer])), at)
+			ix.words[level+1].push(shortKey(keyOf(ix.units[at:at+longer])), at)
 		}
-		if 0 <= other && other < at && ix.repeats(at, other, longer) {
+		repeated := ix.repeats(at, next, longer) || ix.repeats(at, last, longer)
+		if last = at; repeated {
 			return
 		}
 		near := ix.units[:min(at+longer, len(ix.units))]
@@ -90,7 +91,7 @@ func (ix *Index) openHead(level int, key uint32, shortest int) {
 func countWords(units []byte) int {
 	n := 0
 	for ; len(units) >= 8; units = units[8:] {
-		n += bits.OnesCount64(binary.LittleEndian.Uint64(units) & wordStarts)
+		n += bits.OnesCount64(binary.LittleEndian.Uint64(units) & topBits)
 	}
 	return n
 }
