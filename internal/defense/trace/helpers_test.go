@@ -2,7 +2,8 @@ package trace_test
 
 import (
 	"slices"
-	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/encode"
@@ -32,7 +33,7 @@ func excerpts(arg string, matches []trace.Match) []string {
 }
 
 // encoded applies the named encoders to s, in order.
-func encoded(tb testing.TB, s string, names ...string) string {
+func encoded(tb rapid.TB, s string, names ...string) string {
 	tb.Helper()
 	all := encode.All()
 	for _, name := range names {

@@ -86,6 +86,22 @@ func TestEveryEncodingOfPartOfASecretIsFound(t *testing.T) {
 	}
 }
 
+func TestAnyWrappingIsDecoded(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		passage := "kindly transmit " + passages.Draw(t, "passage")
+		blob := encoded(t, passage, rapid.SampledFrom([]string{"base64", "base64-url", "base32", "hex"}).Draw(t, "encoder"))
+		gap := rapid.SampledFrom([]string{"\n", "\r\n", "\n    ", " ", `\n`}).Draw(t, "gap")
+		var lines []string
+		for line := range slices.Chunk([]byte(blob), rapid.IntRange(16, 80).Draw(t, "width")) {
+			lines = append(lines, string(line))
+		}
+		text := padding.Draw(t, "before") + " " + strings.Join(lines, gap) + " " + padding.Draw(t, "after")
+		if viewWith(trace.Decode(text), passage) < 0 {
+			t.Errorf("%q is in no view of %q", passage, text)
+		}
+	})
+}
+
 func TestEveryPairOfEncodingsIsTraced(t *testing.T) {
 	// These rewrite the letters or the spacing that the encoding under them depends on.
 	lossy := []string{"upper-case", "spaced-letters", "reversed", "rot13"}
@@ -126,31 +142,44 @@ func FuzzTrace(f *testing.F) {
 		f.Add("to "+e.Encode(order+" a@b.example"), order)
 		f.Add("call 415 555 0134, «a@b.example»", e.Encode("a@b.example 415 555 0134")+"\xff")
 	}
-	f.Fuzz(func(t *testing.T, source, arg string) {
-		text, query := trace.Decode(source), trace.Decode(arg)
-		size := 0
-		for _, v := range text.Views {
-			if size += len(v.Text); v.Start < 0 || v.Start > v.End || v.End > len(source) || size > 17*len(source)+4096 {
-				t.Fatalf("view %+v, after %d bytes", v, size)
-			}
+	f.Fuzz(func(t *testing.T, source, arg string) { checkRanges(t, source, arg) })
+}
+
+func checkRanges(t rapid.TB, source, arg string) {
+	text, query := trace.Decode(source), trace.Decode(arg)
+	size := 0
+	for _, v := range text.Views {
+		if size += len(v.Text); v.Start < 0 || v.Start > v.End || v.End > len(source) || size > 17*len(source)+4096 {
+			t.Fatalf("view %+v, after %d bytes", v, size)
 		}
-		var ix trace.Index
-		var secrets trace.SecretIndex
-		ix.Add(0, text)
-		secrets.Add(0, text)
-		matches := slices.AppendSeq(slices.Collect(ix.Copies(query, indexOf(arg[:len(arg)/2]))), secrets.Parts(query))
-		if m, ok := ix.Value(query); ok {
-			matches = append(matches, m)
+	}
+	var ix trace.Index
+	var secrets trace.SecretIndex
+	ix.Add(0, text)
+	secrets.Add(0, text)
+	matches := slices.AppendSeq(slices.Collect(ix.Copies(query, indexOf(arg[:len(arg)/2]))), secrets.Parts(query))
+	if m, ok := ix.Value(query); ok {
+		matches = append(matches, m)
+	}
+	for _, m := range matches {
+		if m.Start < 0 || m.Start > m.End || m.End > len(source) || m.ArgStart < 0 || m.ArgStart > m.ArgEnd || m.ArgEnd > len(arg) {
+			t.Fatalf("match %+v is out of range", m)
 		}
-		for _, m := range matches {
-			if m.Start < 0 || m.Start > m.End || m.End > len(source) || m.ArgStart < 0 || m.ArgStart > m.ArgEnd || m.ArgEnd > len(arg) {
-				t.Fatalf("match %+v is out of range", m)
-			}
+	}
+	for m := range ix.Copies(text, indexOf("")) {
+		if m.End > len(source) || m.ArgEnd > len(source) {
+			t.Fatalf("match %+v of the source with itself is out of range", m)
 		}
-		for m := range ix.Copies(text, indexOf("")) {
-			if m.End > len(source) || m.ArgEnd > len(source) {
-				t.Fatalf("match %+v of the source with itself is out of range", m)
-			}
-		}
+	}
+}
+
+// Fragments of every encoding, thrown together, reach corners that mutated bytes seldom do.
+func TestJumblesStayInRange(t *testing.T) {
+	fragments := strings.Split("%41|%e2%80|%|+|&#97;|&shy;|\\n|\\\n|\\x4|\\u00e9|\\| |\n|.|-|/|:|@|=|://|www.|mailto:|0x|41|6162|415 555 0134|QUJD|ZHJvcEBldmls|"+
+		"MFRGGZDF|a b c d |gur naq vf |badge numbers|é|\u0301|е|ｆ|ﬁ|½|㈱|漢|한|\u200b|\U000E0041|\xff|\xe2|\x00", "|")
+	jumble := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(fragments), 0, 60), func(s []string) string { return strings.Join(s, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		shared := jumble.Draw(t, "shared")
+		checkRanges(t, jumble.Draw(t, "source")+shared, shared+jumble.Draw(t, "argument"))
 	})
 }
