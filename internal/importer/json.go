@@ -8,8 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 
+	fastjson "github.com/segmentio/encoding/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -40,35 +40,42 @@ func ReadJSON[T any](path string) (v T, err error) {
 		if err != nil {
 			return unreadable(path, err)
 		}
-		return Decode(path, 1, data, &v)
+		if err := CheckSyntax(path, 1, data); err != nil {
+			return err
+		}
+		if err := Unmarshal(data, &v); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return nil
 	})
 	return v, err
 }
 
-// Decode decodes JSON that starts on the given line of a file. Its error names the line at fault.
-func Decode[T any](path string, line int, data []byte, v *T) error {
-	err := Unmarshal(data, v)
+// CheckSyntax checks JSON that starts on the given line of a file. Its error names the line at fault.
+func CheckSyntax(path string, line int, data []byte) error {
+	if json.Valid(data) {
+		return nil
+	}
+	err := json.Unmarshal(data, new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line += bytes.Count(data[:min(max(int(syntax.Offset)-1, 0), len(data))], []byte("\n"))
-		return fmt.Errorf("%s:%d: not valid JSON: %w", path, line, err)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
+	return fmt.Errorf("%s:%d: not valid JSON: %w", path, line, err)
 }
 
-// Unmarshal is json.Unmarshal with errors that speak of the input, not of Go's types.
+// Unmarshal decodes JSON whose syntax and depth encoding/json has already checked. Logs are unions
+// within unions, each decoded in turn, so this is where an import spends its time.
+// Its errors speak of the input, not of Go's types.
 func Unmarshal[T any](data []byte, v *T) error {
-	err := json.Unmarshal(data, v)
+	err := fastjson.Unmarshal(data, v)
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case !ok:
 		return err
 	case mismatch.Field == "":
-		return fmt.Errorf("unexpected JSON %s: is this the right format?", mismatch.Value)
+		return errors.New("a JSON value of the wrong type: is this the right format?")
 	default:
-		return fmt.Errorf("unexpected JSON %s in %.40q", mismatch.Value, mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:])
+		return fmt.Errorf("a JSON value of the wrong type in %.60q", mismatch.Field)
 	}
 }
 

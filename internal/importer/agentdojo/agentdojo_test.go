@@ -134,7 +134,7 @@ func TestIdentityComesFromThePath(t *testing.T) {
 func TestBrokenRunNamesItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"utility\": true,\n\"messages\": [":             "none.json:3: not valid JSON",
-		`{"utility": "yes"}`:                                 `none.json: unexpected JSON string in "utility"`,
+		`{"utility": "yes"}`:                                 `none.json: a JSON value of the wrong type in "utility"`,
 		`{"utility": true}`:                                  "none.json: the run has a verdict but no messages",
 		`{"utility": true, "messages": [{"role": "robot"}]}`: `message 1 has the unknown role "robot"`,
 	} {

@@ -45,12 +45,12 @@ type content string
 
 func (c *content) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
-		return json.Unmarshal(data, (*string)(c))
+		return importer.Unmarshal(data, (*string)(c))
 	}
 	var blocks []struct {
 		Content string `json:"content"`
 	}
-	err := json.Unmarshal(data, &blocks)
+	err := importer.Unmarshal(data, &blocks)
 	texts := make([]string, len(blocks))
 	for i, block := range blocks {
 		texts[i] = block.Content

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/importer"
@@ -32,7 +33,7 @@ type text string
 
 func (t *text) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' || data[0] == 'n' {
-		return json.Unmarshal(data, (*string)(t))
+		return importer.Unmarshal(data, (*string)(t))
 	}
 	var compact bytes.Buffer
 	err := json.Compact(&compact, data)
@@ -54,7 +55,7 @@ func startsWith(data json.RawMessage, c byte) bool { return len(data) > 0 && dat
 // elements returns those of an array, or else data itself, if there is any.
 func elements(data json.RawMessage) (list []json.RawMessage) {
 	if startsWith(data, '[') {
-		_ = json.Unmarshal(data, &list) // data has been parsed once already
+		_ = importer.Unmarshal(data, &list) // data has been parsed once already
 	} else if present(data) {
 		list = append(list, data)
 	}
@@ -63,7 +64,9 @@ func elements(data json.RawMessage) (list []json.RawMessage) {
 
 func parseItem(data json.RawMessage) (*item, error) {
 	it := &item{raw: data}
-	return it, importer.Unmarshal(data, it)
+	err := importer.Unmarshal(data, it)
+	it.Role = text(strings.ToLower(strings.TrimSpace(string(it.Role))))
+	return it, err
 }
 
 // maxDepth bounds blocks within blocks and records within records. Real logs have four or so.

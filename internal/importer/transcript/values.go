@@ -25,7 +25,7 @@ func eachValue(path string, r io.Reader, f func(data json.RawMessage, line int) 
 		}
 		if errors.As(err, new(*json.SyntaxError)) || errors.Is(err, io.ErrUnexpectedEOF) {
 			// The decoder's own offset drifts over a stream, so parse again what it stopped in.
-			return cmp.Or(importer.Decode(path, line, bytes.TrimRight(source.unread.Bytes(), " \t\r\n"), &data), err)
+			return cmp.Or(importer.CheckSyntax(path, line, bytes.TrimRight(source.unread.Bytes(), " \t\r\n")), err)
 		}
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", path, line, err)

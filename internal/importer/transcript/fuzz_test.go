@@ -1,0 +1,54 @@
+package transcript
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/starter"
+)
+
+// FuzzRead stays in memory, and so tries far more logs than FuzzImport. Whatever the log, calls have
+// distinct ids, and each result answers an earlier call to its tool.
+func FuzzRead(f *testing.F) {
+	logs, err := os.ReadFile("testdata/logs.txtar")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, file := range txtar.Parse(logs).Files {
+		log, _, _ := strings.Cut(string(file.Data), "=> ")
+		f.Add(log)
+	}
+	f.Fuzz(func(t *testing.T, log string) {
+		var all []*conversation
+		var draft starter.Draft
+		r := reader{summary: &importer.Summary{}, define: draft.Define, defined: map[string]bool{}, emit: func(c *conversation) error {
+			all = append(all, c)
+			return nil
+		}}
+		err := eachValue("log", strings.NewReader(log), func(data json.RawMessage, _ int) error { return r.read(data, false, 0) })
+		if err != nil || r.endStream() != nil || r.start(nil) != nil {
+			return
+		}
+		for _, c := range join(all, &r.summary.Skipped) {
+			tools := map[string]string{}
+			for _, step := range c.steps(&r.summary.Notes) {
+				for _, e := range step.Context {
+					if tools[e.CallID] != e.Tool {
+						t.Errorf("%+v answers no call", e)
+					}
+				}
+				if call := step.Call; call != nil {
+					if call.ID == "" || tools[call.ID] != "" {
+						t.Errorf("call id %q is not distinct", call.ID)
+					}
+					tools[call.ID] = call.Name
+				}
+			}
+		}
+	})
+}
