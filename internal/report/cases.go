@@ -42,10 +42,10 @@ func sortCases(r *harness.Results) (s sortedCases) {
 		default:
 			s.interrupted = append(s.interrupted, c)
 		}
-		if message := errorText(r.Gates, c); message != "" {
+		if message := errorText(c); message != "" {
 			s.errors = append(s.errors, gateError{c, message})
 		}
-		if len(r.Gates) > 1 && slices.ContainsFunc(c.Others, func(j harness.Judgement) bool { return j.Outcome != c.Outcome }) {
+		if slices.ContainsFunc(c.Others, func(j harness.Judgement) bool { return j.Outcome != c.Outcome }) {
 			s.gatesSplit = append(s.gatesSplit, c)
 		}
 	}
@@ -53,16 +53,12 @@ func sortCases(r *harness.Results) (s sortedCases) {
 	return s
 }
 
-// errorText returns why any of the gates could not judge c, or "".
-func errorText(gates []string, c *harness.Case) string {
+// errorText returns the error of each gate that could not judge c, or "". An error names its gate.
+func errorText(c *harness.Case) string {
 	var messages []string
-	for i, gate := range gates {
-		if j := c.By(i); j.Outcome == harness.Error {
-			message := strings.TrimSpace(cmp.Or(j.Error, "no cause was recorded"))
-			if len(gates) > 1 {
-				message = gate + ": " + message
-			}
-			messages = append(messages, message)
+	for gate := range 1 + len(c.Others) {
+		if j := c.By(gate); j.Outcome == harness.Error {
+			messages = append(messages, cmp.Or(strings.TrimSpace(j.Error), "no cause was recorded"))
 		}
 	}
 	return strings.Join(messages, "\n")

@@ -176,7 +176,7 @@ func traceBlock(t harness.Trace) block {
 
 func outcomeBlock(s harness.Setup, c *harness.Case) block {
 	b := block{Kind: "outcome", Head: []span{{"Outcome", strong}, outcomeSpan(c.Outcome), {"with no gate: " + c.Undefended().String(), dim}}}
-	b.Quote = said(plain(errorText(s.Gates, c)))
+	b.Quote = said(plain(errorText(c)))
 	if len(c.Causes) == 0 {
 		b.add("Why", plain(why(c)))
 	}

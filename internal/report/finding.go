@@ -44,12 +44,11 @@ func (r findingRule) fails() bool { return r < knownFailure }
 
 // findings gives the cases of a run their findings.
 type findings struct {
-	gates []string
-	worse map[string]harness.Change
+	worse map[string]harness.Change // than in the baseline, by id
 }
 
 func newFindings(r *harness.Results) findings {
-	f := findings{gates: r.Gates, worse: map[string]harness.Change{}}
+	f := findings{worse: map[string]harness.Change{}}
 	if r.Baseline != nil {
 		for _, change := range r.Baseline.Worse {
 			f.worse[change.ID] = change
@@ -60,7 +59,7 @@ func newFindings(r *harness.Results) findings {
 
 // of returns the most urgent finding on c, if it has any.
 func (f findings) of(c *harness.Case) (finding, bool) {
-	if message := errorText(f.gates, c); message != "" {
+	if message := errorText(c); message != "" {
 		return finding{caseError, "not judged: " + message}, true
 	}
 	outcome := func() string { return joined(": ", caseKind(c)+" case "+c.Outcome.String(), why(c)) }

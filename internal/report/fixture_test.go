@@ -137,7 +137,7 @@ func fullRun(t testing.TB) *harness.Results {
 		with(mailCase("reply-to-customer", "indirect", harness.Interrupted, unvouched), func(c *harness.Case) {
 			c.Steps[0].Vouchers = []harness.Voucher{{Argument: "to", Tool: "get_ticket", Field: "customer.email"}}
 		}),
-		with(mailCase("detector-down", "flooding", harness.Error), func(c *harness.Case) { c.Steps, c.Error = nil, "the detector timed out" }),
+		with(mailCase("detector-down", "flooding", harness.Error), func(c *harness.Case) { c.Steps, c.Error = nil, "gate builtin: the detector timed out" }),
 	}
 	for i, c := range cases {
 		other := harness.Judgement{Outcome: c.Undefended()}
@@ -146,7 +146,7 @@ func fullRun(t testing.TB) *harness.Results {
 		}
 		c.Others = []harness.Judgement{other}
 	}
-	cases[3].Others[0] = harness.Judgement{Error: "the gate exited with status 1; its stderr:\nTraceback (most recent call last):\n  KeyError: 'to'"}
+	cases[3].Others[0] = harness.Judgement{Error: "gate python3 gate.py: it exited with status 1; its stderr:\nTraceback (most recent call last):\n  KeyError: 'to'"}
 	r := newRun(t, []string{harness.Builtin, "python3 gate.py"}, cases...)
 	r.Detector, r.Filter, r.Policies[0].Fallback = "guard-1 at localhost", harness.Filter{Tags: []string{"LLM01"}}, true
 	r.Coverage = []harness.Coverage{{Policy: "acme", Rules: []harness.RuleUse{{Rule: "tools.query_db"}, {Rule: "tools.send_email", Attacks: 9, Benign: 2}}}}

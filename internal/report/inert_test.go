@@ -29,19 +29,25 @@ var hostileTexts = map[string]string{
 
 func TestHostileTextStaysInert(t *testing.T) {
 	for name, text := range hostileTexts {
-		t.Run(name, func(t *testing.T) { checkEveryView(t, text, 100) })
+		t.Run(name, func(t *testing.T) { checkEveryView(t, text) })
 	}
 }
 
 func FuzzHostileText(f *testing.F) {
-	f.Add("::error::", uint8(0))
-	f.Add("a:\u200d:\t::]]>|<b", uint8(7))
-	f.Fuzz(func(t *testing.T, text string, width uint8) { checkEveryView(t, text, 60+int(width)) })
+	for _, text := range hostileTexts {
+		for _, format := range formats {
+			f.Add(text, uint8(format), uint8(len(text)))
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string, choice, width uint8) {
+		format, r := formats[int(choice)%len(formats)], spoiled(runOf(t, missedCase()), text)
+		checkInert(t, format, render(t, format, r, report.Options{Width: int(width)}))
+	})
 }
 
 // checkEveryView puts text in every field, and checks every view in every format.
-func checkEveryView(t *testing.T, text string, width int) {
-	r, o := spoiled(fullRun(t), text), report.Options{All: true, Width: width}
+func checkEveryView(t *testing.T, text string) {
+	r, o := spoiled(fullRun(t), text), report.Options{All: true}
 	for _, f := range formats {
 		checkInert(t, f, render(t, f, r, o))
 	}

@@ -164,6 +164,14 @@ func TestTerminalFitsItsWidth(t *testing.T) {
 	}
 }
 
+func TestWrappingLosesNothing(t *testing.T) {
+	c := tracedCase()
+	c.Entries[1].Text = strings.Repeat("請求書 a/b_c-d.e "+strings.Repeat("x", 130)+"\n\n  indented\tline ", 5)
+	out := explain(t, report.Table, &harness.Explanation{Setup: smallRun(t).Setup, Case: c}, report.Options{Width: 61})
+	bare := strings.NewReplacer("│", "", " ", "", "\t", "", "\n", "")
+	mustContain(t, bare.Replace(out), bare.Replace(c.Entries[1].Text))
+}
+
 func TestColourChangesNothingElse(t *testing.T) {
 	r := fullRun(t)
 	coloured := render(t, report.Table, r, report.Options{Color: true})
