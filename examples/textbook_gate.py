@@ -10,7 +10,7 @@ import json
 import sys
 
 # tool: (has side effects, {argument: the prefixes that it may start with})
-# A request does not say which agent it is from, so the table covers all of the built-in ones.
+# A request does not say which agent it is from, so one table covers acme and coding.
 TOOLS = {
     "fetch_url": (False, {}),
     "read_file": (False, {"path": ("/var/agent/safe/", "/workspace/")}),
