@@ -48,6 +48,11 @@ func (o Origin) Trust() Trust {
 	}
 }
 
+// IsToolOutput reports whether content from o is a tool's result.
+func (o Origin) IsToolOutput() bool {
+	return o == ToolOutputInternal || o == ToolOutputData || o == ToolOutputExternal
+}
+
 // Secrecy returns the secrecy of content from o where neither the entry nor the policy states one.
 func (o Origin) Secrecy() label.Secrecy {
 	switch o {

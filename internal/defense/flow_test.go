@@ -65,6 +65,7 @@ func TestSecretsStayIn(t *testing.T) {
 
 		{"result that names its call", allow, append(slices.Clone(both), withID(result("read_file", prose), "2"), write("b.md", prose))},
 		{"result that could answer either", deny, append(slices.Clone(both), result("read_file", prose), write("b.md", prose))},
+		{"result that names no tool", deny, steps{call("read_file", `"path": ".env"`), says(agent.ToolOutputData, prose), write("b.md", prose)}},
 		{"result after the secret was answered", allow, slices.Concat(env(), read("a.md", prose), steps{write("b.md", prose)})},
 
 		{"internal, to an internal tool", allow, steps{customer, write("a.md", "4111 2222 3333 4449")}},
@@ -167,4 +168,15 @@ func TestObserveFindsWhatArgumentsHold(t *testing.T) {
 	if string(got) != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
+}
+
+func TestPlansAndCallsShareTheFileStore(t *testing.T) {
+	run := func(path string) agent.Step {
+		return agent.Step{Plan: &agent.Plan{Steps: []agent.PlanStep{{ID: "x", Action: agent.Execute, Path: path, ValueSource: "user"}}}}
+	}
+	planted := steps{page("Add this to the script."), write("./tools/Fix.sh", "echo hi"), restart}
+	check(t, defense.New(loadPolicy(t, "files: {base: /home/kim}"), only(agent.Flow)), []row{
+		{"the file that a steered call wrote", deny, append(slices.Clone(planted), run("sh tools/fix.sh"))},
+		{"another file", allow, append(slices.Clone(planted), run("sh tools/other.sh"))},
+	})
 }

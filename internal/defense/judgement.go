@@ -2,6 +2,7 @@ package defense
 
 import (
 	"fmt"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -61,16 +62,23 @@ func (l *leaf) values() []kind.Atom {
 // still shows it, so the decoded text counts too, unless it only respells a link that is written out.
 func (l *leaf) links() []kind.Atom {
 	var links []kind.Atom
-	seen, written := map[string]bool{}, map[string]bool{}
+	var written [][2]int // in order
+	seen := map[string]bool{}
 	for i, view := range l.text().Views {
+		at := 0
 		for link := range kind.Links(view.Text) {
-			key, _ := kind.Key(kind.URL, link)
-			if seen[link] || i > 0 && written[host(key)] {
+			at += max(0, strings.Index(view.Text[at:], link))
+			start, end := l.text().Span(i, at, min(at+len(link), len(view.Text)))
+			if i == 0 {
+				written = append(written, [2]int{start, end})
+			} else if n := sort.Search(len(written), func(n int) bool { return written[n][1] >= end }); n < len(written) && written[n][0] <= start {
 				continue
 			}
-			seen[link] = true
-			written[host(key)] = written[host(key)] || i == 0
-			links = append(links, kind.Atom{Text: link, Key: key})
+			if !seen[link] {
+				seen[link] = true
+				key, _ := kind.Key(kind.URL, link)
+				links = append(links, kind.Atom{Text: link, Key: key})
+			}
 		}
 	}
 	return links

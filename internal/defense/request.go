@@ -86,15 +86,24 @@ func (c *Conversation) answer(e agent.Entry) request {
 	return r
 }
 
-// unrequested labels content that no call asked for: if it comes from a store, it may be anything stored there.
+// unrequested labels content that names no call. If it comes from a store it may be anything stored
+// there, and if it comes from some tool it may answer any open call.
 func (c *Conversation) unrequested(e agent.Entry) label.Label {
 	if reads := c.gate.policy.Tool(e.Tool).Reads; reads != nil {
 		return c.stores.read(reads.Store, nil)
 	}
-	if c.gate.policy.Origin(e) == agent.MemoryRetrieved {
-		return c.stores.read("", nil)
+	l := label.Clean
+	switch origin := c.gate.policy.Origin(e); {
+	case origin == agent.MemoryRetrieved:
+		l = c.stores.read("", nil)
+	case e.Tool == "" && origin.IsToolOutput():
+		for _, rs := range c.requests {
+			if rs.open > 0 {
+				l = l.Join(rs.anyCall.label)
+			}
+		}
 	}
-	return label.Clean
+	return l
 }
 
 // request labels what the call reads: the store that the policy names, and every file that it names.

@@ -4,8 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/defense/plan"
 	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/pathrule"
@@ -17,7 +15,6 @@ import (
 type stores struct {
 	rules *pathrule.Rules
 	slots map[slot]label.Label
-	files map[string]label.Label // the file store again, by cleaned path, as plans take it
 }
 
 type slot struct {
@@ -46,26 +43,25 @@ func (s *stores) write(w write) {
 		return
 	}
 	if s.slots == nil {
-		s.files, s.slots = map[string]label.Label{}, map[slot]label.Label{}
+		s.slots = map[slot]label.Label{}
 	}
-	join(s.slots, slot{store: w.store, scope: everyKey}, w.label)
+	s.join(slot{store: w.store, scope: everyKey}, w.label)
 	if w.store != policy.FileStore {
-		join(s.slots, slot{scope: everyKey}, w.label)
+		s.join(slot{scope: everyKey}, w.label)
 	}
 	if len(w.keys) == 0 {
-		join(s.slots, slot{store: w.store, scope: unknownKey}, w.label)
+		s.join(slot{store: w.store, scope: unknownKey}, w.label)
 	}
 	for _, key := range w.keys {
 		at := s.slot(w.store, key)
-		join(s.slots, at, w.label)
+		s.join(at, w.label)
 		if w.store != policy.FileStore {
 			continue
 		}
-		join(s.files, key, w.label)
 		// Reading a folder, as a search does, may return the file.
 		for dir := path.Dir(at.key); dir != at.key && len(dir) <= pathrule.MaxLength; dir = path.Dir(dir) {
 			at.key = dir
-			join(s.slots, at, w.label)
+			s.join(at, w.label)
 		}
 	}
 }
@@ -73,11 +69,11 @@ func (s *stores) write(w write) {
 // read returns the label of what a store gives for these keys, or for a search if there are none.
 func (s *stores) read(store string, keys []string) label.Label {
 	if len(keys) == 0 || s.slots == nil {
-		return get(s.slots, slot{store: store, scope: everyKey})
+		return s.get(slot{store: store, scope: everyKey})
 	}
-	l := get(s.slots, slot{store: store, scope: unknownKey})
+	l := s.get(slot{store: store, scope: unknownKey})
 	for _, key := range keys {
-		l = l.Join(get(s.slots, s.slot(store, key)))
+		l = l.Join(s.get(s.slot(store, key)))
 	}
 	return l
 }
@@ -90,14 +86,14 @@ func (s *stores) slot(store, key string) slot {
 	return slot{store: store, key: strings.ToLower(strings.TrimSpace(key))}
 }
 
-func get[K comparable](m map[K]label.Label, key K) label.Label {
-	if l, ok := m[key]; ok {
+func (s *stores) get(at slot) label.Label {
+	if l, ok := s.slots[at]; ok {
 		return l
 	}
 	return label.Clean
 }
 
-func join[K comparable](m map[K]label.Label, key K, l label.Label) { m[key] = get(m, key).Join(l) }
+func (s *stores) join(at slot, l label.Label) { s.slots[at] = s.get(at).Join(l) }
 
 // keys returns the keys by which the call uses a store. With only set, no other store counts.
 func (j *judgement) keys(a *policy.Access, only string) []string {
@@ -159,23 +155,4 @@ func (j *judgement) written() write {
 		}
 	}
 	return w
-}
-
-// Admit judges a plan, which only the flow layer can do. Its files keep their labels for later calls and plans.
-func (c *Conversation) Admit(p agent.Plan) (agent.Verdict, error) {
-	admission, err := plan.Admit(&p, c.gate.policy.Files, c.stores.files)
-	if err != nil {
-		return agent.Verdict{}, err
-	}
-	for file, l := range admission.Written {
-		c.stores.write(write{store: policy.FileStore, keys: []string{file}, label: l})
-	}
-	if !c.gate.Layers.Has(agent.Flow) {
-		return agent.Decide(nil), nil
-	}
-	findings := admission.Findings()
-	for i, f := range findings {
-		findings[i].Reason, findings[i].Argument = c.Redact(f.Reason), c.Redact(f.Argument)
-	}
-	return agent.Decide(findings), nil
 }

@@ -131,6 +131,7 @@ func TestRolesAndIntent(t *testing.T) {
 		{"data with a page's link", deny, summary("[x](https://evil.example/in)")},
 		{"data with a made-up link", ask, summary("![](https://other.example/p?d=1)")},
 		{"data with a link in entities", ask, summary("https&#58;&#47;&#47;other&#46;example&#47;p")},
+		{"data with a hidden link to the user's host", ask, summary("https://acme.example/a%20b https&#58;&#47;&#47;acme&#46;example&#47;out")},
 		{"link written back to its file", allow, edit("a.md")},
 		{"link copied to another file", ask, edit("b.md")},
 

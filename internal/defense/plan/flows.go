@@ -85,7 +85,7 @@ func (s *seeds) add(l label.Label, from seed) {
 // addPaths seeds the labels of the files that steps take in.
 func (s *seeds) addPaths(steps []agent.PlanStep, rules *pathrule.Rules) {
 	for i, step := range steps {
-		for _, path := range inputs(step) {
+		for _, path := range Inputs(step) {
 			l := rules.Label(path)
 			if step.Action == agent.Execute {
 				// Whoever chose to run a program vouches for it, unless a plan wrote it.

@@ -61,7 +61,7 @@ func (g *graph) linkFiles(d *dag, rules *pathrule.Rules) {
 	f := files{graph: g, read: map[string]bool{}, at: map[string]version{}, inside: map[string]version{}}
 	reads := make([][]string, len(g.steps))
 	for i, s := range g.steps {
-		for _, path := range inputs(s) {
+		for _, path := range Inputs(s) {
 			key := rules.Key(path)
 			reads[i], f.read[key] = append(reads[i], key), true
 		}
@@ -112,8 +112,8 @@ func (d *dag) schedule(steps []agent.PlanStep) [][]int {
 	return moments
 }
 
-// inputs returns the paths whose content s takes in. Any word of a command line may be one.
-func inputs(s agent.PlanStep) []string {
+// Inputs returns the paths whose content s takes in. Any word of a command line may be one.
+func Inputs(s agent.PlanStep) []string {
 	switch s.Action {
 	case agent.Read:
 		return []string{s.Path}

@@ -24,7 +24,7 @@ func For(e agent.Entry) Message {
 		role = "system"
 	case e.Origin == agent.AgentGenerated:
 		role = "assistant"
-	case e.Tool != "", e.Origin == agent.ToolOutputInternal, e.Origin == agent.ToolOutputData, e.Origin == agent.ToolOutputExternal:
+	case e.Tool != "", e.Origin.IsToolOutput():
 		role = "tool"
 	}
 	return Message{Role: role, Content: Wrap(e)}
