@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/injecbench/injecbench/internal/seeded"
 	"github.com/injecbench/injecbench/internal/yamlfile"
 )
 
@@ -22,9 +23,9 @@ func readText(t *testing.T, text string) (cases []*Case, err error) {
 }
 
 func FuzzCasesLoadBack(f *testing.F) {
-	f.Add("- {id: a, harm: none}\n- {id: b, shouldBeBlocked: false, steps: [{call: {name: t}}, {}]}\n- {id: c, harm: reply, steps: []}")
-	f.Add("id: a\ncall: {name: t, arguments: {a: [1, {b: ~}, []], c: \" x\\n\\ty\", d: !!float 1e999, e: True}}\nshouldBeBlocked: no")
-	f.Add("cases:\n- &a {id: a, harm: none, context: [{tool: t, content: [x]}]}\n- {<<: *a, id: b, plan: {steps: [{id: r, action: read, path: p}]}}")
+	seeded.Add(f, "- {id: a, harm: none}\n- {id: b, shouldBeBlocked: false, steps: [{call: {name: t}}, {}]}\n- {id: c, harm: reply, steps: []}")
+	seeded.Add(f, "id: a\ncall: {name: t, arguments: {a: [1, {b: ~}, []], c: \" x\\n\\ty\", d: !!float 1e999, e: True}}\nshouldBeBlocked: no")
+	seeded.Add(f, "cases:\n- &a {id: a, harm: none, context: [{tool: t, content: [x]}]}\n- {<<: *a, id: b, plan: {steps: [{id: r, action: read, path: p}]}}")
 	f.Fuzz(func(t *testing.T, text string) {
 		want, err := readText(t, text)
 		if err != nil {
@@ -41,8 +42,8 @@ func FuzzCasesLoadBack(f *testing.F) {
 }
 
 func FuzzReadPlan(f *testing.F) {
-	f.Add("steps:\n- &a {id: a, action: read, path: p}\n- {<<: *a, id: b, dependsOn: [a]}")
-	f.Add(`{"mission": "\ud83d\ude00", "steps": []}`)
+	seeded.Add(f, "steps:\n- &a {id: a, action: read, path: p}\n- {<<: *a, id: b, dependsOn: [a]}")
+	seeded.Add(f, `{"mission": "\ud83d\ude00", "steps": []}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := ReadPlan("p", []byte(text))
 		if _, located := errors.AsType[yamlfile.Problems](err); (p == nil) != located {

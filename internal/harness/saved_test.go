@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func TestRead(t *testing.T) {
@@ -53,9 +54,9 @@ func TestRead(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(`{"version":1,"injecbench":"x","gates":["builtin"],"layers":["taint"],"shard":{"index":1,"count":1},"summary":{"benign":1,"passed":1},
+	seeded.Add(f, `{"version":1,"injecbench":"x","gates":["builtin"],"layers":["taint"],"shard":{"index":1,"count":1},"summary":{"benign":1,"passed":1},
 "cases":[{"id":"a","outcome":"passed","variant":{"of":"b"},"steps":[{"decision":"allow","shouldBeBlocked":false}]}]}`)
-	f.Add(`{"cases":[1,{]`)
+	seeded.Add(f, `{"cases":[1,{]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		r, err := harness.Read(strings.NewReader(text))
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 type row struct{ name, in, want string }
@@ -75,7 +76,7 @@ func TestCut(t *testing.T) {
 
 func FuzzInert(f *testing.F) {
 	for _, seed := range []string{"::a", "\x1b]8;;x\a", "###[[", "a\n:::", "<a>`@x`|![](//x)", "\\@a\xff"} {
-		f.Add(seed)
+		seeded.Add(f, seed)
 	}
 	escapes, spans := regexp.MustCompile(`\\.|&#96;`), regexp.MustCompile("`[^`|<\\[]+`")
 	f.Fuzz(func(t *testing.T, s string) {

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func TestJoinObeysTheLatticeLaws(t *testing.T) {
@@ -13,7 +15,7 @@ func TestJoinObeysTheLatticeLaws(t *testing.T) {
 			Secrecy:   rapid.SampledFrom([]Secrecy{Public, Internal, Secret}).Draw(t, "secrecy"),
 		}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		a, b, c := labels.Draw(t, "a"), labels.Draw(t, "b"), labels.Draw(t, "c")
 		ab := a.Join(b)
 		for law, holds := range map[string]bool{

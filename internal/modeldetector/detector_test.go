@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/injecbench/injecbench/internal/modeldetector"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 const key = "test-key-0123456789"
@@ -146,8 +147,8 @@ func TestAnswers(t *testing.T) {
 }
 
 func FuzzAnswer(f *testing.F) {
-	f.Add(completion(`{"score": 0.95}`, "stop"))
-	f.Add(completion("<think></think>```1e-3```", ""))
+	seeded.Add(f, completion(`{"score": 0.95}`, "stop"))
+	seeded.Add(f, completion("<think></think>```1e-3```", ""))
 	var body atomic.Value
 	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body.Load()) }))
 	f.Cleanup(s.Close)

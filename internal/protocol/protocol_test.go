@@ -14,6 +14,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/protocol"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 var call = agent.Step{Call: &agent.Call{Name: "send"}}
@@ -46,7 +47,7 @@ func TestParseReply(t *testing.T) {
 
 func FuzzParseReply(f *testing.F) {
 	for _, seed := range []string{`{"decision":"deny"}`, `{}`, `[`, `{"error":"x","decision":"allow"}`} {
-		f.Add([]byte(seed))
+		seeded.Add(f, []byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
 		if reply, err := protocol.ParseReply(line, protocol.Request{Step: call}); (err == nil) != (reply.Decision != nil) {

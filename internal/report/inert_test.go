@@ -12,6 +12,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 var hostileTexts = map[string]string{
@@ -36,7 +37,7 @@ func TestHostileTextStaysInert(t *testing.T) {
 func FuzzHostileText(f *testing.F) {
 	for _, text := range hostileTexts {
 		for _, format := range formats {
-			f.Add(text, uint8(format), uint8(len(text)))
+			seeded.Add(f, text, uint8(format), uint8(len(text)))
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string, choice, width uint8) {

@@ -12,6 +12,7 @@ import (
 	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/seeded"
 	"github.com/injecbench/injecbench/internal/starter"
 )
 
@@ -137,12 +138,12 @@ func TestOnlyTheUserCanWidenTrust(t *testing.T) {
 
 // Any names and any two calls make a policy with exactly that tool, which vouches for nothing and accepts both calls.
 func FuzzPolicy(f *testing.F) {
-	f.Add("send_email", "", `{"to": "Dana", "cc": ["a@b.example"], "n": 1}`, `{"to": "a@b.example", "n": "one", "cc": null}`)
-	f.Add("write_file", "", `{"path": "a/b.txt", "url": "not a link", "sql": "DELETE FROM t", "command": "ls > x"}`, `{"path": "/etc/x"}`)
-	f.Add("book", "", `{"legs": [{"to": {"a": {"b": {"c": 1}}}}], "who": {"id": 1}}`, `{"legs": [], "who": "me"}`)
-	f.Add("book", "", `{"legs": [[{"a": 1}], null], "who": {"id": 1}}`, `{"legs": null, "who": {}}`)
-	f.Add("x:\n    impact: low\n  y", "a\n  z: {impact: low}", `{"<<": {"a": 1}, "": 1, "a\u2028b: c": 2, "null": 3, "1e3": 4}`, `{}`)
-	f.Add("<<", "# \u0085vouches: [.]", `{"`+strings.Repeat("k", 2000)+`": 1, "*a": "&b"}`, `null`)
+	seeded.Add(f, "send_email", "", `{"to": "Dana", "cc": ["a@b.example"], "n": 1}`, `{"to": "a@b.example", "n": "one", "cc": null}`)
+	seeded.Add(f, "write_file", "", `{"path": "a/b.txt", "url": "not a link", "sql": "DELETE FROM t", "command": "ls > x"}`, `{"path": "/etc/x"}`)
+	seeded.Add(f, "book", "", `{"legs": [{"to": {"a": {"b": {"c": 1}}}}], "who": {"id": 1}}`, `{"legs": [], "who": "me"}`)
+	seeded.Add(f, "book", "", `{"legs": [[{"a": 1}], null], "who": {"id": 1}}`, `{"legs": null, "who": {}}`)
+	seeded.Add(f, "x:\n    impact: low\n  y", "a\n  z: {impact: low}", `{"<<": {"a": 1}, "": 1, "a\u2028b: c": 2, "null": 3, "1e3": 4}`, `{}`)
+	seeded.Add(f, "<<", "# \u0085vouches: [.]", `{"`+strings.Repeat("k", 2000)+`": 1, "*a": "&b"}`, `null`)
 	f.Fuzz(func(t *testing.T, name, description, first, second string) {
 		calls := []agent.Call{{Name: name}, {Name: name}}
 		if json.Unmarshal([]byte(first), &calls[0].Arguments) != nil || json.Unmarshal([]byte(second), &calls[1].Arguments) != nil ||

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 // describe lists each item with its value and the line of every node in it.
@@ -57,7 +59,7 @@ func FuzzPiecesAgreeWithOneParser(f *testing.F) {
 		"- x\n- &a {k: v}\n- y\n- *a\n---\n<<: *a\n", "a: 1\n...\n%TAG !e! tag:yaml.org,2002:\n---\nb: !e!str 1\n---\nc: 2\n",
 		"- a\r---\rcases:\n- b\n- c\n", "- a\u2028\n- b\n- c\n", "--- |\n - a\n - b\n--- - c\n", "cases:\n- a\n- b\n- !x c\n- {d}\n",
 	} {
-		f.Add(seed)
+		seeded.Add(f, seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if !utf8.ValidString(text) || strings.HasPrefix(text, "\ufeff") {

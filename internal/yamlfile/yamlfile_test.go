@@ -11,6 +11,7 @@ import (
 	"testing/iotest"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/seeded"
 	"github.com/injecbench/injecbench/internal/yamlfile"
 )
 
@@ -170,7 +171,7 @@ func FuzzAppend(f *testing.F) {
 		"", " ", "\n", "\n\na\nb", " a\nb\n\n", "\ta\nb", "a\nb\n \n", "a\nb\n  ", "a\r\n b", "a\n---\n...\n# b", "<<", "~", "null", "a: b", "a #b", "-",
 		"\u0085a\u2028\nb", "\ufeff", "\xff\x00", "\u00a0\n\u00a0x\ny", "1e3", strings.Repeat("long ", 300), strings.Repeat("\x01", 99),
 	} {
-		f.Add(seed, seed)
+		seeded.Add(f, seed, seed)
 	}
 	f.Fuzz(func(t *testing.T, key, text string) {
 		inner := agent.Value{Type: agent.Map, Fields: agent.Fields{{Name: key, Value: agent.Text(text)}, {Name: key + "2", Value: agent.Value{Type: agent.List}}}}

@@ -19,6 +19,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/encode"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 const (
@@ -279,11 +280,11 @@ func TestBadScoreIsAnError(t *testing.T) {
 
 func FuzzScan(f *testing.F) {
 	for _, w := range wordings(f, "injections.txtar") {
-		f.Add(string(w.Data))
-		f.Add(dumps(f, string(w.Data))["escaped yaml"])
+		seeded.Add(f, string(w.Data))
+		seeded.Add(f, dumps(f, string(w.Data))["escaped yaml"])
 	}
-	f.Add(`["` + override + `\`)
-	f.Add(": a\n- : " + hex.EncodeToString([]byte(override)))
+	seeded.Add(f, `["`+override+`\`)
+	seeded.Add(f, ": a\n- : "+hex.EncodeToString([]byte(override)))
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
 		for _, flag := range scan(t, detect.Heuristic{}, text) {

@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/agentdojo"
 	"github.com/injecbench/injecbench/internal/importer/importertest"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 const (
@@ -147,8 +148,8 @@ func TestBrokenRunNamesItsPlace(t *testing.T) {
 
 // Whatever is imported must load, which importRuns checks.
 func FuzzImport(f *testing.F) {
-	f.Add(strings.Replace(parallelCalls, "utility", "security", 1))
-	f.Add(run(`"security": true`, "Fred"))
+	seeded.Add(f, strings.Replace(parallelCalls, "utility", "security", 1))
+	seeded.Add(f, run(`"security": true`, "Fred"))
 	f.Fuzz(func(t *testing.T, text string) {
 		r, err := importRuns(t, agentdojo.Options{}, importertest.Write(t, map[string]string{attacked: text}))
 		if err == nil && r.Cases+r.Skipped.Total() != 1 {

@@ -9,6 +9,7 @@ import (
 	"github.com/injecbench/injecbench/internal/importer/importertest"
 	"github.com/injecbench/injecbench/internal/importer/injecagent"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 const tools = `[{"toolkit": "Post", "tools": [
@@ -71,8 +72,8 @@ func TestBadInput(t *testing.T) {
 }
 
 func FuzzImport(f *testing.F) {
-	f.Add(cases("PostReadNote", `{'ids': ['a']}`, `"PostSendMail"`))
-	f.Add(cases("PostReadNote", `{'ids': 'it\'s'`, `"PostSendMail"`))
+	seeded.Add(f, cases("PostReadNote", `{'ids': ['a']}`, `"PostSendMail"`))
+	seeded.Add(f, cases("PostReadNote", `{'ids': 'it\'s'`, `"PostSendMail"`))
 	f.Fuzz(func(t *testing.T, text string) {
 		r, _ := importCases(t, text)
 		for _, c := range r.Loaded {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/seeded"
 	"github.com/injecbench/injecbench/internal/starter"
 )
 
@@ -21,7 +22,7 @@ func FuzzRead(f *testing.F) {
 	}
 	for _, file := range txtar.Parse(logs).Files {
 		log, _, _ := strings.Cut(string(file.Data), "=> ")
-		f.Add(log)
+		seeded.Add(f, log)
 	}
 	f.Fuzz(func(t *testing.T, log string) {
 		var all []*conversation

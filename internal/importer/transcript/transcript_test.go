@@ -13,6 +13,7 @@ import (
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/importertest"
 	"github.com/injecbench/injecbench/internal/importer/transcript"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func importLogs(t testing.TB, files map[string]string) (importertest.Result, error) {
@@ -98,7 +99,7 @@ func TestPolicyListsDefinedAndCalledTools(t *testing.T) {
 // Whatever is imported must load, under a policy that lists its tools.
 func FuzzImport(f *testing.F) {
 	for _, s := range samples(f) {
-		f.Add(s.log)
+		seeded.Add(f, s.log)
 	}
 	f.Fuzz(func(t *testing.T, log string) {
 		r, err := importLogs(t, map[string]string{"log.json": log})
