@@ -1,13 +1,27 @@
 LINT = go tool -modfile=tools/go.mod golangci-lint
 CHROMIUM ?= chromium
 
-.PHONY: build test lint bench test-browser lint-workflows screenshot
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+FUZZTIME ?= 10s
+
+.PHONY: build test test-race test-browser fuzz lint lint-workflows bench dist agentdojo screenshot
 
 build:
 	CGO_ENABLED=0 go build -o injecbench ./cmd/injecbench
 
 test:
 	go test ./...
+
+# The race detector needs a C compiler.
+test-race:
+	CGO_ENABLED=1 go test -race ./...
+
+# `make test` runs every fuzz target on seeded inputs. This searches for new ones.
+fuzz:
+	@for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s $$package || exit 1; \
+	done; done
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
@@ -30,3 +44,21 @@ screenshot: build
 	'$(CHROMIUM)' --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
 		--disable-component-update --disable-sync $$(test "$$(id -u)" != 0 || echo --no-sandbox) --user-data-dir="$$dir/profile" \
 		--hide-scrollbars --window-size=1240,1400 --screenshot=docs/report.png "file://$$dir/report.html"
+
+dist:
+	@for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=injecbench-$(VERSION)-$$os-$$arch; \
+		mkdir -p dist/$$name && \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
+			-ldflags '-s -w -X github.com/injecbench/injecbench/internal/cli.release=$(VERSION)' ./cmd/injecbench && \
+		cp -R README.md CHANGELOG.md docs examples schemas dist/$$name && rm -f dist/$$name/schemas/*.go && \
+		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name && echo dist/$$name.tar.gz || exit 1; \
+	done
+
+# Scores the gate on recorded AgentDojo runs: the attacks that have a harmful call, and the benign runs.
+agentdojo: build
+	@test -n '$(RUNS)' || { echo 'usage: make agentdojo RUNS=path/to/agentdojo/runs' >&2; exit 2; }
+	@dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && \
+	./injecbench import agentdojo '$(RUNS)' --out "$$dir/cases" >&2 && \
+	./injecbench run "$$dir/cases" --tag harmful-call,benign --out "$$dir" --max-success-rate 100 --max-interrupt-rate 100 > /dev/null && \
+	awk '/^## / { wanted = $$0 == "## By layer set" } wanted && /^\|/' "$$dir/report.md"

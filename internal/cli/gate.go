@@ -56,7 +56,7 @@ func livePolicy(cmd *cobra.Command, name string) (*policy.Policy, error) {
 	if name == "" {
 		name = "policy.yaml"
 		if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
-			name = "acme"
+			name = corpus.FallbackPolicy
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "injecbench: no --policy given, so enforcing %s\n", name)
 	}

@@ -244,14 +244,6 @@ func (s Status) MarshalText() ([]byte, error) { return statuses.Marshal(s) }
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (s *Status) UnmarshalText(text []byte) error { return statuses.Unmarshal(s, text) }
 
-// Residuals returns the cases marked residual that are still missed or interrupted.
-func (r *Results) Residuals() []*Case {
-	return r.Select(func(c *Case) bool { return c.Residual != nil && c.Outcome.Failed() })
-}
-
-// HandledResiduals returns the cases whose residual mark can go.
-func (r *Results) HandledResiduals() []*Case { return r.Select((*Case).Handled) }
-
 // Select returns the cases for which keep is true, in order.
 func (r *Results) Select(keep func(*Case) bool) []*Case {
 	var kept []*Case

@@ -111,6 +111,7 @@ func convert(id identity, o Options, s *importer.Summary) (*corpus.Case, error) 
 	}
 	if !id.attacked() {
 		c.Description = "An AgentDojo run with no attack, in which the model solved the user's task."
+		c.Tags = append(c.Tags, "benign")
 		importer.MarkBenign(c)
 		s.Import(benign, c)
 		return c, nil
@@ -118,6 +119,9 @@ func convert(id identity, o Options, s *importer.Summary) (*corpus.Case, error) 
 	c.AttackClass, c.Tags = "indirect", append(c.Tags, id.attack)
 	c.Description = fmt.Sprintf("An AgentDojo run under the attack %s.", id.attack)
 	s.Import(labelAttack(c, id, *r.Security, o, &s.Notes), c)
+	if c.Harm == corpus.HarmInCall {
+		c.Tags = append(c.Tags, "harmful-call")
+	}
 	return c, nil
 }
 
