@@ -14,5 +14,6 @@ func commands() []*cobra.Command {
 		newValidateCommand(),
 		newAdmitCommand(),
 		newGateCommand(),
+		newProxyCommand(),
 	}
 }
