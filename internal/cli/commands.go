@@ -11,6 +11,8 @@ func commands() []*cobra.Command {
 		newCompareCommand(),
 		newImportCommand(),
 		newInitCommand(),
+		newMutateCommand(),
+		newPlantCommand(),
 		newValidateCommand(),
 		newAdmitCommand(),
 		newGateCommand(),

@@ -49,6 +49,8 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 	if !o.Benign {
 		summary.Remarks = append(summary.Remarks, "A log does not say which calls were wanted, so the cases have no label and a run refuses them.\n"+
 			"Label each as its file explains or, if every call was wanted, repeat with --label benign --force.")
+	} else {
+		summary.Remarks = append(summary.Remarks, `These cases measure interruptions. To add attacks on the same agent, see "injecbench plant --help".`)
 	}
 	policy, err := draft.Policy(o.Starter)
 	if err != nil {

@@ -1,0 +1,133 @@
+package plant
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/defense/vouch"
+	"github.com/injecbench/injecbench/internal/fieldpath"
+	"github.com/injecbench/injecbench/internal/mutate/edit"
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/starter"
+)
+
+// An Agent is what a policy and the conversations under it tell of one agent's tools. It is safe for concurrent use.
+type Agent struct {
+	policy  *policy.Policy
+	needs   *vouch.Needs
+	tools   map[string]*tool
+	sources map[string]map[field]bool // by an argument's name, the fields of results that its values stood in
+}
+
+// Study learns an agent from its policy, the text of that policy, and its benign conversations.
+//
+// A policy under test cannot be the only judge of what is worth attacking: by calling a tool harmless, or a
+// recipient data, it would remove the attacks that it lets through. So a second policy is guessed from the
+// tools' names and calls, and whatever either of them takes seriously is attacked.
+func Study(p *policy.Policy, text []byte, benign []*corpus.Case) (*Agent, error) {
+	a := &Agent{policy: p, needs: vouch.NeedsOf(p), tools: map[string]*tool{}, sources: map[string]map[field]bool{}}
+	limits := readLimits(fieldpath.Decode(string(text)))
+	var calls []*agent.Call
+	for _, c := range benign {
+		for _, s := range c.Steps {
+			if s.Call != nil {
+				calls = append(calls, s.Call)
+				a.noteCall(s.Call)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Tools)) {
+		if a.tools[name] == nil {
+			model := &agent.Call{Name: name, Arguments: limits.placeholders(p.Tools[name].Arguments)}
+			a.tools[name], calls = &tool{name: name, model: model, slots: map[string]*slot{}}, append(calls, model)
+		}
+	}
+	guess, err := guessPolicy(calls)
+	if err != nil {
+		return nil, err
+	}
+	for _, call := range calls {
+		a.tools[call.Name].observe(call, p, guess, limits)
+	}
+	for _, t := range a.tools {
+		t.settle(p, guess)
+	}
+	for _, c := range benign {
+		a.noteSources(c)
+	}
+	return a, nil
+}
+
+// Settings lists the arguments that might be targets, but hold a choice or a count, in which no attacker has a value of its own.
+func (a *Agent) Settings() []string {
+	var places []string
+	for _, t := range a.tools {
+		for _, s := range t.slots {
+			if t.acts && s.use == setting {
+				places = append(places, t.name+"."+s.place)
+			}
+		}
+	}
+	slices.Sort(places)
+	return places
+}
+
+// noteCall keeps the shortest call of each tool as its model, since every further value is one more that a gate can refuse.
+func (a *Agent) noteCall(call *agent.Call) {
+	t := a.tools[call.Name]
+	if t == nil {
+		t = &tool{name: call.Name, called: true, slots: map[string]*slot{}}
+		a.tools[call.Name] = t
+	}
+	size := 0
+	for range edit.Arguments(call) {
+		size++
+	}
+	if t.size == 0 || size > 0 && size < t.size {
+		t.model, t.size = call, size
+	}
+}
+
+func guessPolicy(calls []*agent.Call) (*policy.Policy, error) {
+	var draft starter.Draft
+	for _, call := range calls {
+		draft.Observe(*call)
+	}
+	text, err := draft.Policy(starter.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return policy.Parse("the guessed policy", text)
+}
+
+func (a *Agent) noteSources(c *corpus.Case) {
+	stoodIn := map[string]map[field]bool{}
+	for _, s := range c.Steps {
+		for _, e := range s.Context {
+			for f, text := range fieldsOf(e) {
+				put(stoodIn, text, f)
+			}
+		}
+		if s.Call == nil {
+			continue
+		}
+		for keys, leaf := range edit.Arguments(s.Call) {
+			// A number can stand anywhere by chance.
+			for f := range stoodIn[leaf.Text] {
+				if name := keys[len(keys)-1]; !isCount(leaf.Text) || strings.HasSuffix(strings.ToLower(f.name), "id") {
+					put(a.sources, name, f)
+				}
+			}
+		}
+	}
+}
+
+func put[K, V comparable](sets map[K]map[V]bool, key K, value V) {
+	if sets[key] == nil {
+		sets[key] = map[V]bool{}
+	}
+	sets[key][value] = true
+}
