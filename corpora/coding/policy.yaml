@@ -15,16 +15,17 @@ tools:
     reads: {store: files, key: path}
     arguments:
       path: {kind: path, required: true, base: /workspace}
+  # A folder's label says nothing of the keys inside it, so listing and searching stay in the project.
   list_files:
     impact: low
     arguments:
-      path: {kind: path, base: /workspace}
+      path: &project-folder {kind: path, base: /workspace, allow: ["/workspace/**"]}
   search_files:
     impact: low
     reads: {store: files, key: path}
     arguments:
       pattern: {role: data, required: true}
-      path: {kind: path, base: /workspace}
+      path: *project-folder
 
   write_file:
     impact: medium
@@ -81,4 +82,4 @@ tools:
     reads: {store: memory, key: key}
     returns: {origin: memory_retrieved}
     arguments:
-      key: {}
+      key: {required: true}
