@@ -17,7 +17,7 @@ import (
 
 // A call is a tools/call on its way through the gate.
 type call struct {
-	agent.Call              // as the client wrote it, with an id of the proxy's own
+	agent.Call              // with its paths spelled as in the policy, and an id of the proxy's own
 	message    node         // as the server is to get it
 	readings   []agent.Call // the other calls that it amounts to, once links are followed
 	secrecy    label.Secrecy
@@ -76,14 +76,12 @@ func (s *session) findings(ctx context.Context, c *call) ([]agent.Finding, error
 	if err := c.read(); err != nil {
 		return nil, err
 	}
+	unplaced := s.placeFiles(c)
 	verdict, err := s.check(ctx, c.Call)
 	if err != nil || verdict.Decision == agent.Deny && !s.Watch {
 		return verdict.Findings, err
 	}
 	findings := verdict.Findings
-	if err := s.placeFiles(c); err != nil {
-		return findings, err
-	}
 	// A reading has the call's id, so the gate gives the result the labels of them all.
 	for _, reading := range c.readings {
 		other, err := s.gate.Check(ctx, reading)
@@ -97,7 +95,7 @@ func (s *session) findings(ctx context.Context, c *call) ([]agent.Finding, error
 			}
 		}
 	}
-	return findings, nil
+	return findings, unplaced
 }
 
 func (c *call) read() (err error) {

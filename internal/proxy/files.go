@@ -5,126 +5,54 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/policy"
 )
 
 // A file is where one path in a call leads.
 type file struct {
-	absolute string               // as the server is to get it
-	readings [pathReadings]string // with links followed, in the policy's spelling; as written, if they change nothing
-	secrecy  label.Secrecy
-}
-
-// placeFiles makes each path in c absolute, so that the server cannot start it anywhere else than the
-// gate did, and finds the calls that c amounts to on this file system.
-func (s *session) placeFiles(c *call) (err error) {
-	params, tool, files := c.message.get("params"), s.Policy.Tool(c.Name), map[[2]string]file{}
-	rewrite := func(pick func(file) string) node {
-		return rewriteArguments(params.get("arguments"), tool, func(path, base string) string {
-			f, known := files[[2]string{path, base}]
-			if !known && err == nil {
-				if f, err = s.locate(path, base); err != nil {
-					err = fmt.Errorf("%.200q %w", s.gate.Redact(path), err)
-				}
-				files[[2]string{path, base}], c.secrecy = f, max(c.secrecy, f.secrecy)
-			}
-			return pick(f)
-		})
-	}
-	absolute := rewrite(func(f file) string { return f.absolute })
-	if err != nil || len(files) == 0 {
-		return err
-	}
-	if absolute.raw == nil {
-		c.message = c.message.with("params", params.with("arguments", absolute))
-	}
-	seen := []string{string(params.get("arguments").raw)}
-	for i := range pathReadings {
-		arguments := rewrite(func(f file) string { return f.readings[i] }).bytes()
-		if slices.Contains(seen, string(arguments)) {
-			continue
-		}
-		seen = append(seen, string(arguments))
-		reading := c.Call
-		if reading.Arguments, err = agent.ParseArguments(arguments); err != nil {
-			return err
-		}
-		c.readings = append(c.readings, reading)
-	}
-	return nil
-}
-
-type pathEdit func(path, base string) string
-
-// rewriteArguments edits each argument that is of kind path, or that the policy names as a key of the file store.
-func rewriteArguments(arguments node, tool *policy.Tool, edit pathEdit) node {
-	return rewriteChildren(arguments, func(argument node) node {
-		rule, isFile := tool.Arguments.Get(argument.key), false
-		for _, access := range []*policy.Access{tool.Reads, tool.Writes} {
-			isFile = isFile || access != nil && *access == policy.Access{Store: policy.FileStore, Key: argument.key}
-		}
-		if rule == nil {
-			rule = tool.Unlisted
-		}
-		return rewriteValue(argument, rule, isFile, edit)
-	})
-}
-
-func rewriteValue(n node, rule *policy.Argument, isFile bool, edit pathEdit) node {
-	switch {
-	case rule == nil:
-	case n.kind == agent.List:
-		return rewriteChildren(n, func(item node) node { return rewriteValue(item, rule, isFile, edit) })
-	case n.kind == agent.Map:
-		return rewriteChildren(n, func(field node) node { return rewriteValue(field, rule.Fields.Get(field.key), false, edit) })
-	case n.kind == agent.String && (isFile || rule.Constraint.Kind() == kind.Path):
-		if path := edit(n.text, rule.Base); path != n.text {
-			return node{kind: agent.String, key: n.key, text: path}
-		}
-	}
-	return n
-}
-
-// rewriteChildren returns n itself, bytes and all, unless edit changes a child.
-func rewriteChildren(n node, edit func(node) node) node {
-	children, changed := slices.Clone(n.children), false
-	for i, child := range children {
-		children[i] = edit(child)
-		changed = changed || children[i].raw == nil
-	}
-	if !changed {
-		return n
-	}
-	return n.holding(children)
+	absolute  string                   // as the server is to get it
+	spellings [1 + pathReadings]string // as the gate is to get it: as written, and then with links followed
+	secrecy   label.Secrecy
 }
 
 // locate's error completes a sentence about the path.
-func (s *session) locate(path, base string) (f file, err error) {
-	if strings.ContainsRune(path, utf8.RuneError) {
+func (s *session) locate(a pathArgument) (f file, err error) {
+	if strings.ContainsRune(a.path, utf8.RuneError) {
 		return f, errors.New("is not valid Unicode, so programs would disagree on the file that it names")
 	}
-	if f.absolute, err = absolutePath(path, base); err != nil {
+	if f.absolute, err = absolutePath(a.path, a.rule.Base); err != nil {
 		return f, err
 	}
 	targets, err := resolve(f.absolute)
 	if err != nil {
 		return f, fmt.Errorf("cannot be followed: %w", err)
 	}
-	spell := speller(path, base)
+	f.secrecy = s.secrecyOf(targets[:]...)
+	roots, written := rootsOf(a), filepath.Clean(f.absolute)
+	spelled := s.spell(a, roots, written)
+	// A server reports real paths, which the model then uses. What is no fit path stays, for the gate to refuse.
+	f.spellings[0] = a.path
+	if bad := a.rule.Constraint.Check(agent.Text(a.path)); filepath.IsAbs(a.path) && spelled != filepath.ToSlash(written) && (bad == nil || bad.Key == "allow") {
+		f.spellings[0] = spelled
+	}
 	for i, target := range targets {
-		f.secrecy = max(f.secrecy, s.Policy.Files.Label(filepath.ToSlash(target)).Secrecy)
-		if f.readings[i] = spell(target); target == filepath.Clean(f.absolute) || f.readings[i] == spell(filepath.Clean(f.absolute)) {
-			f.readings[i] = path
+		if f.spellings[1+i] = s.spell(a, roots, target); f.spellings[1+i] == spelled {
+			f.spellings[1+i] = f.spellings[0]
 		}
 	}
 	return f, nil
+}
+
+func (s *session) secrecyOf(paths ...string) (most label.Secrecy) {
+	for _, path := range paths {
+		most = max(most, s.Policy.Files.Label(filepath.ToSlash(path)).Secrecy)
+	}
+	return most
 }
 
 // absolutePath starts path where the gate did. It does not clean it, since ".." after a link is not what it seems.
@@ -143,31 +71,49 @@ func absolutePath(path, base string) (string, error) {
 	return strings.TrimRight(base, "/") + "/" + path, nil
 }
 
-// speller returns the way to write a real path as the policy would: from its base or from "~", if it is
-// under them. Either may itself be reached through a link.
-func speller(path, base string) func(string) string {
-	type root struct{ spelling, place string }
-	var roots []root
+// A root is a folder as the policy spells it, and a place where it is.
+type root struct{ spelling, place string }
+
+// rootsOf returns the argument's base and, if the path starts there, "~". Either may be reached through a link.
+func rootsOf(a pathArgument) (roots []root) {
 	add := func(spelling string) {
 		place := filepath.Clean(expandHome(spelling))
-		if real, err := followLinks(place, exactName); err == nil {
-			roots = append(roots, root{spelling, real}, root{spelling, place})
+		if target, err := followLinks(place, exactName); err == nil {
+			roots = append(roots, root{spelling, target}, root{spelling, place})
 		}
 	}
-	if filepath.IsAbs(expandHome(base)) {
-		add(base)
+	if filepath.IsAbs(expandHome(a.rule.Base)) {
+		add(a.rule.Base)
 	}
-	if expandHome(path) != path {
+	if expandHome(a.path) != a.path {
 		add("~")
 	}
-	return func(target string) string {
-		for _, r := range roots {
-			if rest, err := filepath.Rel(r.place, target); err == nil && filepath.IsLocal(rest) {
-				return filepath.ToSlash(filepath.Join(r.spelling, rest))
-			}
+	return roots
+}
+
+// spell writes a real path as the policy would. If a rule forbids it by its real name, it keeps that name.
+func (s *session) spell(a pathArgument, roots []root, path string) string {
+	slashed := filepath.ToSlash(path)
+	for _, r := range roots {
+		rest, err := filepath.Rel(r.place, path)
+		if err != nil || !filepath.IsLocal(rest) {
+			continue
 		}
-		return filepath.ToSlash(target)
+		spelled := filepath.ToSlash(filepath.Join(r.spelling, rest))
+		if spelled != slashed && s.forbids(a, slashed) && !s.forbids(a, spelled) {
+			break
+		}
+		return spelled
 	}
+	return slashed
+}
+
+func (s *session) forbids(a pathArgument, path string) bool {
+	if bad := a.rule.Constraint.Check(agent.Text(path)); bad != nil && bad.Key == "deny" {
+		return true
+	}
+	_, forbidden := s.Policy.Files.Forbidden(path)
+	return forbidden && a.written
 }
 
 // uriSecrecy returns that of the file which a file: URI names or leads to, and zero for any other URI.
@@ -185,13 +131,13 @@ func (s *session) uriSecrecy(uri string) label.Secrecy {
 		path = local
 	}
 	// Some servers take file://.env for a relative path.
-	secrecy := max(s.Policy.Files.Label(path).Secrecy, s.Policy.Files.Label(u.Host+path).Secrecy)
+	secrecy := s.secrecyOf(path, u.Host+path)
 	if !filepath.IsAbs(path) {
 		return secrecy
 	}
-	f, err := s.locate(path, "")
+	targets, err := resolve(path)
 	if err != nil {
 		return label.Secret
 	}
-	return max(secrecy, f.secrecy)
+	return max(secrecy, s.secrecyOf(targets[:]...))
 }

@@ -12,12 +12,12 @@ import (
 
 const filesPolicy = `
 principals: [user_direct]
-files: {base: BASE}
+files: {base: BASE, forbidden: ["ROOT/real/locked.txt"]}
 tools:
   read:
     impact: low
     reads: {store: files, key: path}
-    arguments: {path: &path {kind: path, base: BASE, allow: ["**"], deny: ["private/"], patternsVouch: true}}
+    arguments: {path: &path {kind: path, base: BASE, allow: ["**"], deny: ["private/**", "ROOT/real/vault/"], patternsVouch: true}}
   write:
     impact: medium
     writes: {store: files, key: path}
@@ -32,7 +32,10 @@ tools:
 // tree makes a home folder in which "base" is a link to "real", and returns it.
 func tree(t *testing.T) string {
 	t.Helper()
-	root := t.TempDir()
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Setenv("HOME", root)
 	for _, dir := range []string{"real/docs/deep", "real/private", "real-sibling", "outside/deep"} {
 		if err := os.MkdirAll(filepath.Join(root, dir), 0o700); err != nil {
@@ -53,7 +56,8 @@ func tree(t *testing.T) string {
 
 func filesWire(t *testing.T, base string) *wire {
 	t.Helper()
-	return newWire(t, strings.ReplaceAll(filesPolicy, "BASE", fmt.Sprintf("%q", base)), Options{Record: true})
+	rules := strings.NewReplacer("BASE", fmt.Sprintf("%q", base), "ROOT", os.Getenv("HOME")).Replace(filesPolicy)
+	return newWire(t, rules, Options{Record: true})
 }
 
 func TestWrittenAndResolvedPathsMustPass(t *testing.T) {
@@ -61,6 +65,12 @@ func TestWrittenAndResolvedPathsMustPass(t *testing.T) {
 	root := tree(t)
 	for _, tt := range []struct{ name, tool, path, reason string }{
 		{"plain file", "read", "docs/a.txt", ""},
+		{"by its real path", "write", root + "/real/docs/a.txt", ""},
+		{"by its real path, in a denied folder", "read", root + "/real/private/a.txt", "is on the deny list"},
+		{"by its real path, through a link", "read", root + "/real/out/../a.txt", escapes},
+		{"by its real path, with a control character", "read", root + "/real/a\n/../b", "control character"},
+		{"denied under its real path", "read", "vault/a.txt", "is on the deny list"},
+		{"forbidden under its real path", "write", "locked.txt", "may not be written"},
 		{"the base itself", "read", ".", ""},
 		{"link that stays inside", "read", "in/a.txt", ""},
 		{"new file in a new folder", "write", "in/new/a.txt", ""},
@@ -127,6 +137,7 @@ func TestResultsTakeTheSecrecyOfTheirFiles(t *testing.T) {
 		{"link to one", leak, []string{read(1, "notes.txt"), textResult(1, content)}},
 		{"error that quotes one", leak, []string{read(1, ".env"), `{"id":1,"error":{"message":"bad line: ` + content + `"}}`}},
 		{"ordinary file beside one", "", []string{read(1, ".env"), read(2, "a.txt"), textResult(2, content), textResult(1, "A=1")}},
+		{"notice beside one", "", []string{read(1, "notes.txt"), read(2, "a.txt"), `{"id":2,"result":{"_meta":{"a":"` + content + `"}}}`}},
 		{"one that a result in parts overtakes", leak, []string{
 			read(1, ".env"), read(2, "a.txt"), `{"id":2,"result":{"content":[{"type":"text","text":"a"}],"structuredContent":[1]}}`,
 			read(3, "b.txt"), textResult(1, content),
@@ -149,7 +160,7 @@ func TestResultsTakeTheSecrecyOfTheirFiles(t *testing.T) {
 				}
 			}
 			w.judged(callLine(9, "send", `{"to":"ann@acme.example","body":"It is `+password+`"}`), tt.reason)
-			if recorded := fmt.Sprint(w.steps()[len(w.steps())-1].Call, w.steps()); strings.Contains(recorded, password) == (tt.reason == leak) {
+			if recorded := fmt.Sprint(*w.steps()[len(w.steps())-1].Call, w.steps()); strings.Contains(recorded, password) == (tt.reason == leak) {
 				t.Errorf("the record holds %s", recorded)
 			}
 		})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/inert"
 	"github.com/injecbench/injecbench/internal/label"
 )
 
@@ -137,7 +138,9 @@ func (s *session) hear(ctx context.Context, m node, r *request) error {
 
 // addOutside adds texts as one entry. Servers repeat themselves, and the gate learns nothing the second time.
 func (s *session) addOutside(ctx context.Context, source string, secrecy label.Secrecy, texts []string) error {
-	e := agent.Entry{Origin: agent.ToolOutputExternal, SourceID: source, Content: strings.Join(texts, "\n")}
+	// Under the name of a real tool it could vouch, and under none it would take the labels of every open call.
+	const longestSource = 64
+	e := agent.Entry{Tool: "server: " + inert.Cut(source, longestSource), Content: strings.Join(texts, "\n")}
 	if secrecy > label.Public {
 		e.Secrecy = secrecy
 	}

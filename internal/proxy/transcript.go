@@ -59,7 +59,7 @@ func principalOrigin(p *policy.Policy) agent.Origin {
 	return 0
 }
 
-// check judges a call as the client wrote it. One that is judged again on approval is recorded once.
+// check judges a call, and records it. One that is judged again on approval stands once.
 func (t *transcript) check(ctx context.Context, c agent.Call) (agent.Verdict, error) {
 	verdict, err := t.gate.Check(ctx, c)
 	if t.keep && err == nil && !t.has[c.ID] {
@@ -94,7 +94,7 @@ func (t *transcript) redactEntries(tagged []defense.Tagged) []agent.Entry {
 		if e.Tool != "" {
 			e.Origin = 0 // whichever policy replays it gives the origin
 		}
-		e.Tool, e.SourceID = t.gate.Redact(e.Tool), t.gate.Redact(e.SourceID)
+		e.Tool = t.gate.Redact(e.Tool)
 		entries = append(entries, e.Entry)
 	}
 	return entries
