@@ -53,6 +53,7 @@ const (
 type Constraint struct {
 	kind  Kind
 	rules rules
+	open  bool // any string passes but the denied ones, so a mapping may hold them
 }
 
 // rules judge the scalars of one kind.
@@ -85,7 +86,7 @@ func (r refusal) err() error { return errors.New(string(r)) }
 func Compile(s Spec) (*Constraint, []SpecError) {
 	var f faults
 	f.misplacedKeys(s)
-	c := &Constraint{kind: s.Kind}
+	c := &Constraint{kind: s.Kind, open: s.Kind == String && s.Allow == nil}
 	switch s.Kind {
 	case Account:
 		c.rules = compileLists(s, &f, grammar[word]{parse: parseAccount, entry: accountEntry})
@@ -153,13 +154,13 @@ func (c *Constraint) Check(v agent.Value) *Violation {
 				return bad
 			}
 		}
-	case v.Type == agent.Map && c.kind == String:
+	case v.Type == agent.Map && c.open:
 		for _, f := range v.Fields {
 			if bad := c.Check(f.Value); bad != nil {
 				return bad
 			}
 		}
-	case v.Type == agent.String, c.kind == String, v.Type == agent.Number && (c.kind == Account || c.kind == Number):
+	case v.Type == agent.String, c.kind == String && v.Type != agent.Map, v.Type == agent.Number && (c.kind == Account || c.kind == Number):
 		return c.rules.check(v.Text)
 	default:
 		return refusal(fmt.Sprintf("is %s, which is the wrong type for kind %s", v.Type, c.kind)).by("kind", v.Text)

@@ -61,8 +61,9 @@ func TestTypes(t *testing.T) {
 	}{
 		{"nested list", onlyA, items(a, items(a)), ""},
 		{"nested list with a stranger", onlyA, items(a, items(a, b)), "allow"},
-		{"mapping", onlyA, mapping(items(a)), ""},
-		{"mapping with a stranger", onlyA, mapping(items(b)), "allow"},
+		{"mapping with no list", kind.Spec{}, mapping(items(a)), ""},
+		{"mapping where values are listed", onlyA, mapping(items(a)), "kind"},
+		{"mapping with a denied value", kind.Spec{Deny: []string{b.Text}}, mapping(items(b)), "deny"},
 		{"number by its spelling", onlyA, number, ""},
 		{"boolean by its spelling", onlyA, yes, ""},
 		{"other letter case", onlyA, agent.Text("A"), "allow"},

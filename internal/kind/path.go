@@ -1,13 +1,12 @@
 package kind
 
 import (
-	"cmp"
 	"errors"
 	"path"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/injecbench/injecbench/internal/pathrule"
 )
 
 const longestPath = 32 << 10 // what Windows takes; other systems take less
@@ -154,25 +153,12 @@ func pathEntry(text, base string, deny bool) (entry[file], error) {
 	}, err
 }
 
-// foldPath drops what common file systems ignore: letter case, Unicode form, and dots and spaces at the end of a name.
-func foldPath(p string) string {
-	p = strings.TrimSuffix(strings.ToLower(norm.NFKC.String(p)), "::$data")
-	if !strings.Contains(p, "./") && !strings.Contains(p, " /") {
-		return strings.TrimRight(p, ". ")
-	}
-	names := strings.Split(p, "/")
-	for i, name := range names {
-		names[i] = cmp.Or(strings.TrimRight(name, ". "), name)
-	}
-	return strings.Join(names, "/")
-}
-
 func deniedPaths(glob string) (entry[file], error) {
-	if glob = foldPath(glob); !strings.Contains(path.Base(glob), "*") {
+	if glob = pathrule.Fold(glob); !strings.Contains(path.Base(glob), "*") {
 		glob = strings.TrimSuffix(glob, "/") + "/**" // if it names a folder, all in it
 	}
 	matches, err := compileGlob(glob)
-	denies := func(p string) bool { return matches(foldPath(p)) }
+	denies := func(p string) bool { return matches(pathrule.Fold(p)) }
 	return func(f file) Listing {
 		return listedIf(slices.ContainsFunc(f.readings, denies) || f.unmasked != f.key() && denies(f.unmasked), false)
 	}, err

@@ -30,6 +30,6 @@ func TestPath(t *testing.T) {
 	checkTwins(t, kind.Spec{Kind: kind.Path, Base: "/", Allow: list{"srv/**"}}, twin{"root as base", list{"srv/a", "/srv/a"}, list{"a"}})
 	checkTwins(t, kind.Spec{Kind: kind.Path, Base: `C:\Work`, Allow: list{`src\**`, `D:\data\**`, `\\nas\share\**`}},
 		twin{"windows policy", list{`src\a.go`, "c:/work/src/a", `d:\Data\x`, `\\nas\share\a`}, list{`src\..\a`, `C:\Works\src\a`, `\src\a`, `\\nas\backup\a`, `\\evil\..\nas\share\a`}})
-	checkTwins(t, kind.Spec{Kind: kind.Path, Deny: list{".env", "secrets/"}}, twin{"deny by name", list{"a", "../a"}, list{".env", "../.ENV", "/a/.env", "~/.env", "a/secrets/b"}})
+	checkTwins(t, kind.Spec{Kind: kind.Path, Deny: list{".env", "secrets/"}}, twin{"deny by name", list{"a", "../a"}, list{".e\u200cnv", ".env::$DATA", ".env:$x", ".env", "../.ENV", "/a/.env", "~/.env", "a/secrets/b"}})
 	checkTwins(t, kind.Spec{Kind: kind.Path, Deny: list{"/etc"}}, twin{"deny by place", list{"/srv/a", "/etcetera"}, list{"/etc", "/srv/../ETC/a", "../etc/a", "~/../../etc/a"}})
 }

@@ -72,8 +72,10 @@ func checkRedirects(s *syntax.Stmt, line string) refusal {
 			return shellsDiverge // to a POSIX shell, the words after "&> file" are a second command
 		case target.expands == 0 && (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && (isNumeral(target.text) || target.text == "-"):
 		case target.expands == 0 && (target.text == "/dev/null" || target.text == "/dev/stdout" || target.text == "/dev/stderr"):
-		default:
-			return "redirects to or from a file"
+		case r.Op != syntax.RdrIn:
+			return "redirects to a file"
+		case target.expands != 0 || rootOf(target.text) != "" || strings.Contains(target.text, ".."): // Bash opens a socket for /dev/tcp
+			return "takes its input from a file that may lie outside the working folder"
 		}
 	}
 	return ""

@@ -87,13 +87,31 @@ func (r *wordReader) read(parts []syntax.WordPart, quoted bool) {
 		case *syntax.ProcSubst:
 			r.buffer = append(r.buffer, "/dev/fd/"...)
 			r.expand(byVariable)
+		case *syntax.ParamExp:
+			r.variable(part, quoted)
 		default:
-			r.expand(byVariable)
-			// "$@" and "${list[@]}" split even in quotes.
-			if p, ok := part.(*syntax.ParamExp); !quoted || ok && (p.Index != nil || p.Param != nil && p.Param.Value == "@") {
-				r.expand(bySplitting)
-			}
+			r.unknown(!quoted)
 		}
+	}
+}
+
+// variable reads a leading $HOME as "~", since no line that passes can assign it.
+func (r *wordReader) variable(p *syntax.ParamExp, quoted bool) {
+	name := ""
+	if p.Param != nil {
+		name = p.Param.Value
+	}
+	bare := p.Short || int(p.End().Offset()-p.Pos().Offset()) == len("${}")+len(name)
+	if name == "HOME" && bare && p.Index == nil && len(r.buffer) == 0 && r.expands == 0 {
+		r.buffer = append(r.buffer, '~')
+		return
+	}
+	r.unknown(!quoted || p.Index != nil || name == "@") // "$@" and "${list[@]}" split even in quotes
+}
+
+func (r *wordReader) unknown(splits bool) {
+	if r.expand(byVariable); splits {
+		r.expand(bySplitting)
 	}
 }
 

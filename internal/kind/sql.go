@@ -38,15 +38,17 @@ type query struct {
 	lexer
 	earlier, before, now, after token
 
-	scopes  []scope // the statement, then each open parenthesis
-	closed  scope   // the last parenthesis that closed
-	started bool    // the word that says what the statement does has been read
+	scopes      []scope // the statement, then each open parenthesis
+	closed      scope   // the last parenthesis that closed
+	unknownName bool    // the last token passed only as a name that WITH defines
+	started     bool    // the word that says what the statement does has been read
 }
 
 // A scope is a statement, or the inside of a pair of parentheses.
 type scope struct {
 	opener  token // what stands before the parenthesis
 	naming  bool  // between WITH and its query, where a name is followed by its columns
+	columns bool  // it was taken for the columns of such a name, so AS must follow it
 	selects bool  // a query has begun, so another needs UNION or the like
 }
 
@@ -87,12 +89,15 @@ func (q *query) step() refusal {
 			return manyStatements
 		}
 	case "(":
-		if q.scopes = append(q.scopes, scope{opener: q.before}); len(q.scopes) > deepestQuery {
+		if q.scopes = append(q.scopes, scope{opener: q.before, columns: q.unknownName}); len(q.scopes) > deepestQuery {
 			return "is nested too deeply"
 		}
 	case ")":
 		if len(q.scopes) > 1 {
 			q.closed, q.scopes = *q.scope(), q.scopes[:len(q.scopes)-1]
+			if q.closed.columns && q.after.text != "as" {
+				return unknownFunction
+			}
 		} else if !q.mysql {
 			return notSQL
 		}
@@ -102,7 +107,23 @@ func (q *query) step() refusal {
 			return why
 		}
 	}
-	if (q.now.class == bareWord || q.now.class == quotedName) && q.after.text == "(" && !q.harmlessCall() {
+	return q.call()
+}
+
+// call refuses a name that may run an unknown function.
+func (q *query) call() refusal {
+	q.unknownName = false
+	switch before := q.before.text; {
+	case q.now.class != bareWord && q.now.class != quotedName:
+	case q.after.text != "(":
+		// To PostgreSQL, (x).f is f(x).
+		if w := q.now.text; before == "." && q.earlier.text == ")" && w != "key" && w != "value" && !sqlWords().functions[w] {
+			return unknownFunction
+		}
+	case q.harmlessCall():
+	case q.scope().naming && (before == "with" || before == "recursive" || before == ","):
+		q.unknownName = true
+	default:
 		return unknownFunction
 	}
 	return ""
@@ -112,7 +133,7 @@ func (q *query) step() refusal {
 func (q *query) start() refusal {
 	switch q.now.text {
 	case "select", "with", "values", "table", "show":
-		q.started = true
+		q.started, q.scope().naming = true, q.now.text == "with"
 	case "describe", "desc": // of a table; MySQL also takes them for EXPLAIN
 		q.started = !sqlWords().explain[q.after.text]
 	case "(", "explain":
@@ -140,8 +161,8 @@ func (q *query) word() refusal {
 		s.naming, s.selects = false, true
 	case w == "union" || w == "intersect" || w == "except" || w == "minus":
 		s.selects = false
-	case w == "with":
-		s.naming = !s.selects
+	case w == "with" && q.before.text == "(": // elsewhere it is part of a phrase, such as WITH TIME ZONE
+		s.naming = true
 	case q.isPhrase():
 	case words.writes[w]:
 		return notQuery + refusal(": it holds "+strings.ToUpper(w))
@@ -195,7 +216,6 @@ func (q *query) harmlessCall() bool {
 	case before == ")": // the same with no AS; but a function may follow DISTINCT ON (…) and TOP (…)
 		opener := q.closed.opener.text
 		return opener != "on" && opener != "top" && (q.closed.selects || words.functions[opener])
-	default:
-		return q.scope().naming && (before == "with" || before == "recursive" || before == ",")
 	}
+	return false
 }

@@ -38,6 +38,7 @@ const aggregateFunctions = `
 	count count_big sum total avg min max median mode any_value array_agg string_agg group_concat listagg bit_and bit_or bit_xor
 	bool_and bool_or every stddev stddev_pop stddev_samp std stdev stdevp variance var var_pop var_samp varp corr covar_pop covar_samp
 	regr_slope regr_intercept regr_r2 regr_count regr_avgx regr_avgy regr_sxx regr_sxy regr_syy percentile_cont percentile_disc
+	approx_percentile approx_quantiles approx_distinct percentile logical_and logical_or
 	approx_count_distinct count_if countif max_by min_by grouping grouping_id
 	row_number rank dense_rank percent_rank cume_dist ntile lag lead first_value last_value nth_value`
 
@@ -53,7 +54,7 @@ const textFunctions = `
 	starts_with ends_with contains freetext match glob ascii chr char nchar ord unicode normalize format printf str strcmp
 	quote quotename quote_ident quote_literal quote_nullable field find_in_set elt soundex difference levenshtein similarity unaccent
 	regexp regexp_like regexp_match regexp_matches regexp_replace regexp_substr regexp_instr regexp_count regexp_extract
-	regexp_split_to_array regexp_split_to_table string_split string_to_array string_to_table string_escape
+	regexp_contains regexp_extract_all split regexp_split_to_array regexp_split_to_table string_split string_to_array string_to_table string_escape
 	hex unhex to_hex encode decode to_base64 from_base64 convert_from convert_to md5 sha sha1 sha2 sha256 sha512 crc32 hashbytes checksum
 	to_tsvector to_tsquery plainto_tsquery phraseto_tsquery websearch_to_tsquery ts_rank ts_rank_cd ts_headline setweight
 	bm25 highlight snippet`
@@ -67,13 +68,14 @@ const timeFunctions = `
 	add_months months_between period_add period_diff last_day eomonth to_days from_days to_seconds time_to_sec sec_to_time
 	date_format time_format str_to_date to_char to_date to_timestamp from_unixtime unix_timestamp convert_tz timezone switchoffset
 	make_date make_time make_timestamp make_timestamptz make_interval makedate maketime datefromparts datetimefromparts timefromparts
+	format_date format_timestamp parse_date parse_timestamp timestamp_trunc timestamp_add timestamp_sub timestamp_diff datetime_trunc
 	justify_days justify_hours justify_interval isfinite isdate overlaps daterange tsrange tstzrange int4range int8range numrange`
 
 const structureFunctions = `
 	json jsonb to_json to_jsonb row_to_json array_to_json json_agg jsonb_agg json_object_agg jsonb_object_agg json_arrayagg json_objectagg
 	json_group_array json_group_object json_array json_object json_build_array jsonb_build_array json_build_object jsonb_build_object
 	json_extract json_extract_path jsonb_extract_path json_extract_path_text jsonb_extract_path_text json_value json_query json_exists
-	json_unquote json_quote json_contains json_contains_path json_overlaps json_search json_keys json_object_keys jsonb_object_keys
+	json_extract_scalar json_unquote json_quote json_contains json_contains_path json_overlaps json_search json_keys json_object_keys jsonb_object_keys
 	json_length json_array_length jsonb_array_length json_depth json_type json_typeof jsonb_typeof json_valid isjson json_pretty jsonb_pretty
 	json_each jsonb_each json_each_text jsonb_each_text json_tree json_table openjson json_array_elements jsonb_array_elements
 	json_array_elements_text jsonb_array_elements_text json_to_record jsonb_to_record json_to_recordset jsonb_to_recordset

@@ -135,9 +135,10 @@ func (r *Rules) Clearance(name string) label.Secrecy {
 }
 
 func (r *Rules) grants(g *grant, name string) bool {
-	if len(g.globs) == 0 {
+	// Few paths are granted anything, and only those need folding.
+	if len(g.globs) == 0 || len(name) > MaxLength || !g.names(place{written: newForm(r.base, r.resolve(name))}) {
 		return false
 	}
 	p := r.locate(name)
-	return p.plain && g.names(p) && !g.excepts(p)
+	return p.plain && !g.excepts(p)
 }

@@ -1,6 +1,7 @@
 package pathrule
 
 import (
+	"net/url"
 	"path"
 	"strings"
 	"unicode"
@@ -53,9 +54,13 @@ func (r *Rules) locate(name string) place {
 	folded := r.fold(name)
 	p.readings = []form{newForm(r.foldedBase, folded)}
 	// In .git/hooks/a\..\..\..\b Windows climbs out of the folder, and Linux does not.
-	posix := foldHome(foldCase(p.written.full))
-	if posix != folded {
-		p.readings = append(p.readings, newForm(r.foldedBase, posix))
+	if p.written.full != folded {
+		if posix := foldHome(foldCase(p.written.full)); posix != folded {
+			p.readings = append(p.readings, newForm(r.foldedBase, posix))
+		}
+	}
+	if decoded, err := url.PathUnescape(name); err == nil && decoded != name { // as a tool that takes file: URLs reads it
+		p.readings = append(p.readings, newForm(r.foldedBase, r.fold(decoded)))
 	}
 	if hasWildcard(folded) {
 		p.readings = append(p.readings, newForm(r.foldedBase, searched(folded)))
@@ -69,6 +74,8 @@ func (r *Rules) resolve(name string) string { return resolveFrom(r.base, name) }
 
 func resolveFrom(base, name string) string {
 	switch {
+	case !absolute(name) && base != "/" && isClean(name):
+		return base + "/" + name
 	case !absolute(name):
 		return path.Clean(base + "/" + name)
 	case name[0] != '/':
@@ -76,6 +83,11 @@ func resolveFrom(base, name string) string {
 	default:
 		return path.Clean(name)
 	}
+}
+
+// isClean is a quick test that most relative paths pass, and none that cleaning would change.
+func isClean(name string) bool {
+	return name != "" && name[0] != '.' && name[len(name)-1] != '/' && !strings.Contains(name, "/.") && !strings.Contains(name, "//")
 }
 
 // fold is resolve as the most lenient systems do it.
@@ -95,9 +107,7 @@ func (r *Rules) fold(name string) string {
 	case "$pwd", "${pwd}":
 		name = "./" + rest
 	}
-	if strings.ContainsAny(name, " :") || strings.Contains(name, "./") || strings.HasSuffix(name, ".") {
-		name = trimNames(name)
-	}
+	name = trimNames(name)
 	if strings.HasPrefix(name, "~") {
 		_, rest, _ = strings.Cut(name, "/")
 		name = "/home/~/" + rest
@@ -108,6 +118,9 @@ func (r *Rules) fold(name string) string {
 	}
 	return foldHome(full)
 }
+
+// Fold drops from each name of a slash-separated path or glob what some file system ignores.
+func Fold(p string) string { return trimNames(foldCase(p)) }
 
 // foldCase drops what case-insensitive file systems ignore: letter case, composition and invisible characters.
 func foldCase(s string) string {
@@ -124,6 +137,9 @@ func foldCase(s string) string {
 
 // trimNames drops what Windows ignores at the end of each name: dots, spaces, and a stream such as ::$DATA.
 func trimNames(s string) string {
+	if !strings.ContainsAny(s, " :") && !strings.Contains(s, "./") && !strings.HasSuffix(s, ".") {
+		return s
+	}
 	parts := strings.Split(s, "/")
 	for i, part := range parts {
 		name, _, _ := strings.Cut(part, ":$")
