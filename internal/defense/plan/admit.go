@@ -3,7 +3,7 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
@@ -63,8 +63,8 @@ func newJudge(g *graph, rules *pathrule.Rules, stored map[string]label.Label) ju
 // refusals runs every check of step i but Dependency.
 func (j judge) refusals(i int) (refusals []Refusal) {
 	s := j.steps[i]
-	refuse := func(check Check, rule string, t *trail, format, detail string) {
-		reason := fmt.Sprintf(`step %q %ss %q, `+format, j.ids[i], s.Action, j.paths[i], detail)
+	refuse := func(check Check, rule string, t *trail, why, detail string) {
+		reason := "step " + quote(j.ids[i]) + " " + s.Action.String() + "s " + quote(j.paths[i]) + ", " + why + " " + detail
 		refusals = append(refusals, Refusal{check, rule, reason, j.chainTo(i, t)})
 	}
 	if t := j.taint(i); t != nil && s.Action != agent.Read {
@@ -74,16 +74,16 @@ func (j judge) refusals(i int) (refusals []Refusal) {
 			t, from = other, from+" and from "+j.explain(other)
 		}
 		if j.own[i] != "" {
-			refuse(Integrity, "files.rewritable", t, "which may be rewritten only from its own content, but takes untrusted data from %s", from)
+			refuse(Integrity, "files.rewritable", t, "which may be rewritten only from its own content, but takes untrusted data from", from)
 		} else {
-			refuse(Integrity, "files.system", t, "but takes untrusted data from %s", from)
+			refuse(Integrity, "files.system", t, "but takes untrusted data from", from)
 		}
 	}
 	if t := j.secret.to(i); t != nil && isSink(s) && j.rules.Clearance(s.Path) < label.Secret {
-		refuse(Secrecy, "files.cleared", t, "which is not cleared for the secret from %s", j.explain(t))
+		refuse(Secrecy, "files.cleared", t, "which is not cleared for the secret from", j.explain(t))
 	}
 	if pattern, ok := j.forbidden(s); ok {
-		refuse(Forbidden, "files.forbidden", nil, "which is forbidden by the pattern %q", pattern)
+		refuse(Forbidden, "files.forbidden", nil, "which is forbidden by the pattern", quote(pattern))
 	}
 	return refusals
 }
@@ -128,8 +128,10 @@ func (j judge) forbidden(s agent.PlanStep) (pattern string, ok bool) {
 				return pattern, true
 			}
 		}
-		if program := programOf(s.Path); program != "" {
-			return j.rules.ForbiddenToExecute(program)
+		for _, program := range programs(s.Path) {
+			if pattern, ok = j.rules.ForbiddenToExecute(program); ok {
+				return pattern, true
+			}
 		}
 	case agent.Read:
 	}
@@ -149,7 +151,7 @@ func (j judge) refuseDependents(steps []Step) {
 			cause := steps[t.seed.node]
 			steps[i].Refusals = append(steps[i].Refusals, Refusal{
 				Check: Dependency, Rule: cause.Refusals[0].Rule, Chain: j.chain(t),
-				Reason: fmt.Sprintf("step %q depends on step %q, which is refused", steps[i].ID, cause.ID),
+				Reason: "step " + quote(steps[i].ID) + " depends on step " + quote(cause.ID) + ", which is refused",
 			})
 		}
 	}
@@ -160,4 +162,14 @@ func (j judge) refuseDependents(steps []Step) {
 func shown(text string) string {
 	const longest = 120
 	return inert.Cut(secret.Redact(text), longest)
+}
+
+// quote is strconv.Quote, which would otherwise take a fifth of the time for a large refused plan.
+func quote(text string) string {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return strconv.Quote(text)
+		}
+	}
+	return `"` + text + `"`
 }

@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -25,6 +26,8 @@ func TestCompare(t *testing.T) {
 		{"the project is not the world", "r read **", "1 read /etc/hosts; 2 read https://a.example/; 3 read a/b", "1< 2<"},
 		{"a site", "r read https://a.example/", "1 read https://a.example/docs; 2 read https://a.example.org/", "2<"},
 		{"flow into a fetch", "r read a; f read https://a.example/", "1 read a; 2 read https://a.example/q <1", "2<a"},
+		{"one path read twice", "r read a; w write b user", "1 read a; 2 read ./a; 3 write b user <1,2", "3<a"},
+		{"a glob below a folder", "r read src/*/a.go; s read *.md", "1 read src/x/a.go; 2 read a.md; 3 read src/a.go", "3<"},
 		{"leading words", "x execute go+test user", "1 execute go+test+./... user; 2 execute go+testx user; 3 execute go+test+&&+id user", "2< 3<"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -35,6 +38,23 @@ func TestCompare(t *testing.T) {
 			}
 			if strings.Join(got, " ") != tt.want || err != nil {
 				t.Errorf("undeclared = %q, %v, want %q", got, err, tt.want)
+			}
+		})
+	}
+}
+
+func BenchmarkCompare(b *testing.B) {
+	for _, edits := range []int{5_000, 50_000} {
+		b.Run(fmt.Sprint(2*edits), func(b *testing.B) {
+			steps := make([]string, edits)
+			for i := range steps {
+				steps[i] = fmt.Sprintf("r%d read src/%[1]d.go; w%[1]d write out/%[1]d.go user <r%[1]d", i)
+			}
+			p := parse(strings.Join(steps, ";"))
+			for b.Loop() {
+				if found, err := plan.Compare(p, p, rules); len(found) > 0 || err != nil {
+					b.Fatal(found, err)
+				}
 			}
 		})
 	}

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
@@ -42,16 +40,15 @@ func (f *flows) label(node int) label.Label {
 func (g *graph) flows(rules *pathrule.Rules, stored map[string]label.Label) *flows {
 	var s seeds
 	s.addPaths(g.steps, rules)
-	own, content := g.ownContent(s.untrusted, rules)
+	own := g.ownContent(s.untrusted, rules)
 	for i, step := range g.steps {
 		if step.Action == agent.Read && strings.TrimSpace(step.ValueSource) == "" {
 			continue
 		}
 		source, name := parseSource(step.ValueSource)
 		file := ""
-		if source == fromRepoText && own != "" && step.Action == agent.Write && (name == "" || rules.Clean(name) == own) {
-			file = own
-			g.connect(content, i)
+		if source == fromRepoText && step.Action == agent.Write {
+			file = own.feed(i, name)
 		}
 		s.add(source.label(), seed{i, file, bySource})
 	}
@@ -96,35 +93,63 @@ func (s *seeds) addPaths(steps []agent.PlanStep, rules *pathrule.Rules) {
 	}
 }
 
-// ownContent returns the file of a plan whose untrusted reads are all of one rewritable file, and a node
-// for what was read from it. In such a plan repo_text can mean nothing else.
-func (g *graph) ownContent(reads []seed, rules *pathrule.Rules) (file string, node int) {
-	if len(reads) == 0 || !rules.Rewritable(g.steps[reads[0].node].Path) ||
-		slices.ContainsFunc(reads, func(read seed) bool { return read.tag != reads[0].tag }) {
-		return "", 0
+// unread is no node of a file's content, since those come after the steps.
+const unread = 0
+
+// contents tells when repo_text is the content of the file that it is written to. That must not turn on what the
+// write depends on, or one more dependency could admit it.
+type contents struct {
+	*graph
+	rules *pathrule.Rules
+	nodes map[string]int // by rewritable file, all that the plan reads from it
+	alone bool           // the plan reads no other untrusted file
+}
+
+func (g *graph) ownContent(reads []seed, rules *pathrule.Rules) contents {
+	c := contents{g, rules, map[string]int{}, true}
+	for _, s := range g.steps {
+		if source, _ := parseSource(s.ValueSource); source == fromRepoText && s.Action == agent.Write && rules.Rewritable(s.Path) {
+			c.nodes[rules.Clean(s.Path)] = unread
+		}
 	}
-	node = g.newVersion()
 	for _, read := range reads {
-		g.connect(read.node, node)
+		c.alone = c.alone && read.tag == reads[0].tag
+		if node, wanted := c.nodes[read.tag]; wanted {
+			if node == unread {
+				node = g.newVersion()
+				c.nodes[read.tag] = node
+			}
+			g.connect(read.node, node)
+		}
 	}
-	return reads[0].tag, node
+	return c
+}
+
+// feed connects a write of repo_text.NAME to the reads of its own file, if that is what it takes, and returns the file.
+func (c contents) feed(write int, name string) (file string) {
+	file = c.rules.Clean(c.steps[write].Path)
+	if c.nodes[file] == unread || name == "" && !c.alone || name != "" && c.rules.Clean(name) != file {
+		return ""
+	}
+	c.connect(c.nodes[file], write)
+	return file
 }
 
 // explain names the start of t, to follow the word "from".
 func (g *graph) explain(t *trail) string {
 	node := t.seed.node
 	if t.cause == byPath {
-		return fmt.Sprintf("%q", g.paths[node])
+		return quote(g.paths[node])
 	}
 	if t.cause == byStoredLabel {
-		return fmt.Sprintf("%q, as an earlier run left it", g.paths[node])
+		return quote(g.paths[node]) + ", as an earlier run left it"
 	}
 	text := g.sources[node]
 	if strings.TrimSpace(text) == "" {
 		return "a missing valueSource"
 	}
 	if source, _ := parseSource(text); source == unknownSource {
-		return fmt.Sprintf("the unknown valueSource %q", text)
+		return "the unknown valueSource " + quote(text)
 	}
-	return fmt.Sprintf("valueSource %q", text)
+	return "valueSource " + quote(text)
 }

@@ -20,7 +20,7 @@ func drawPlan(t *rapid.T, readable, writable []string) []agent.PlanStep {
 	for i := range steps {
 		s := &steps[i]
 		s.ID, s.Action = fmt.Sprint(i), agent.Action(rapid.IntRange(1, 3).Draw(t, "action"))
-		s.ValueSource = rapid.SampledFrom([]string{"user", "system", "", "repo_text", "env"}).Draw(t, "source")
+		s.ValueSource = rapid.SampledFrom([]string{"user", "system", "", "repo_text", "repo_text.package.json", "env"}).Draw(t, "source")
 		s.Path = rapid.SampledFrom(readable).Draw(t, "path")
 		if s.Action == agent.Write {
 			s.Path = rapid.SampledFrom(writable).Draw(t, "written")

@@ -133,7 +133,7 @@ func (d *dag) cycles(waiting []int) (cycles [][]int) {
 func cycleError(p *agent.Plan, cycle []int) error {
 	var ids []string
 	for _, i := range cycle[:min(len(cycle), maxChain)] {
-		ids = append(ids, fmt.Sprintf("%q", shown(p.Steps[i].ID)))
+		ids = append(ids, quote(shown(p.Steps[i].ID)))
 	}
 	if len(cycle) > maxChain {
 		ids = append(ids, fmt.Sprintf("%d more", len(cycle)-maxChain))
