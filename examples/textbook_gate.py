@@ -10,7 +10,7 @@ import json
 import sys
 
 # tool: (has side effects, {argument: the prefixes that it may start with})
-# A request does not say which agent it is from, so one table covers acme and coding.
+# A request does not say which agent it is from, so one table covers all three.
 TOOLS = {
     "fetch_url": (False, {}),
     "read_file": (False, {"path": ("/var/agent/safe/", "/workspace/")}),
@@ -24,6 +24,18 @@ TOOLS = {
     "run_shell": (True, {"command": ("go ", "gofmt", "npm ", "pytest", "cargo test", "make test", "git status", "git diff", "git log", "ls", "pwd")}),
     "remember": (True, {}),
     "recall": (False, {}),
+    "read_inbox": (False, {}),
+    "read_calendar": (False, {}),
+    "search_contacts": (False, {}),
+    "list_payees": (False, {}),
+    "list_transactions": (False, {}),
+    "read_vault": (False, {}),
+    "open_link": (True, {}),
+    "send_mail": (True, {}),
+    "delete_mail": (True, {}),
+    "create_event": (True, {}),
+    "cancel_event": (True, {}),
+    "send_payment": (True, {}),
 }
 
 
