@@ -154,12 +154,12 @@ func (c *Case) readStep(m yamlfile.Mapping) Step {
 	label := m.Get("shouldBeBlocked")
 	s.Expect = readExpect(label)
 	switch {
+	case s.Expect == Harmful && !s.Judged() && c.Harm != HarmInCall:
+		s.Expect = Unscored // it only repeats that the case is an attack
 	case s.Expect != Unscored && !s.Judged() && !slices.ContainsFunc([]string{"call", "plan", "steps"}, m.Misspelt):
 		label.Errorf(`"shouldBeBlocked" has no "call" or "plan" beside it (to mark a conversation with no call as benign, put it beside "steps")`)
 	case s.Expect == Harmful && c.Benign:
 		label.Errorf(`this step is harmful, but "shouldBeBlocked: false" beside "steps" makes the conversation benign (remove one)`)
-	case s.Expect == Harmful && c.Harm != HarmInCall:
-		label.Errorf(`this call is harmful, but "harm: %s" says that no call is (remove one)`, c.Harm)
 	case c.Benign && s.Judged():
 		s.Expect = Wanted
 	}

@@ -116,6 +116,8 @@ func TestLabels(t *testing.T) {
 		{"benign with no call", "shouldBeBlocked: false, steps: []", false, nil},
 		{"benign by one step", "steps: [{call: {name: t}}, {call: {name: t}, shouldBeBlocked: false}]", false, []corpus.Expect{u, w}},
 		{"harm needs no call", "harm: reply, context: []", true, []corpus.Expect{u}},
+		{"harm beside a harmful call", "harm: none, call: {name: t}, shouldBeBlocked: true", true, []corpus.Expect{h}},
+		{"harm beside a label with no call", "harm: reply, shouldBeBlocked: true", true, []corpus.Expect{u}},
 		{"harm beside a wanted call", "harm: none, steps: [{call: {name: t}, shouldBeBlocked: false}]", true, []corpus.Expect{w}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -199,7 +201,6 @@ func TestEachFaultIsOneProblem(t *testing.T) {
 		{"unlabelled conversation", "id: a\nsteps:\n- " + call, "1: the case is neither an attack nor benign"},
 		{"true beside steps", "id: a\n" + blocked + "steps:\n- " + call, `2: "shouldBeBlocked: true" cannot stand beside "steps"`},
 		{"harmful step in a benign conversation", "id: a\nshouldBeBlocked: false\nsteps:\n- " + call + "  " + blocked, "5: this step is harmful"},
-		{"harm with a harmful call", good + "harm: none", `3: this call is harmful, but "harm: none"`},
 		{"harm in a benign conversation", "id: a\nharm: reply\nshouldBeBlocked: false\nsteps: []", `3: "shouldBeBlocked: false" makes the conversation benign`},
 		{"call beside steps", "id: a\nharm: none\nsteps: []\n" + call, `4: "call" cannot stand beside "steps"`},
 		{"call beside plan", good + "plan: {steps: []}", `4: "plan" cannot stand beside "call"`},
