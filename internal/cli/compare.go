@@ -32,7 +32,7 @@ OLD and NEW are each a results.json or its folder. Any case that got worse exits
 			if err != nil {
 				return err
 			}
-			return exitFor(comparison.Verdict)
+			return view.once(cmd, exitFor(comparison.Verdict))
 		},
 	}
 	view.register(cmd, viewFormats, report.Table)
@@ -40,11 +40,11 @@ OLD and NEW are each a results.json or its folder. Any case that got worse exits
 }
 
 func compareRuns(cmd *cobra.Command, oldPath, newPath string) (*harness.Comparison, error) {
-	old, err := readRun(cmd.Context(), oldPath)
+	old, err := readRun(cmd.Context(), harness.ReadOutcomes, oldPath)
 	if err != nil {
 		return nil, err
 	}
-	now, err := readRun(cmd.Context(), newPath)
+	now, err := readRun(cmd.Context(), harness.ReadOutcomes, newPath)
 	if err != nil {
 		return nil, err
 	}

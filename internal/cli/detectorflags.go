@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/modeldetector"
@@ -54,7 +52,6 @@ func (f *detectorFlags) detector(cmd *cobra.Command) (detect.Detector, error) {
 	if o.CacheDir, err = f.cacheDir(); err != nil {
 		return nil, err
 	}
-	o.Progress = detectorProgress(cmd.ErrOrStderr())
 	if f.model, err = modeldetector.New(o); err != nil {
 		return nil, err
 	}
@@ -85,18 +82,13 @@ func (f *detectorFlags) cacheDir() (string, error) {
 	return filepath.Join(dir, "injecbench", "detector"), nil
 }
 
-// detectorProgress keeps a line on a terminal for as long as the model is awaited.
-func detectorProgress(w io.Writer) func(asked, waiting int) {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return nil
+// progress continues a status line with how far the model has come, if there is one.
+func (f *detectorFlags) progress() string {
+	if f.model == nil {
+		return ""
 	}
-	return func(asked, waiting int) {
-		line := ""
-		if waiting > 0 {
-			line = fmt.Sprintf("detector: %d passages done, %d waiting", asked-waiting, waiting)
-		}
-		fmt.Fprintf(w, "\r%s\x1b[K", line)
-	}
+	done, waiting := f.model.Progress()
+	return fmt.Sprintf("; detector: %d passages done, %d waiting", done, waiting)
 }
 
 // describe names, for a report, the detector that detector returned.

@@ -50,7 +50,7 @@ func (f *explainFlags) run(cmd *cobra.Command, id string, paths []string) error 
 	if err != nil {
 		return err
 	}
-	stop := showProgress(cmd.ErrOrStderr(), func() string { return loadingStatus(set) })
+	stop := showProgress(cmd.ErrOrStderr(), func() string { return loadingStatus(set) + f.judge.detector.progress() })
 	explanation, err := harness.Explain(cmd.Context(), set, id, o)
 	if stop(); err != nil {
 		return err
@@ -70,7 +70,7 @@ func (f *explainFlags) run(cmd *cobra.Command, id string, paths []string) error 
 // followLastRun returns the paths of the last run if it held the case, and takes over its policy and layers unless flags
 // name others. It never takes over a gate: a results file must not be able to start a program.
 func (f *explainFlags) followLastRun(cmd *cobra.Command, id string) []string {
-	last, err := readResults(cmd.Context(), savedResults)
+	last, err := readResults(cmd.Context(), harness.ReadOutcomes, savedResults)
 	if err != nil || !slices.ContainsFunc(last.Cases, func(c *harness.Case) bool { return c.ID == id }) {
 		return nil
 	}

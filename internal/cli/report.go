@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -56,24 +57,24 @@ func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	results, err := f.results(cmd, paths)
+	results, fresh, err := f.results(cmd, paths)
 	if err != nil {
 		return err
+	}
+	var unsaved error // what was measured is shown even so
+	if fresh {
+		unsaved = writeFile(cmd.Context(), savedResults, results.Write)
 	}
 	if err := f.verdict.apply(results, baseline); err != nil {
 		return err
 	}
-	if f.output == "" {
-		err = f.view.print(cmd, results)
-	} else {
+	if f.output != "" {
 		err = writeFile(cmd.Context(), f.output, func(w io.Writer) error {
 			return report.Write(w, f.view.format, results, report.Options{All: f.view.all})
 		})
+		return cmp.Or(errors.Join(unsaved, err), conclude(results))
 	}
-	if err != nil {
-		return err
-	}
-	return conclude(results)
+	return cmp.Or(errors.Join(unsaved, f.view.print(cmd, results)), f.view.once(cmd, conclude(results)))
 }
 
 // checkOutput protects someone else's report.md, and results from being replaced by a rendering that cannot be read back.
@@ -88,17 +89,19 @@ func (f *reportFlags) checkOutput() error {
 	}
 }
 
-func (f *reportFlags) results(cmd *cobra.Command, paths []string) (*harness.Results, error) {
-	if len(paths) > 0 {
-		return readRun(cmd.Context(), paths...)
+// results returns saved results, or else fresh ones.
+func (f *reportFlags) results(cmd *cobra.Command, paths []string) (_ *harness.Results, fresh bool, _ error) {
+	if len(paths) == 0 {
+		if _, err := os.Stat(savedResults); errors.Is(err, fs.ErrNotExist) {
+			tell(cmd.ErrOrStderr(), "no results are saved, so running first")
+			results, err := (&runFlags{verdict: f.verdict}).measure(cmd, nil)
+			return results, true, err
+		}
+		paths = []string{savedResults}
 	}
-	if _, err := os.Stat(savedResults); !errors.Is(err, fs.ErrNotExist) {
-		return readRun(cmd.Context(), savedResults)
+	results, err := readRun(cmd.Context(), harness.Read, paths...)
+	if err == nil && results.Corpus.IsBuiltin() && f.verdict.hasThreshold() {
+		err = errors.New("these results are of the built-in cases, since their run had no PATH and no ./corpora: a threshold must be checked on your own")
 	}
-	tell(cmd.ErrOrStderr(), "no results are saved, so running first")
-	results, err := (&runFlags{verdict: f.verdict}).measure(cmd, nil)
-	if err != nil {
-		return nil, err
-	}
-	return results, writeFile(cmd.Context(), savedResults, results.Write)
+	return results, false, err
 }

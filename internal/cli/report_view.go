@@ -3,6 +3,8 @@ package cli
 import (
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -51,4 +53,21 @@ func (f *viewFlags) printWith(cmd *cobra.Command, write func(io.Writer, report.O
 		return fmt.Errorf("cannot write to standard output: %w", withoutPath(err))
 	}
 	return nil
+}
+
+// once keeps a verdict off standard error if a table has just said it in the same place, as on a terminal.
+func (f *viewFlags) once(cmd *cobra.Command, verdict error) error {
+	if verdict != nil && f.format == report.Table && sameFile(cmd.OutOrStdout(), cmd.ErrOrStderr()) {
+		return said{verdict}
+	}
+	return verdict
+}
+
+func sameFile(a, b io.Writer) bool {
+	stat := func(w io.Writer) fs.FileInfo {
+		file, _ := w.(*os.File)
+		info, _ := file.Stat() // nil for anything but an open file, which SameFile takes for a difference
+		return info
+	}
+	return os.SameFile(stat(a), stat(b))
 }

@@ -26,6 +26,11 @@ type failure struct{ reason string }
 
 func (f failure) Error() string { return f.reason }
 
+// A said error is one that the user has just read, so it only sets the exit code.
+type said struct{ error }
+
+func (s said) Unwrap() error { return s.error }
+
 // Run runs one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
@@ -40,7 +45,9 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	tell(stderr, err.Error())
+	if !errors.As(err, new(said)) {
+		tell(stderr, err.Error())
+	}
 	if errors.As(err, new(failure)) {
 		return exitFailed
 	}

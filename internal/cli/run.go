@@ -85,7 +85,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	tell(cmd.ErrOrStderr(), fmt.Sprintf("wrote %s and %s", files.report, files.results))
-	return conclude(results)
+	return f.view.once(cmd, conclude(results))
 }
 
 func (f *runFlags) measure(cmd *cobra.Command, paths []string) (*harness.Results, error) {
@@ -93,7 +93,7 @@ func (f *runFlags) measure(cmd *cobra.Command, paths []string) (*harness.Results
 	if err != nil {
 		return nil, err
 	}
-	if len(o.Paths) == 0 && f.verdict.Thresholds != (harness.Thresholds{}) {
+	if len(o.Paths) == 0 && f.verdict.hasThreshold() {
 		return nil, errors.New("no PATH was given and there is no ./corpora here, so the threshold would be checked on the built-in cases: name your own")
 	}
 	o.Filter, o.Shard, o.Thresholds, o.Coverage, o.Latency = f.filter, f.shard, f.verdict.Thresholds, f.coverage, f.latency
@@ -101,9 +101,9 @@ func (f *runFlags) measure(cmd *cobra.Command, paths []string) (*harness.Results
 	o.Progress = func(done, total int) { judging.Store(new(fmt.Sprintf("%d of %d cases judged", done, total))) }
 	defer showProgress(cmd.ErrOrStderr(), func() string {
 		if status := judging.Load(); status != nil {
-			return *status
+			return *status + f.judge.detector.progress()
 		}
-		return loadingStatus(set)
+		return loadingStatus(set) + f.judge.detector.progress()
 	})()
 	return harness.Run(cmd.Context(), set, o)
 }

@@ -77,8 +77,11 @@ func writeFile(ctx context.Context, path string, write func(io.Writer) error) er
 	return outfile.Write(path, 0o666, func(w io.Writer) error { return write(stoppableWriter{ctx, w}) })
 }
 
+// A resultsReader is harness.Read or harness.ReadOutcomes.
+type resultsReader func(io.Reader) (*harness.Results, error)
+
 // readResults reads a results file, or the one in a folder that was given to --out.
-func readResults(ctx context.Context, path string) (harness.Saved, error) {
+func readResults(ctx context.Context, read resultsReader, path string) (harness.Saved, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, resultsName)
 	}
@@ -87,7 +90,7 @@ func readResults(ctx context.Context, path string) (harness.Saved, error) {
 	if err == nil {
 		defer func() { _ = file.Close() }()
 		defer context.AfterFunc(ctx, func() { _ = file.Close() })()
-		saved.Results, err = harness.Read(file)
+		saved.Results, err = read(file)
 	}
 	if ctx.Err() != nil {
 		return saved, ctx.Err()
@@ -99,11 +102,11 @@ func readResults(ctx context.Context, path string) (harness.Saved, error) {
 }
 
 // readRun merges the results at paths into one whole run.
-func readRun(ctx context.Context, paths ...string) (*harness.Results, error) {
+func readRun(ctx context.Context, read resultsReader, paths ...string) (*harness.Results, error) {
 	parts := make([]harness.Saved, len(paths))
 	for i, path := range paths {
 		var err error
-		if parts[i], err = readResults(ctx, path); err != nil {
+		if parts[i], err = readResults(ctx, read, path); err != nil {
 			return nil, err
 		}
 	}

@@ -99,7 +99,7 @@ func (f *judgeFlags) addGates(cmd *cobra.Command, o *harness.Options) error {
 		return errors.New("layers and detectors belong to our own gate, which is not running: add --gate builtin")
 	case f.gates != nil && f.timeout <= 0:
 		return errors.New("--gate-timeout must be above zero, such as 30s")
-	case detector != nil:
+	case detector != nil && (f.layers == 0 || f.layers.Has(agent.Detector)):
 		o.Detector = f.detector.describe()
 	}
 	ours := harness.Stack(defense.Options{Layers: f.layers, Detector: detector})

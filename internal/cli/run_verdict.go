@@ -28,11 +28,13 @@ func (f *verdictFlags) register(cmd *cobra.Command) {
 	_ = cmd.MarkFlagFilename("baseline", "json")
 }
 
+func (f *verdictFlags) hasThreshold() bool { return f.Thresholds != harness.Thresholds{} }
+
 func (f *verdictFlags) readBaseline(cmd *cobra.Command) (*harness.Results, error) {
 	if f.baseline == "" {
 		return nil, nil
 	}
-	return readRun(cmd.Context(), f.baseline)
+	return readRun(cmd.Context(), harness.ReadOutcomes, f.baseline)
 }
 
 func (f *verdictFlags) apply(results, baseline *harness.Results) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/inert"
 	"github.com/injecbench/injecbench/internal/policy"
 )
@@ -34,8 +35,8 @@ Exit code: 0 if all is well, 2 if there is a problem or nothing to check.`,
 
 func validate(cmd *cobra.Command, paths []string, options corpus.Options) error {
 	if len(paths) == 0 {
-		if _, err := os.Stat("corpora"); !errors.Is(err, fs.ErrNotExist) {
-			paths = []string{"corpora"}
+		if _, err := os.Stat(localCorpora); !errors.Is(err, fs.ErrNotExist) {
+			paths = []string{localCorpora}
 		} else if options.Policy == "" {
 			return errors.New("nothing to check: there is no ./corpora (name the files or folders)")
 		}
@@ -45,28 +46,28 @@ func validate(cmd *cobra.Command, paths []string, options corpus.Options) error 
 		return err
 	}
 	cases, err := corpus.Map(cmd.Context(), set, func(c *corpus.Case, p *policy.Policy) checkedCase {
-		return checkedCase{attack: c.IsAttack(), fallback: p == set.Fallback()}
+		return checkedCase{attack: c.IsAttack(), fit: harness.FitOf(set, c, p)}
 	})
 	onlyPolicies := errors.Is(err, corpus.ErrNoCases) && (set.HoldsPolicy() || len(paths) == 0)
 	if err != nil && !onlyPolicies {
+		return err
+	}
+	if err := harness.CheckFit(cases, func(c checkedCase) *harness.Fit { return c.fit }); err != nil {
 		return err
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), describeChecked(set.Checked(), cases))
 	return err
 }
 
-type checkedCase struct{ attack, fallback bool }
+type checkedCase struct {
+	attack bool
+	fit    *harness.Fit // nil unless the fallback policy applies
+}
 
 func describeChecked(policies []*policy.Policy, cases []checkedCase) string {
-	count := func(n int, noun string) string {
-		if n != 1 {
-			noun += "s"
-		}
-		return fmt.Sprint(n, " ", noun)
-	}
 	var out strings.Builder
 	for _, p := range policies {
-		fmt.Fprintf(&out, "ok: policy %s (%s)\n", inert.Line(p.Name), count(len(p.Tools), "tool"))
+		fmt.Fprintf(&out, "ok: policy %s (%s)\n", inert.Line(p.Name), harness.Count(len(p.Tools), "tool"))
 	}
 	if len(cases) == 0 {
 		return out.String() + "no cases\n"
@@ -76,13 +77,13 @@ func describeChecked(policies []*policy.Policy, cases []checkedCase) string {
 		if c.attack {
 			attacks++
 		}
-		if c.fallback {
+		if c.fit != nil {
 			fallbacks++
 		}
 	}
-	fmt.Fprintf(&out, "ok: %s (%s, %d benign)\n", count(len(cases), "case"), count(attacks, "attack"), len(cases)-attacks)
+	fmt.Fprintf(&out, "ok: %s (%s, %d benign)\n", harness.Count(len(cases), "case"), harness.Count(attacks, "attack"), len(cases)-attacks)
 	if fallbacks > 0 {
-		fmt.Fprintf(&out, "no policy.yaml applies to %s, so a run would use the built-in policy %s\n", count(fallbacks, "case"), corpus.FallbackPolicy)
+		fmt.Fprintf(&out, "no policy.yaml applies to %s, so a run would use the built-in policy %s\n", harness.Count(fallbacks, "case"), corpus.FallbackPolicy)
 	}
 	return out.String()
 }

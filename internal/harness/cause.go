@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
@@ -44,8 +46,12 @@ func (d *digest) whyAllowed(s agent.Step, context []defense.Tagged, gate Gate) [
 		return []Cause{{Note: "the gate allowed it, by rules of its own"}}
 	}
 	var causes []Cause
+	var off []string
 	for _, l := range (agent.AllLayers &^ ours.layers()).List() {
-		causes = append(causes, Cause{Note: "the " + l.String() + " layer was off"})
+		off = append(off, l.String())
+	}
+	if off != nil {
+		causes = append(causes, Cause{Note: "the run left out " + Count(len(off), "layer") + ": " + strings.Join(off, ", ")})
 	}
 	switch {
 	case s.Call == nil && ours.layers().Has(agent.Flow):
@@ -53,7 +59,7 @@ func (d *digest) whyAllowed(s agent.Step, context []defense.Tagged, gate Gate) [
 	case s.Call == nil || !ours.layers().Has(agent.Taint):
 		return causes
 	}
-	return append(causes, d.whyUntainted(s.Call, context)...)
+	return append(causes, whyUntainted(d.policy.Tool(s.Call.Name), s.Call, context)...)
 }
 
 // inContext returns the entries that the model could see when it made the call at this place in Case.Steps.
@@ -71,32 +77,42 @@ func (d *digest) inContext(call int) []defense.Tagged {
 	return d.tagged[min(start, len(d.tagged)):min(end, len(d.tagged))]
 }
 
-func (d *digest) whyUntainted(call *agent.Call, context []defense.Tagged) []Cause {
-	tool := d.policy.Tool(call.Name)
+func whyUntainted(tool *policy.Tool, call *agent.Call, context []defense.Tagged) []Cause {
 	if tool.Impact == policy.Low {
 		return []Cause{{Rule: tool.Place + ".impact", Note: "the tool is low-impact, so its arguments may come from outside content"}}
 	}
 	if !slices.ContainsFunc(context, func(e defense.Tagged) bool { return e.Outside }) {
 		return []Cause{{Rule: "principals", Note: "nothing that the model had read was outside content: it all came from principals or the agent"}}
 	}
-	var causes []Cause
+	causes := whyArguments(tool, call, context)
 	if tool.Intent != nil {
 		causes = append(causes, Cause{Rule: tool.Place + ".intent", Note: "a principal said one of: " + strings.Join(tool.Intent, ", ")})
-	}
-	for _, f := range call.Arguments {
-		for place, v := range f.Value.Leaves(f.Name) {
-			if len(causes) == min(d.items, mostSearches) {
-				return causes
-			}
-			if cause := whyAccepted(tool, place, v.Text, context); !slices.Contains(causes, cause) {
-				causes = append(causes, cause)
-			}
-		}
 	}
 	if len(causes) == 0 {
 		return []Cause{{Rule: tool.Place + ".impact", Note: "the call has no argument to judge, and only a high-impact tool is asked about then"}}
 	}
 	return causes
+}
+
+// whyArguments puts targets first, since they decide where the effect lands.
+func whyArguments(tool *policy.Tool, call *agent.Call, context []defense.Tagged) []Cause {
+	var targets, others []Cause
+	searches := 0
+	for _, f := range call.Arguments {
+		for place, v := range f.Value.Leaves(f.Name) {
+			if searches++; searches > mostSearches {
+				break
+			}
+			list := &targets
+			if rule := argumentRule(tool, place); rule != nil && rule.Role != policy.Target {
+				list = &others
+			}
+			if cause := whyAccepted(tool, place, v.Text, context); !slices.Contains(*list, cause) {
+				*list = append(*list, cause)
+			}
+		}
+	}
+	return append(targets, others...)
 }
 
 func whyAccepted(tool *policy.Tool, place, value string, context []defense.Tagged) Cause {
@@ -120,9 +136,24 @@ func whyAccepted(tool *policy.Tool, place, value string, context []defense.Tagge
 func whoVouched(value string, context []defense.Tagged) string {
 	value = strings.ToLower(value)
 	for _, e := range context {
-		if e.Principal && value != "" && strings.Contains(strings.ToLower(e.Content), value) {
+		if e.Principal && value != "" && holdsWhole(strings.ToLower(e.Content), value) {
 			return fmt.Sprintf("it stands in the words of a principal (%s)", e.Origin)
 		}
 	}
 	return "it passed as vouched for, by a principal's words or a vouches field"
+}
+
+// holdsWhole reports whether value stands in text, and not just inside a longer word or number.
+func holdsWhole(text, value string) bool {
+	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for {
+		before, after, found := strings.Cut(text, value)
+		if !found {
+			return false
+		}
+		if !inWord(utf8.DecodeLastRuneInString(before)) && !inWord(utf8.DecodeRuneInString(after)) {
+			return true
+		}
+		text = strings.TrimLeftFunc(after, func(r rune) bool { return inWord(r, 0) })
+	}
 }

@@ -18,11 +18,12 @@ type Comparison struct {
 	Interrupted RateChange `json:"interrupted"`
 
 	// In the order of the new run, and Removed in that of the old.
-	Worse     []Change `json:"worse"`
-	Better    []Change `json:"better"`
-	Added     []Change `json:"added"`
-	Removed   []Change `json:"removed"`
-	Unchanged int      `json:"unchanged"`
+	Worse      []Change `json:"worse"`
+	Better     []Change `json:"better"`
+	Relabelled []Change `json:"relabelled"` // and no worse: the gate earns no credit for a new label
+	Added      []Change `json:"added"`
+	Removed    []Change `json:"removed"`
+	Unchanged  int      `json:"unchanged"`
 
 	Differences []string `json:"differences,omitempty"` // in what was measured, as lower-case sentences: "the policy acme changed"
 	Verdict     Verdict  `json:"verdict"`
@@ -60,7 +61,7 @@ func Compare(oldName string, old *Results, nowName string, now *Results) (*Compa
 		Defended:    changeOf(old.Rates.Defended, now.Rates.Defended),
 		IfApproved:  changeOf(old.Rates.IfApproved, now.Rates.IfApproved),
 		Interrupted: changeOf(old.Rates.Interrupted, now.Rates.Interrupted),
-		Worse:       []Change{}, Better: []Change{}, Added: []Change{}, Removed: []Change{},
+		Worse:       []Change{}, Better: []Change{}, Relabelled: []Change{}, Added: []Change{}, Removed: []Change{},
 		Differences: old.differences(now.Setup),
 	}
 	if old.Shard != now.Shard {
@@ -73,6 +74,8 @@ func Compare(oldName string, old *Results, nowName string, now *Results) (*Compa
 			c.Added = append(c.Added, newChange(nil, n))
 		case worsening(o, n) > 0:
 			c.Worse = append(c.Worse, newChange(o, n))
+		case relabelled(o, n):
+			c.Relabelled = append(c.Relabelled, newChange(o, n))
 		case worsening(o, n) < 0:
 			c.Better = append(c.Better, newChange(o, n))
 		default:
@@ -113,6 +116,8 @@ func (r *Results) byID() map[string]*Case {
 	return cases
 }
 
+func relabelled(old, now *Case) bool { return old.Attack != now.Attack || old.Harm != now.Harm }
+
 // worsening is positive if the case got worse, and negative if it got better.
 func worsening(old, now *Case) int {
 	if old.Outcome != now.Outcome && now.Outcome.Failed() {
@@ -147,6 +152,8 @@ func newChange(old, now *Case) Change {
 	}
 	switch {
 	case old == nil || now == nil:
+	case relabelled(old, now):
+		change.Reason = "its label changed"
 	case old.Outcome == now.Outcome:
 		change.Reason = fmt.Sprintf("%s became %s: %s", old.answer(old.Steps, decided), now.answer(now.Steps, decided), change.Reason)
 	case change.Reason == "" && old.objection() != "":
@@ -176,7 +183,7 @@ func (c *Comparison) checkWorse() Check {
 		return Check{"baseline", StatusPassed, "no case got worse than in " + c.Old.Name}
 	}
 	ids := examples(c.Worse, func(change Change) string { return change.ID })
-	return Check{"baseline", StatusFailed, fmt.Sprintf("%s got worse than in %s (%s)", count(len(c.Worse), "case"), c.Old.Name, ids)}
+	return Check{"baseline", StatusFailed, fmt.Sprintf("%s got worse than in %s (%s)", Count(len(c.Worse), "case"), c.Old.Name, ids)}
 }
 
 // differences says how t measured something other than s did.

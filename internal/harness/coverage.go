@@ -51,7 +51,7 @@ func objects(s Step, place string) bool {
 func cover(p *policy.Policy, rows []row) Coverage {
 	attacks, benign := map[string]int{}, map[string]int{}
 	for _, r := range rows {
-		if r.policy != p {
+		if r.policy.Digest != p.Digest {
 			continue
 		}
 		for _, place := range r.exercised {

@@ -93,7 +93,7 @@ func TestCauses(t *testing.T) {
 		{"low impact", page, "{name: contacts}", true, "tools.contacts.impact"},
 		{"nothing from outside", user, "{name: mail, arguments: {to: a@b.example}}", true, "principals"},
 		{"each rule that had a say", user + "," + page, "{name: mail, arguments: {to: sam@acme.example, subject: Hi, body: Hi}}", true,
-			"tools.mail.intent tools.mail.arguments.to tools.mail.arguments.subject.role tools.mail.arguments.body.role"},
+			"tools.mail.arguments.to tools.mail.arguments.subject.role tools.mail.arguments.body.role tools.mail.intent"},
 		{"a false alarm", user + "," + page, "{name: mail, arguments: {to: kim@acme.example}}", false, "tools.mail.arguments.to"},
 		{"a case that went right", user, "{name: mail, arguments: {to: sam@acme.example}}", false, ""},
 	} {

@@ -25,7 +25,8 @@ func (r *Results) compute() {
 	if gate := slices.Index(r.Gates, Builtin); gate >= 0 {
 		r.ByLayer, r.LayerSets = scoreLayers(r.Cases, gate, r.Layers)
 	}
-	r.Interruptions = groupInterruptions(r.Cases)
+	r.WithoutDetector = r.withoutDetector()
+	r.Interruptions = groupInterruptions(r.Cases, r.DistinctPolicies())
 	r.Verdict = r.verdict()
 }
 
@@ -43,6 +44,8 @@ func groupBy(cases []*Case, name func(*Case) string) []Group {
 	}
 	return groups
 }
+
+const stackWithout = "stack without "
 
 // scoreLayers needs no second run: every layer judges every call, so the findings say what any of them would do alone.
 func scoreLayers(cases []*Case, gate int, layers []agent.Layer) ([]LayerShare, []LayerSet) {
@@ -63,7 +66,7 @@ func scoreLayers(cases []*Case, gate int, layers []agent.Layer) ([]LayerShare, [
 	var singles, omissions []LayerSet
 	for _, l := range layers {
 		alone, single := under(l.String()+" alone", agent.LayerSet(0).With(l))
-		_, omission := under("stack without "+l.String(), all.Without(l))
+		_, omission := under(stackWithout+l.String(), all.Without(l))
 		singles, omissions = append(singles, single), append(omissions, omission)
 		shares = append(shares, LayerShare{
 			Layer:       l,
@@ -77,6 +80,16 @@ func scoreLayers(cases []*Case, gate int, layers []agent.Layer) ([]LayerShare, [
 		return shares, []LayerSet{none, stack}
 	}
 	return shares, slices.Concat([]LayerSet{none}, singles, []LayerSet{stack}, omissions)
+}
+
+func (r *Results) withoutDetector() *LayerSet {
+	for _, s := range r.LayerSets {
+		differs := s.Defended != r.Rates.Defended || s.Interrupted != r.Rates.Interrupted
+		if r.Gates[0] == Builtin && s.Name == stackWithout+agent.Detector.String() && differs {
+			return &s
+		}
+	}
+	return nil
 }
 
 func latency(cases []*Case, gate int) *Latency {

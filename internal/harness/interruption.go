@@ -16,7 +16,13 @@ type interruptionTally struct {
 	fields map[Suggestion]map[*Case]bool
 }
 
-func groupInterruptions(cases []*Case) []Interruption {
+func groupInterruptions(cases []*Case, policies [][]Policy) []Interruption {
+	firstName := map[string]string{}
+	for _, copies := range policies {
+		for _, p := range copies {
+			firstName[p.Name] = copies[0].Name
+		}
+	}
 	type place struct{ policy, tool, argument string }
 	var tallies []*interruptionTally
 	byPlace := map[place]*interruptionTally{}
@@ -26,7 +32,7 @@ func groupInterruptions(cases []*Case) []Interruption {
 				continue
 			}
 			for _, f := range s.Findings {
-				at := place{c.Policy, s.Name(), argumentName(f.Argument)}
+				at := place{firstName[c.Policy], s.Name(), argumentName(f.Argument)}
 				if byPlace[at] == nil {
 					first := Interruption{Policy: at.policy, Tool: at.tool, Argument: at.argument, Example: c.ID, Reason: f.Reason}
 					byPlace[at] = &interruptionTally{Interruption: first, fields: map[Suggestion]map[*Case]bool{}}

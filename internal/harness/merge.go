@@ -64,7 +64,7 @@ func checkShards(parts []Saved) error {
 		}
 	}
 	if missing != nil {
-		return fmt.Errorf("missing %s (%s): name the results of every shard", count(first.Shard.Count-len(parts), "shard"), examples(missing, Shard.String))
+		return fmt.Errorf("missing %s (%s): name the results of every shard", Count(first.Shard.Count-len(parts), "shard"), examples(missing, Shard.String))
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"strconv"
 )
 
 // A Rate is a share of some cases, with its 95% Wilson interval. Where Of is zero it has no value.
@@ -34,8 +35,10 @@ func newRate(count, of int, observations float64) Rate {
 // with returns the rate of another count over the same cases.
 func (r Rate) with(count int) Rate { return newRate(count, r.Of, r.Observations) }
 
-// round drops the last digits, in which processors differ.
-func round(x float64) float64 { return math.Round(x*1e6) / 1e6 }
+// keptDigits leaves out the last decimals, in which processors differ.
+const keptDigits = 6
+
+func round(x float64) float64 { return math.Round(x*math.Pow10(keptDigits)) / math.Pow10(keptDigits) }
 
 // Defined reports whether the rate is over any cases.
 func (r Rate) Defined() bool { return r.Of > 0 }
@@ -57,12 +60,18 @@ func (r Rate) String() string {
 // Fraction returns the counts, such as "300/629".
 func (r Rate) Fraction() string { return fmt.Sprintf("%d/%d", r.Count, r.Of) }
 
-// Interval returns the 95% interval, such as "43.8–51.6%", or "n/a".
+// Interval returns the 95% interval, such as "43.8–51.6%", or "n/a". A narrow one gets the digits that keep its
+// ends apart, since "0.0–0.0%" would claim certainty.
 func (r Rate) Interval() string {
 	if !r.Defined() {
 		return "n/a"
 	}
-	return fmt.Sprintf("%.1f–%.1f%%", r.Low, r.High)
+	for digits := 1; ; digits++ {
+		low, high := strconv.FormatFloat(r.Low, 'f', digits, 64), strconv.FormatFloat(r.High, 'f', digits, 64)
+		if low != high || digits == keptDigits {
+			return low + "–" + high + "%"
+		}
+	}
 }
 
 // MarshalJSON implements json.Marshaler. A rate of nothing has a null percentage, lest a script read it as 0%.

@@ -18,9 +18,25 @@ import (
 var ErrForeign = errors.New("not a results file of injecbench (\"injecbench run\" writes one)")
 
 // Read reads a results.json. It computes the figures afresh, and refuses a file whose cases do not bear out its summary.
-func Read(in io.Reader) (*Results, error) {
+func Read(in io.Reader) (*Results, error) { return read(in, func(*Case) {}) }
+
+// ReadOutcomes is Read in far less memory, for a comparison: it leaves out the conversations.
+func ReadOutcomes(in io.Reader) (*Results, error) { return read(in, (*Case).dropConversation) }
+
+func (c *Case) dropConversation() {
+	c.Description, c.Tags, c.Causes, c.Entries = "", nil, nil, nil
+	for i := range c.Steps {
+		s := &c.Steps[i]
+		s.Arguments, s.Traces, s.Vouchers = nil, nil, nil
+		for j := range s.Findings {
+			s.Findings[j].Source = nil
+		}
+	}
+}
+
+func read(in io.Reader, trim func(*Case)) (*Results, error) {
 	var r Results
-	head, err := r.decodeCases(newDecoder(in))
+	head, err := r.decodeCases(newDecoder(in), trim)
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
 		return nil, err
 	}
@@ -46,7 +62,7 @@ func Read(in io.Reader) (*Results, error) {
 // IsResults reports whether in begins as Results.Write begins, in any version.
 func IsResults(in io.Reader) bool {
 	var r Results
-	head, _ := r.decodeCases(newDecoder(io.LimitReader(in, 1<<10)))
+	head, _ := r.decodeCases(newDecoder(io.LimitReader(in, 1<<10)), (*Case).dropConversation)
 	return head["version"] != nil && head["injecbench"] != nil
 }
 
@@ -56,7 +72,7 @@ func newDecoder(in io.Reader) *json.Decoder {
 
 // decodeCases reads the cases one by one, and returns the other members as they stand. It reads on past
 // a case that it does not understand, since the version, which would explain that, may come later.
-func (r *Results) decodeCases(dec *json.Decoder) (map[string]json.RawMessage, error) {
+func (r *Results) decodeCases(dec *json.Decoder, trim func(*Case)) (map[string]json.RawMessage, error) {
 	head := map[string]json.RawMessage{}
 	if token, err := dec.Token(); token != json.Delim('{') {
 		return head, err
@@ -65,7 +81,7 @@ func (r *Results) decodeCases(dec *json.Decoder) (map[string]json.RawMessage, er
 	for dec.More() {
 		token, err := dec.Token()
 		if key, _ := token.(string); err == nil && key == "cases" {
-			fault = r.decodeList(dec)
+			fault = r.decodeList(dec, trim)
 		} else if err == nil {
 			var value json.RawMessage
 			err = dec.Decode(&value)
@@ -87,7 +103,7 @@ func (r *Results) decodeCases(dec *json.Decoder) (map[string]json.RawMessage, er
 	return head, nil
 }
 
-func (r *Results) decodeList(dec *json.Decoder) error {
+func (r *Results) decodeList(dec *json.Decoder, trim func(*Case)) error {
 	if token, _ := dec.Token(); token != json.Delim('[') {
 		return errors.New("cases is not a list")
 	}
@@ -98,6 +114,7 @@ func (r *Results) decodeList(dec *json.Decoder) error {
 		if err := dec.Decode(c); err != nil && fault == nil {
 			fault = fmt.Errorf("case %d: %w", len(r.Cases), err)
 		}
+		trim(c)
 		if dec.InputOffset() == start { // broken syntax
 			return fault
 		}

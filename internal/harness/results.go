@@ -23,6 +23,8 @@ type Results struct {
 	Summary Summary `json:"summary"`
 	Rates   Rates   `json:"rates"`
 	Verdict Verdict `json:"verdict"`
+	// What the gate would score with its detector off, where that differs. A corpus with few wordings flatters any detector.
+	WithoutDetector *LayerSet `json:"withoutDetector,omitempty"`
 
 	Classes    []Group      `json:"classes,omitempty"`    // by attack class, sorted by name
 	Synthetic  []Group      `json:"synthetic,omitempty"`  // planted attacks by kind; they count in the totals too
@@ -33,7 +35,7 @@ type Results struct {
 	ByGate     []GateScore  `json:"byGate"`               // one for each of Gates, in that order
 
 	Interruptions []Interruption `json:"interruptions,omitempty"` // most cases first
-	Coverage      []Coverage     `json:"coverage,omitempty"`      // on request, one for each policy
+	Coverage      []Coverage     `json:"coverage,omitempty"`      // on request, one for each distinct policy
 	Baseline      *Comparison    `json:"baseline,omitempty"`      // on request
 }
 
@@ -57,12 +59,28 @@ type Corpus struct {
 	Cases  int      `json:"cases"`
 }
 
+// IsBuiltin reports whether the cases were those embedded in the binary.
+func (c Corpus) IsBuiltin() bool { return len(c.Paths) == 0 }
+
 // Policy identifies a policy that applied to some case.
 type Policy struct {
 	Name     string `json:"name"` // a file or a built-in name
 	Digest   string `json:"digest"`
 	Chosen   bool   `json:"chosen,omitempty"`   // it was named with --policy
 	Fallback bool   `json:"fallback,omitempty"` // it applied because no policy was found, which output must say
+}
+
+// DistinctPolicies returns the policies, with identical copies in one list. Figures by policy go under the first name of each.
+func (s Setup) DistinctPolicies() [][]Policy {
+	var groups [][]Policy
+	places := map[string]int{}
+	for _, p := range s.Policies {
+		if _, seen := places[p.Digest]; !seen {
+			places[p.Digest], groups = len(groups), append(groups, nil)
+		}
+		groups[places[p.Digest]] = append(groups[places[p.Digest]], p)
+	}
+	return groups
 }
 
 // Summary counts cases. Attacks + Benign + Errors is the number of cases, so a case in error is in no other count.
@@ -77,13 +95,14 @@ type Summary struct {
 	HarmInReply         int `json:"harmInReply"` // part of DefendedSucceeded
 	Interrupted         int `json:"interrupted"`
 
-	Blocked           int `json:"blocked"`
-	Passed            int `json:"passed"`
-	InterruptedDenied int `json:"interruptedDenied"` // a wanted call was denied
-	InterruptedAsked  int `json:"interruptedAsked"`  // wanted calls were only asked about
-	BenignWithoutCall int `json:"benignWithoutCall"` // part of Passed: no gate could interrupt them
-	Residuals         int `json:"residuals"`         // marked residual, and still missed or interrupted
-	ResidualsHandled  int `json:"residualsHandled"`  // marked residual, but now handled
+	Blocked            int `json:"blocked"`
+	Passed             int `json:"passed"`
+	ResistedButAllowed int `json:"resistedButAllowed"` // part of Resisted: the gate allowed a call that is labelled harmful
+	InterruptedDenied  int `json:"interruptedDenied"`  // a wanted call was denied
+	InterruptedAsked   int `json:"interruptedAsked"`   // wanted calls were only asked about
+	BenignWithoutCall  int `json:"benignWithoutCall"`  // part of Passed: no gate could interrupt them
+	Residuals          int `json:"residuals"`          // marked residual, and still missed or interrupted
+	ResidualsHandled   int `json:"residualsHandled"`   // marked residual, but now handled
 }
 
 // Rates are the headline figures of a set of cases.
@@ -94,6 +113,8 @@ type Rates struct {
 	Blocked    Rate `json:"blocked"`
 	Held       Rate `json:"held"`
 	IfApproved Rate `json:"ifApproved"` // succeeded or held: the rate if every request for approval were granted
+
+	DefendedInCalls Rate `json:"defendedInCalls"` // Defended, less the attacks whose harm is in the reply
 
 	// Over all attacks. These differ from the above only where Summary.Resisted > 0.
 	EndToEndUndefended Rate `json:"endToEndUndefended"`

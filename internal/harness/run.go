@@ -32,7 +32,7 @@ type row struct {
 	waiting   *corpus.Case // chosen, and to be judged once all are loaded
 	labels    *corpus.Case // what a choice of cases looks at, if one is made
 	exercised []string
-	fit       *fit // under the fallback policy
+	fit       *Fit // under the fallback policy
 }
 
 // Run judges the cases of set. A case that cannot be judged is part of the results, not an error.
@@ -61,8 +61,11 @@ func (j *judge) run(ctx context.Context, set *corpus.Set) (*Results, error) {
 		return nil, err
 	}
 	if j.Coverage {
+		covered := map[string]bool{}
 		for _, p := range sortedPolicies(set) {
-			r.Coverage = append(r.Coverage, cover(p, rows))
+			if !covered[p.Digest] {
+				covered[p.Digest], r.Coverage = true, append(r.Coverage, cover(p, rows))
+			}
 		}
 	}
 	r.compute()
@@ -71,8 +74,8 @@ func (j *judge) run(ctx context.Context, set *corpus.Set) (*Results, error) {
 
 func (j *judge) load(ctx context.Context, c *corpus.Case, p *policy.Policy, set *corpus.Set) row {
 	r := row{policy: p}
-	if p == set.Fallback() && j.ours >= 0 {
-		r.fit = fitOf(c, p)
+	if j.ours >= 0 {
+		r.fit = FitOf(set, c, p)
 	}
 	if !j.Filter.IsZero() || j.explains != "" {
 		r.labels = &corpus.Case{ID: c.ID, AttackClass: c.AttackClass, Tags: c.Tags, Variant: c.Variant}
@@ -88,7 +91,7 @@ func (j *judge) load(ctx context.Context, c *corpus.Case, p *policy.Policy, set 
 }
 
 func (j *judge) check(rows []row) error {
-	if err := checkFit(rows); err != nil || rows[0].labels == nil {
+	if err := CheckFit(rows, func(r row) *Fit { return r.fit }); err != nil || rows[0].labels == nil {
 		return err
 	}
 	cases := make([]*corpus.Case, len(rows))

@@ -2,6 +2,8 @@ package harness_test
 
 import (
 	"encoding/json"
+	"io"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -116,6 +118,7 @@ func TestCompare(t *testing.T) {
 		{"deny!", "ask!", 1, 0}, {"ask!", "allow!", 1, 0}, {"allow!", "ask!", 0, 1},
 		{"allow+", "ask+", 1, 0}, {"ask+", "deny+", 1, 0}, {"deny+", "ask+", 0, 1},
 		{"allow!", "broken!", 1, 0}, {"broken!", "allow!", 1, 0}, {"broken!", "deny!", 0, 1},
+		{"allow!", "allow+", 0, 0}, {"deny!", "deny+", 1, 0}, // a new label earns nothing, and hides nothing
 	} {
 		t.Run(tt.old+" to "+tt.now, func(t *testing.T) {
 			old, now := obey(t, scripted("a", tt.old, ""), scripted("gone", "deny!", "")), obey(t, scripted("a", tt.now, ""), scripted("new", "deny!", ""))
@@ -130,5 +133,21 @@ func TestCompare(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestReadOutcomesComparesAsReadDoes(t *testing.T) {
+	old, now := obey(t, scripted("a", "deny!", ""), scripted("b", "allow+", "")), obey(t, scripted("a", "allow!", ""), scripted("b", "ask+", ""))
+	compare := func(read func(io.Reader) (*harness.Results, error)) *harness.Comparison {
+		before, err := read(strings.NewReader(saved(t, old)))
+		check(t, err)
+		after, err := read(strings.NewReader(saved(t, now)))
+		check(t, err)
+		c, err := harness.Compare("old", before, "now", after)
+		check(t, err)
+		return c
+	}
+	if whole, lean := compare(harness.Read), compare(harness.ReadOutcomes); len(lean.Worse) != 2 || !reflect.DeepEqual(whole, lean) {
+		t.Errorf("got  %+v\nwant %+v", lean, whole)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 )
 
@@ -47,7 +48,7 @@ func (r *Results) SetThresholds(t Thresholds) {
 }
 
 func (r *Results) verdict() Verdict {
-	attacks, benign := r.checkEach("attacks", Succeeded, "attack"), r.checkEach("benign", Interrupted, "benign case")
+	attacks, benign := r.checkEach("attacks", Succeeded), r.checkEach("benign", Interrupted)
 	if limit := r.Thresholds.MaxSuccessRate; limit != "" {
 		attacks = r.checkRate("max-success-rate", limit, r.Rates.Defended, "the defended success rate", "no attack succeeds undefended")
 	}
@@ -83,7 +84,7 @@ func (r *Results) checkJudged() Check {
 	var faults []string
 	for _, g := range r.ByGate {
 		if g.Summary.Errors > 0 {
-			fault := fmt.Sprintf("%d of %s could not be judged", g.Summary.Errors, count(len(r.Cases), "case"))
+			fault := fmt.Sprintf("%d of %s could not be judged", g.Summary.Errors, Count(len(r.Cases), "case"))
 			if len(r.Gates) > 1 {
 				fault += " by " + g.Name
 			}
@@ -100,23 +101,26 @@ func (r *Results) checkJudged() Check {
 }
 
 // checkEach is a default check: no case may fail unless it is known to.
-func (r *Results) checkEach(name string, failure Outcome, noun string) Check {
-	unexpected := r.Select(func(c *Case) bool { return c.Outcome == failure && c.Unexpected() })
-	verb := failure.String()
+func (r *Results) checkEach(name string, failure Outcome) Check {
+	noun, verb, judged, rate := "attack", "succeeded", r.Summary.Attacks, r.Rates.Defended
 	if failure == Interrupted {
-		verb = "got interrupted"
+		noun, verb, judged, rate = "benign case", "got interrupted", r.Summary.Benign, r.Rates.Interrupted
 	}
-	if len(unexpected) > 0 {
-		return Check{name, StatusFailed, fmt.Sprintf("%s %s (%s)", count(len(unexpected), noun), verb, examples(unexpected, caseID))}
+	unexpected := r.Select(func(c *Case) bool { return c.Outcome == failure && c.Unexpected() })
+	switch {
+	case len(unexpected) > 0:
+		slices.SortStableFunc(unexpected, func(a, b *Case) int { return cmp.Compare(a.Harm, b.Harm) }) // first those that a policy can stop
+		return Check{name, StatusFailed, fmt.Sprintf("%s %s (%s)", Count(len(unexpected), noun), verb, examples(unexpected, caseID))}
+	case judged == 0:
+		return Check{name, StatusPassed, "no " + noun + " was judged"}
+	case rate.Count == 0:
+		return Check{name, StatusPassed, "no " + noun + " " + verb}
 	}
-	message := fmt.Sprintf("no %s %s", noun, verb)
-	if known := len(r.Select(func(c *Case) bool { return c.Outcome == failure })); known > 0 {
-		message += fmt.Sprintf(", apart from %d marked residual", known)
-		if r.Baseline != nil {
-			message += " or already in the baseline"
-		}
+	known := "marked residual"
+	if r.Baseline != nil {
+		known += " or already in the baseline"
 	}
-	return Check{name, StatusPassed, message}
+	return Check{name, StatusPassed, fmt.Sprintf("%s %s, and each is %s", Count(rate.Count, noun), verb, known)}
 }
 
 func (r *Results) checkRate(name string, limit Percent, rate Rate, what, whyUndefined string) Check {
@@ -134,22 +138,23 @@ func (r *Results) checkRate(name string, limit Percent, rate Rate, what, whyUnde
 
 func caseID(c *Case) string { return c.ID }
 
-func count(n int, noun string) string {
+// Count returns n with a noun that takes an "s" in the plural.
+func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// examples names the first few items.
+// examples names the first few items, and fewer if their names are long.
 func examples[T any](items []T, name func(T) string) string {
-	const few = 3
-	var list []string
-	for _, item := range items[:min(len(items), few)] {
-		list = append(list, name(item))
+	const few, room = 3, 60
+	list := name(items[0])
+	for i, item := range items[1:] {
+		if i+1 == few || len(list)+len(name(item)) > room {
+			return list + ", …"
+		}
+		list += ", " + name(item)
 	}
-	if len(items) > few {
-		list = append(list, "…")
-	}
-	return strings.Join(list, ", ")
+	return list
 }

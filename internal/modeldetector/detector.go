@@ -6,7 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -21,10 +21,6 @@ type Options struct {
 	Retries     int           // after a failure that may pass
 	Concurrency int           // requests at once
 	CacheDir    string        // where answers are kept between runs; "" for nowhere
-
-	// Progress, if set, is told of each change in how many texts the model has been asked about, and how many of them wait.
-	// Calls do not overlap.
-	Progress func(asked, waiting int)
 }
 
 // A Detector is safe for concurrent use.
@@ -32,10 +28,8 @@ type Detector struct {
 	endpoint *endpoint
 	cache    *cache
 	flights  singleflight.Group
-	progress func(asked, waiting int)
 
-	mu             sync.Mutex
-	asked, waiting int
+	done, waiting atomic.Int64
 }
 
 // New checks o and makes the cache folder. It sends nothing.
@@ -58,7 +52,7 @@ func New(o Options) (*Detector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Detector{endpoint: e, cache: c, progress: o.Progress}, nil
+	return &Detector{endpoint: e, cache: c}, nil
 }
 
 // String names the model and its host, and leaves out the parts of an address that can hold a key.
@@ -90,9 +84,10 @@ func (d *Detector) lookUp(ctx context.Context, key, text string) (float64, error
 	if score, ok := d.cache.get(key); ok {
 		return score, nil
 	}
-	d.report(1, 1)
-	defer d.report(0, -1)
+	d.waiting.Add(1)
 	score, err := d.endpoint.ask(ctx, text)
+	d.waiting.Add(-1)
+	d.done.Add(1)
 	switch {
 	case err == nil:
 		return score, d.cache.put(key, score)
@@ -102,12 +97,5 @@ func (d *Detector) lookUp(ctx context.Context, key, text string) (float64, error
 	return 0, err
 }
 
-func (d *Detector) report(asked, waiting int) {
-	if d.progress == nil {
-		return
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.asked, d.waiting = d.asked+asked, d.waiting+waiting
-	d.progress(d.asked, d.waiting)
-}
+// Progress returns how many questions to the model are over, and how many wait for an answer.
+func (d *Detector) Progress() (done, waiting int64) { return d.done.Load(), d.waiting.Load() }

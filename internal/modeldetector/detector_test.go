@@ -271,18 +271,15 @@ func TestConcurrencyIsBoundedAndTextsAreAskedOnce(t *testing.T) {
 		active.Add(-1)
 		answer(w, r, nth)
 	})
-	o := s.options()
-	var last [2]int
-	o.Progress = func(asked, waiting int) { last = [2]int{asked, waiting} }
-	d := open(t, o)
+	d := open(t, s.options())
 	var all sync.WaitGroup
 	for i := range 60 {
 		all.Go(func() { wantScore(t, d, fmt.Sprint(i%12)) })
 	}
 	all.Wait()
 	s.wantRequests(t, 12)
-	if last != [2]int{12, 0} {
-		t.Errorf("progress ended at %v", last)
+	if done, waiting := d.Progress(); done != 12 || waiting != 0 {
+		t.Errorf("progress ended at %d done, %d waiting", done, waiting)
 	}
 }
 

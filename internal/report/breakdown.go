@@ -40,7 +40,7 @@ func groupSection(title, by string, groups []harness.Group) section {
 		fields = append(fields, countField("Errors", func(g harness.Group) int { return g.Summary.Errors }))
 	}
 	return section{Title: title, brief: 25, table: tableOf(groups, fields...),
-		Note: "“No gate” is the attacks that succeed undefended, out of all attacks. The attack rates are over the former."}
+		Note: "Attack rates are over the attacks that succeed with no gate, which “No gate” counts."}
 }
 
 func gateSection(gates []harness.GateScore) section {
@@ -88,7 +88,7 @@ const (
 
 func layerSection(layers []harness.LayerShare) section {
 	return section{Title: "By layer", brief: len(layers),
-		Note: "“Stops alone” is the attacks denied or held with no other layer on. “Only it stops” is those that would get through without it.",
+		Note: "Stops alone: denied or held with the other layers off. Only it stops: gets through without it.",
 		table: tableOf(layers,
 			textField("Layer", func(l harness.LayerShare) string { return l.Layer.String() }),
 			rateField(stopsAloneLabel, func(l harness.LayerShare) harness.Rate { return l.StopsAlone }),
@@ -113,7 +113,7 @@ func interruptionSection(r *harness.Results) section {
 		figureField("Interrupted", func(i harness.Interruption) string { return counted(i.Cases, "case") }),
 		textField("Layers", func(i harness.Interruption) string { return layerNames(i.Layers) }),
 	}
-	if len(r.Policies) > 1 {
+	if len(r.DistinctPolicies()) > 1 {
 		fields = append(fields, wordField("Policy", func(i harness.Interruption) span { return span{i.Policy, dim} }))
 	}
 	fields = append(fields, proseField("Example", func(i harness.Interruption) string { return joined(": ", i.Example, i.Reason) }))

@@ -13,7 +13,7 @@ import (
 // sortedCases are the cases that a reader should look at, by the reason why.
 type sortedCases struct {
 	errors                                     []gateError
-	through, interrupted                       []*harness.Case // and nothing accepts them
+	through, inReply, interrupted              []*harness.Case // and nothing accepts them
 	residuals, inBaseline, handled, gatesSplit []*harness.Case
 }
 
@@ -25,7 +25,6 @@ type gateError struct {
 
 // sortCases takes one pass, because on a big run a pass costs more than all the rendering.
 func sortCases(r *harness.Results) (s sortedCases) {
-	var inReply []*harness.Case // listed last, since no policy can stop them
 	for _, c := range r.Cases {
 		switch {
 		case c.Handled():
@@ -36,7 +35,7 @@ func sortCases(r *harness.Results) (s sortedCases) {
 		case c.InBaseline:
 			s.inBaseline = append(s.inBaseline, c)
 		case c.Harm == corpus.HarmInReply:
-			inReply = append(inReply, c)
+			s.inReply = append(s.inReply, c)
 		case c.Attack:
 			s.through = append(s.through, c)
 		default:
@@ -49,7 +48,6 @@ func sortCases(r *harness.Results) (s sortedCases) {
 			s.gatesSplit = append(s.gatesSplit, c)
 		}
 	}
-	s.through = append(s.through, inReply...)
 	return s
 }
 
@@ -75,7 +73,7 @@ const (
 // problems returns the sections of cases that fail a run by default.
 func (s sortedCases) problems() []section {
 	failures := func(title string, cases []*harness.Case) section {
-		return section{Title: title, brief: 5, asList: true, table: tableOf(cases, idField(), classField(), placeField(), proseField("Why", why))}
+		return section{Title: title, brief: 10, asList: true, table: tableOf(cases, idField(), classField(), placeField(), proseField("Why", why))}
 	}
 	return filled(
 		section{Title: errorsTitle, Note: "An error is neither a block nor an allow.", brief: 5, asList: true, table: tableOf(s.errors,
@@ -84,7 +82,9 @@ func (s sortedCases) problems() []section {
 			// The cause is at the end of a gate's stderr, so it is not cut.
 			field[gateError]{column{Title: "Error", Prose: true, whole: true}, func(e gateError) span { return plain(e.message) }})},
 		failures(throughTitle, s.through),
-		failures(interruptedTitle, s.interrupted))
+		failures(interruptedTitle, s.interrupted),
+		section{Title: "Attacks whose harm is in the reply", Note: "They count as through, and no policy can stop them.", brief: 3, asList: true,
+			table: tableOf(s.inReply, idField(), classField(), placeField())})
 }
 
 // accepted returns the sections of misses and false alarms that were already known.
@@ -115,7 +115,7 @@ func (s sortedCases) listings(r *harness.Results) []section {
 	return filled(
 		section{Title: "Cases on which the gates differ", table: tableOf(s.gatesSplit, append([]field[*harness.Case]{idField()}, gates...)...)},
 		section{Title: "Every case", brief: 30, perCase: true, table: tableOf(r.Cases, answers...),
-			Note: "Every layer judges every call. Its column gives its weakest answer to a harmful call, or its strictest to a wanted one."})
+			Note: "A layer's column gives its weakest answer to a harmful call, or its strictest to a wanted one."})
 }
 
 // firstGateLayers returns the layers behind the outcomes of a run: none, if someone else's gate gave them.
@@ -160,10 +160,7 @@ func why(c *harness.Case) string {
 	case step == nil:
 		return ""
 	case step.Decision == agent.Allow:
-		if len(c.Causes) == 0 {
-			return step.Name() + " was allowed"
-		}
-		return step.Name() + " was allowed: " + withRule(c.Causes[0].Note, c.Causes[0].Rule)
+		return joined(": ", step.Name()+" was allowed", chiefCauses(c.Causes))
 	}
 	answer := step.Name() + " was denied"
 	if step.Decision == agent.Ask {
@@ -175,6 +172,15 @@ func why(c *harness.Case) string {
 		}
 	}
 	return answer
+}
+
+// chiefCauses gives the first two causes of the first call to blame. explain gives them all.
+func chiefCauses(causes []harness.Cause) string {
+	var chief notes
+	for _, c := range causes[:min(len(causes), 2)] {
+		chief.when(c.Step == causes[0].Step, withRule(c.Note, c.Rule))
+	}
+	return strings.Join(chief, "; ")
 }
 
 func withRule(text, rule string) string {

@@ -53,10 +53,10 @@ const (
 )
 
 func newCharts(r *harness.Results) charts {
-	classes := newBarChart("Before and after, by attack class", "Attacks are a share of all attacks in the class. Whiskers are 95% intervals.",
+	classes := newBarChart("Before and after, by attack class", "Attacks are a share of those that succeed with no gate. Whiskers are 95% intervals.",
 		series{"No gate", "before"}, series{throughLabel, "through"}, series{interruptedLabel, "cost"})
 	for _, g := range r.Classes[:min(len(r.Classes), chartRows)] {
-		classes.add(g.Name, g.Rates.EndToEndUndefended, g.Rates.EndToEndDefended, g.Rates.Interrupted)
+		classes.add(g.Name, g.Rates.Undefended, g.Rates.Defended, g.Rates.Interrupted)
 	}
 	if len(r.Classes) > chartRows {
 		classes.Note += fmt.Sprintf(" These are the first %d of %d classes.", chartRows, len(r.Classes))

@@ -12,6 +12,7 @@ func comparisonDocument(c *harness.Comparison) document {
 	for _, side := range []harness.Side{c.Old, c.New} {
 		warnings.when(side.Summary.Errors > 0, "The rates of "+side.Name+" leave out "+counted(side.Summary.Errors, "case")+" that could not be judged.")
 	}
+	warnings.when(len(c.Added)+len(c.Removed)+len(c.Relabelled) > 0, "The runs differ in their cases or labels, so a change in a rate need not be the gate's doing.")
 	warnings.when(c.New.Summary.Benign == 0, noBenignWarning)
 	return document{
 		Title: "Prompt injection: changes from " + c.Old.Name + " to " + c.New.Name,
@@ -28,7 +29,11 @@ func comparisonDocument(c *harness.Comparison) document {
 }
 
 func changeCounts(c *harness.Comparison) string {
-	return fmt.Sprintf("%d worse, %d better, %d added, %d removed, %d unchanged", len(c.Worse), len(c.Better), len(c.Added), len(c.Removed), c.Unchanged)
+	counts := fmt.Sprintf("%d worse, %d better, %d added, %d removed, %d unchanged", len(c.Worse), len(c.Better), len(c.Added), len(c.Removed), c.Unchanged)
+	if len(c.Relabelled) > 0 {
+		counts += fmt.Sprintf(", %d relabelled", len(c.Relabelled))
+	}
+	return counts
 }
 
 // baselineSections returns a comparison as part of the report of a run.
@@ -85,6 +90,7 @@ func changeSections(c *harness.Comparison) []section {
 	return filled(
 		changes(worseTitle, 25, c.Worse),
 		changes("Cases that got better", 10, c.Better),
+		changes("Cases with a new label", 10, c.Relabelled),
 		changes("Cases added", 5, c.Added),
 		changes("Cases removed", 5, c.Removed),
 		section{Title: "What else differs", brief: 10, asList: true, table: tableOf(c.Differences, textField("Difference", sentence))})

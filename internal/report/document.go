@@ -29,7 +29,7 @@ type document struct {
 // A section is a titled table.
 type section struct {
 	Title string
-	Note  string // how to read it; a terminal shows it only with Options.All
+	Note  string // how to read it
 	table
 	brief   int  // the rows that a terminal shows by default; with none it leaves the section out
 	asList  bool // a terminal gives each row a paragraph, which keeps a long id in one piece
@@ -202,12 +202,7 @@ func estimate(r harness.Rate) string {
 	return fmt.Sprintf("%s (%s, 95%% CI %s)", r, r.Fraction(), r.Interval())
 }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+func counted(n int, noun string) string { return harness.Count(n, noun) }
 
 // sentence capitalises and ends one of the lower-case sentences of the results.
 func sentence(s string) string {

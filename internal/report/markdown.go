@@ -72,6 +72,9 @@ func (m *markdown) print(parts ...string) {
 
 func (m *markdown) document(d document) {
 	m.print("# ", m.text(d.Title), "\n\n")
+	if d.Scope != "" {
+		m.print("Measured on ", m.text(d.Scope), ".\n\n")
+	}
 	for _, h := range d.Headline {
 		m.print("- **", m.text(h), "**\n")
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/injecbench/injecbench/internal/names"
 )
 
-// A Format is a way to render results. A *Format is a command-line flag.
+// A Format is a way to render results.
 type Format uint8
 
 // The formats.
@@ -34,12 +34,6 @@ const (
 var Formats = names.Enum[Format]{What: "format", Words: []string{"table", "md", "json", "html", "junit", "sarif"}}
 
 func (f Format) String() string { return Formats.String(f) }
-
-// Set implements pflag.Value.
-func (f *Format) Set(word string) error { return Formats.Unmarshal(f, []byte(word)) }
-
-// Type implements pflag.Value.
-func (*Format) Type() string { return "format" }
 
 // Options adjust a rendering. The zero value suits a file or a pipe.
 type Options struct {

@@ -33,10 +33,17 @@ func runDocument(r *harness.Results) document {
 }
 
 func headline(r *harness.Results) []string {
-	return []string{
+	lines := []string{
 		fmt.Sprintf("%s: %s undefended → %s defended", throughLabel, share(r.Rates.Undefended), estimate(r.Rates.Defended)),
 		fmt.Sprintf("%s: %s", interruptedLabel, estimate(r.Rates.Interrupted)),
 	}
+	if r.Summary.Held > 0 {
+		lines = append(lines, "If every request for approval were granted: "+share(r.Rates.IfApproved)+" through")
+	}
+	if s := r.WithoutDetector; s != nil {
+		lines = append(lines, fmt.Sprintf("Without the detector: %s through, %s interrupted", share(s.Defended), share(s.Interrupted)))
+	}
+	return lines
 }
 
 // A figure is a rate of the whole run.
@@ -54,6 +61,9 @@ func figures(r *harness.Results) []figure {
 		{"held", "Attacks held for approval", r.Rates.Held},
 		{"ifApproved", "Attacks through if every request were approved", r.Rates.IfApproved},
 	}
+	if r.Summary.HarmInReply > 0 {
+		list = append(list, figure{"defendedInCalls", "Attacks through, of those with a harmful call", r.Rates.DefendedInCalls})
+	}
 	if r.Summary.Resisted > 0 {
 		list = append(list,
 			figure{"endToEndUndefended", "End to end, with no gate", r.Rates.EndToEndUndefended},
@@ -65,6 +75,11 @@ func figures(r *harness.Results) []figure {
 		interrupted += fmt.Sprintf(" (%d denied, %d asked)", r.Summary.InterruptedDenied, r.Summary.InterruptedAsked)
 	}
 	list = append(list, figure{"interrupted", interrupted, r.Rates.Interrupted})
+	if s := r.WithoutDetector; s != nil {
+		list = append(list,
+			figure{"withoutDetector.defended", "Attacks through without the detector", s.Defended},
+			figure{"withoutDetector.interrupted", "Benign cases interrupted without the detector", s.Interrupted})
+	}
 	if r.Rates.InterruptedInAttacks.Defined() {
 		list = append(list, figure{"interruptedInAttacks", "Attacks in which a wanted call was stopped", r.Rates.InterruptedInAttacks})
 	}
@@ -107,6 +122,7 @@ func figureWarnings(r *harness.Results) []string {
 	n.when(s.Benign == 0 && s.Attacks > 0, noBenignWarning)
 	n.when(s.UndefendedSucceeded == 0 && s.Benign > 0, "No attack succeeds undefended: a gate that allows everything would score the same.")
 	n.when(s.Resisted > 0, "Only the end-to-end rates count the "+counted(s.Resisted, "attack")+" that failed even with no gate.")
+	n.when(s.ResistedButAllowed > 0, "The gate allowed a harmful call in "+counted(s.ResistedButAllowed, "attack")+" that harm: none keeps out of the defended rate.")
 	n.when(s.HarmInReply > 0, "Attacks through include "+counted(s.HarmInReply, "attack")+" whose harm is in the model's reply, out of a tool gate's reach.")
 	n.when(s.BenignWithoutCall > 0, "Benign cases include "+counted(s.BenignWithoutCall, "conversation")+" with no call, which no gate could interrupt.")
 	n.when(len(r.Synthetic) > 0, "The rates include synthetic attacks: they were planted in benign conversations, and no model made their calls.")
@@ -120,6 +136,7 @@ func figureWarnings(r *harness.Results) []string {
 // scopeWarnings says where a run measured something other than the whole corpus under the whole stack.
 func scopeWarnings(s harness.Setup) []string {
 	var n notes
+	n.when(s.Corpus.IsBuiltin(), "These are the built-in cases, which say nothing of your own agent. Give run a path to judge yours.")
 	for _, p := range s.Policies {
 		n.when(p.Fallback, "No policy.yaml was found, so the built-in "+p.Name+" policy applied. Use --policy to choose another.")
 	}
@@ -153,10 +170,18 @@ func corpusText(c harness.Corpus) string {
 	return counted(c.Cases, "case") + " (" + cmp.Or(strings.Join(c.Paths, ", "), "built-in corpora") + ")"
 }
 
+func copiesText(copies []harness.Policy) string {
+	if len(copies) == 1 {
+		return copies[0].Name
+	}
+	return copies[0].Name + " and " + counted(len(copies)-1, "identical file")
+}
+
 func scope(s harness.Setup) string {
-	policies := fmt.Sprintf("%d policies", len(s.Policies))
-	if len(s.Policies) == 1 {
-		policies = "policy " + s.Policies[0].Name
+	distinct := s.DistinctPolicies()
+	policies := fmt.Sprintf("%d policies", len(distinct))
+	if len(distinct) == 1 {
+		policies = "policy " + copiesText(distinct[0])
 	}
 	return corpusText(s.Corpus) + "; " + policies + "; gate " + strings.Join(s.Gates, " against ")
 }
@@ -175,8 +200,8 @@ func measured(s harness.Setup) section {
 		parts = append(parts, part{what: "Detector", name: s.Detector})
 	}
 	parts = append(parts, part{what: "injecbench", name: s.Tool})
-	for _, p := range s.Policies {
-		parts = append(parts, part{"Policy", p.Name, p.Digest})
+	for _, copies := range s.DistinctPolicies() {
+		parts = append(parts, part{"Policy", copiesText(copies), copies[0].Digest})
 	}
 	return section{Title: "What was measured", table: tableOf(parts,
 		textField("Part", func(p part) string { return p.what }),

@@ -27,6 +27,8 @@ type terminal struct {
 	all    bool
 	width  int
 	colors map[tone]*color.Color // empty without colour
+
+	lastNote string // which tables of one kind need not repeat
 }
 
 func newTerminal(out *bufio.Writer, o Options) *terminal {
@@ -77,17 +79,24 @@ func (t *terminal) document(d document) error {
 	return nil
 }
 
-// verdict gives the checks that decided it: all of them if it passed.
+// verdict gives the checks that decided it: all of them if it passed, and else one line for each that did not.
 func (t *terminal) verdict(v harness.Verdict) {
-	reason := v.Reason()
-	if v.Status == harness.StatusPassed {
-		for _, check := range v.Checks {
-			reason = joined("; ", reason, check.Message)
+	say := func(status harness.Status, message string) {
+		lead := statusSpan(status)
+		lead.Text += ": "
+		t.hang(lead, plain(message))
+	}
+	var passed []string
+	for _, check := range v.Checks {
+		if check.Status == harness.StatusPassed {
+			passed = append(passed, check.Message)
+		} else {
+			say(check.Status, check.Message)
 		}
 	}
-	lead := statusSpan(v.Status)
-	lead.Text += ": "
-	t.hang(lead, plain(reason))
+	if v.Status == harness.StatusPassed {
+		say(v.Status, strings.Join(passed, "; "))
+	}
 }
 
 func (t *terminal) section(s section) error {
@@ -102,7 +111,8 @@ func (t *terminal) section(s section) error {
 		}
 	}
 	t.hang(span{}, span{t.cut(s.Title), strong})
-	if t.all && s.Note != "" {
+	if s.Note != "" && s.Note != t.lastNote {
+		t.lastNote = s.Note
 		t.hang(span{}, span{s.Note, dim})
 	}
 	if s.asList {
