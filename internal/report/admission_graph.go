@@ -75,5 +75,6 @@ func mermaidText(s string) string {
 			fmt.Fprintf(&b, "#%d;", r)
 		}
 	}
-	return b.String()
+	// Even inside quotes, Mermaid takes a line that holds "direction LR" for that statement, and drops the node.
+	return strings.ReplaceAll(b.String(), "direction ", "direction#32;")
 }
