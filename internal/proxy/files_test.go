@@ -24,6 +24,7 @@ tools:
     arguments: {path: *path}
   pack: {impact: low, arguments: {files: {fields: {from: *path}}}}
   erase: {impact: medium, arguments: {path: {kind: path, base: BASE}}}
+  shell: {impact: low, arguments: {line: {kind: shell, allow: [cat]}}}
   stat: {impact: low, arguments: {path: {kind: path}}}
   home: {impact: low, arguments: {path: {kind: path, allow: ["~/base/**", "~/real/**"]}}}
   send: {impact: high, arguments: {to: {kind: email, allow: [ann@acme.example]}, body: {role: data}}}
@@ -125,6 +126,7 @@ func TestResultsTakeTheSecrecyOfTheirFiles(t *testing.T) {
 	const leak, content = "carries secret content", "PASSWORD=" + password
 	base := tree(t) + "/base"
 	read := func(id int, path string) string { return callLine(id, "read", `{"path":"`+path+`"}`) }
+	cat := func(id int, path string) string { return callLine(id, "shell", `{"line":"cat `+path+`"}`) }
 	resource := func(path string) []string {
 		return []string{`{"id":1,"method":"resources/read","params":{"uri":"file://` + base + path + `"}}`, `{"id":1,"result":{"contents":[{"text":"` + content + `"}]}}`}
 	}
@@ -139,8 +141,8 @@ func TestResultsTakeTheSecrecyOfTheirFiles(t *testing.T) {
 		{"ordinary file beside one", "", []string{read(1, ".env"), read(2, "a.txt"), textResult(2, content), textResult(1, "A=1")}},
 		{"notice beside one", "", []string{read(1, "notes.txt"), read(2, "a.txt"), `{"id":2,"result":{"_meta":{"a":"` + content + `"}}}`}},
 		{"one that a result in parts overtakes", leak, []string{
-			read(1, ".env"), read(2, "a.txt"), `{"id":2,"result":{"content":[{"type":"text","text":"a"}],"structuredContent":[1]}}`,
-			read(3, "b.txt"), textResult(1, content),
+			cat(1, ".env"), cat(2, "a.txt"), `{"id":2,"result":{"content":[{"type":"text","text":"a"}],"structuredContent":[1]}}`,
+			cat(3, "b.txt"), textResult(1, content),
 		}},
 		{"one read as a task", leak, []string{
 			read(1, ".env"), `{"id":1,"result":{"task":{"taskId":"t"}}}`, `{"id":2,"method":"tasks/result","params":{"taskId":"t"}}`, textResult(2, content),
@@ -165,4 +167,17 @@ func TestResultsTakeTheSecrecyOfTheirFiles(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestExamplePolicy(t *testing.T) {
+	rules, err := os.ReadFile("../../examples/filesystem-policy.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	notes := tree(t) + "/notes"
+	w := newWire(t, string(rules), Options{Principal: []string{"Update todo.md."}})
+	w.judged(callLine(1, "read_multiple_files", `{"paths":["a.md","`+notes+`/b.md"]}`), "")
+	w.judged(callLine(2, "read_multiple_files", `{"paths":["a.md","../b.md"]}`), "is not on the allow list")
+	w.judged(callLine(3, "write_file", `{"path":"`+notes+`/todo.md","content":"Buy tea."}`), "")
+	w.held(4, "write_file", `{"path":"other.md","content":"Buy tea."}`)
 }
