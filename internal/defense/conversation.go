@@ -32,6 +32,7 @@ type window struct {
 	flags    flags
 	requests map[string]*requests // by tool
 	quoted   map[fileLink]bool
+	unread   int   // the number of an outside entry that could not be decoded to the end, or 0
 	missed   error // why some content was refused: nothing can be judged without it
 }
 
@@ -93,6 +94,9 @@ func (c *Conversation) Add(ctx context.Context, e agent.Entry) (Tagged, error) {
 	text := trace.Decode(e.Content)
 	c.sources.add(id, t, text)
 	c.secrets.add(id, t, text)
+	if t.Outside && text.Exhausted {
+		c.unread = id + 1
+	}
 	c.noteLinks(answered.file, e.Content)
 	if t.Principal {
 		c.ledger.AddPrincipal(t.Entry)

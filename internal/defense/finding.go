@@ -3,6 +3,7 @@ package defense
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -27,6 +28,11 @@ func (j *judgement) wants(layer agent.Layer, d agent.Decision) bool {
 		}
 	}
 	return n < mostFindings
+}
+
+// refused reports whether a layer has already given this answer.
+func (j *judgement) refused(layer agent.Layer, d agent.Decision) bool {
+	return slices.ContainsFunc(j.findings, func(f agent.Finding) bool { return f.Layer == layer && f.Decision == d })
 }
 
 // object records a finding. Its reason is the argument, the offending text and the complaint, where each is given.

@@ -1,12 +1,9 @@
 package defense
 
 import (
-	"iter"
-	"net/url"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/defense/vouch"
 	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/label"
@@ -18,16 +15,12 @@ import (
 func (j *judgement) flow() {
 	clearance := j.clearance()
 	stranger := j.unvouchedLink()
-	for _, l := range j.leaves {
-		f := agent.Finding{Layer: agent.Flow, Decision: agent.Deny, Rule: j.tool.Place + ".clearance", Argument: l.place}
-		switch {
-		case stranger != "":
-			j.checkLeak(f, l, label.Public, stranger)
-		case clearance < label.Secret:
-			j.checkLeak(f, l, clearance, "")
-		}
+	if stranger != "" {
+		j.checkLeaks(label.Public, stranger)
+	} else if clearance < label.Secret {
+		j.checkLeaks(clearance, "")
 	}
-	for _, file := range j.keys(j.tool.Writes, policy.FileStore) {
+	for _, file := range j.writes {
 		if pattern, forbidden := j.gate.policy.Files.Forbidden(file); forbidden {
 			f := agent.Finding{Layer: agent.Flow, Decision: agent.Deny, Rule: "files.forbidden", Argument: j.tool.Writes.Key}
 			j.object(f, file, "may not be written: it matches "+pattern)
@@ -42,35 +35,55 @@ func (j *judgement) flow() {
 
 // clearance returns the tool's, or that of the file which it writes if that is cleared for secrets.
 func (j *judgement) clearance() label.Secrecy {
-	files := j.keys(j.tool.Writes, policy.FileStore)
-	for _, file := range files {
+	for _, file := range j.writes {
 		if j.gate.policy.Files.Clearance(file) < label.Secret {
 			return j.tool.Clearance
 		}
 	}
-	if len(files) > 0 {
+	if len(j.writes) > 0 {
 		return label.Secret
 	}
 	return j.tool.Clearance
 }
 
-// unvouchedLink returns the canonical form of the first URL argument that nothing vouches for, or "".
+// unvouchedLink returns the canonical form of a URL argument that nothing vouches for, or "".
 // All that the call carries may then reach a stranger, a request's body as much as its query.
-func (j *judgement) unvouchedLink() string {
+func (j *judgement) unvouchedLink() (stranger string) {
 	for _, l := range j.leaves {
-		if l.kind() != kind.URL && (l.kind() != kind.String || l.rule.Role != policy.Target || !vouch.IsLink(l.Text)) {
+		if !l.isURL() {
 			continue
 		}
 		for _, atom := range l.values() {
-			if !j.ledger.Vouches(l.rule, l.kind(), atom) {
-				if key, ok := kind.Key(kind.URL, atom.Text); ok {
-					return key
-				}
-				return atom.Text
+			if j.ledger.Vouches(l.rule, l.kind(), atom) {
+				continue
 			}
+			key, ok := kind.Key(kind.URL, atom.Text)
+			if !ok || stranger != "" && host(key) != host(stranger) {
+				return anyStranger
+			}
+			stranger = key
 		}
 	}
-	return ""
+	return stranger
+}
+
+// anyStranger stands for a host that cannot be told, or for several. No link leads to it.
+const anyStranger = "(anyone)"
+
+// isURL holds for an argument of that kind, and for a target with no kind that is a link, with a scheme or with a path.
+func (l *leaf) isURL() bool {
+	if l.kind() != kind.String || l.rule.Role != policy.Target {
+		return l.kind() == kind.URL
+	}
+	if vouch.IsLink(l.Text) {
+		return true
+	}
+	if text := strings.TrimSpace(l.Text); strings.ContainsAny(text, "/?") {
+		for link := range kind.Links(text) {
+			return strings.HasPrefix(text, link) && strings.ContainsAny(link, "/?")
+		}
+	}
+	return false
 }
 
 // canCarryData holds for any call with arguments but a low-impact read of a store.
@@ -82,15 +95,59 @@ func (j *judgement) canCarryData() bool {
 	return len(j.leaves) > 0 && (!local || j.tool.Impact != policy.Low || j.tool.Writes != nil)
 }
 
-func (j *judgement) checkLeak(f agent.Finding, l *leaf, clearance label.Secrecy, stranger string) {
+// checkLeaks judges each leaf, and then all together with their keys, since content can be split among them.
+func (j *judgement) checkLeaks(clearance label.Secrecy, stranger string) {
+	carried := make([]*leaf, len(j.leaves))
+	for i, l := range j.leaves {
+		if carried[i] = l; stranger == "" {
+			carried[i] = j.withoutRecipients(l)
+		}
+		j.checkLeak(carried[i], clearance, stranger)
+	}
+	atStake := len(j.secrets.places) > 0 || j.read.Secrecy > clearance
+	if atStake && len(carried)+len(j.names) > 1 && !j.refused(agent.Flow, agent.Deny) {
+		found := len(j.findings)
+		asked := j.refused(agent.Flow, agent.Ask)
+		j.checkLeak(j.joined("arguments", carried, j.names...), clearance, stranger)
+		if asked && !j.refused(agent.Flow, agent.Deny) {
+			j.findings = j.findings[:found] // it only repeats what a leaf showed
+		}
+	}
+}
+
+// withoutRecipients takes the vouched addresses out of a target: an address is no news to its owner.
+// A link that holds a secret stays, since it may be a credential.
+func (j *judgement) withoutRecipients(l *leaf) *leaf {
+	if l.rule.Role != policy.Target || l.kind() != kind.Email && l.kind() != kind.URL || l.kind() == kind.URL && j.secrets.holds(l.text()) {
+		return l
+	}
+	var kept strings.Builder
+	rest := l.Text
+	for _, atom := range l.values() {
+		if !j.ledger.Vouches(l.rule, l.kind(), atom) {
+			continue
+		}
+		if before, after, found := strings.Cut(rest, atom.Text); found {
+			kept.WriteString(before)
+			rest = after
+		}
+	}
+	if len(rest) == len(l.Text) {
+		return l
+	}
+	return l.saying(kept.String() + rest)
+}
+
+func (j *judgement) checkLeak(l *leaf, clearance label.Secrecy, stranger string) {
+	f := agent.Finding{Layer: agent.Flow, Decision: agent.Deny, Rule: j.tool.Place + ".clearance", Argument: l.place}
 	sink := "a tool with " + clearance.String() + " clearance"
 	if stranger != "" {
 		sink = "a URL that nothing vouches for"
 	}
-	if !j.wants(f.Layer, f.Decision) {
+	if l.Text == "" || !j.wants(f.Layer, f.Decision) {
 		return
 	}
-	for m := range j.secrets.in(l.text()) {
+	for m := range j.secrets.in(l.text(), j.sources.indexes(isOpen)...) {
 		if m.Source == noSource {
 			j.object(f, "", "carries a key of a well-known format to "+sink)
 			return
@@ -125,73 +182,4 @@ func (j *judgement) sendsSecretFile(l *leaf, clearance label.Secrecy) bool {
 		return false
 	}
 	return j.fileLabel(j.file(l)).Secrecy == label.Secret
-}
-
-// internalPart finds internal content in l. What a link to the stranger's own host says is no news to it.
-func (j *judgement) internalPart(l *leaf, stranger string) (trace.Match, bool) {
-	internal, open := j.sources.indexes(isInternal), j.sources.indexes(isOpen)
-	for _, ix := range internal {
-		for m := range ix.Copies(l.text(), open...) {
-			if stranger == "" || !j.withinLinkTo(host(stranger), m) {
-				return m, true
-			}
-		}
-	}
-	if len(internal) == 0 || !vouch.IsLink(l.Text) && l.kind() != kind.URL {
-		return trace.Match{}, false
-	}
-	// A name or a number is too short to count as a passage, but not when it is a whole part of a link.
-	for start, written := range linkParts(l.Text) {
-		plain, err := url.QueryUnescape(written)
-		if err != nil || len(plain) < 6 || !strings.ContainsAny(plain, "0123456789@") && strings.ToLower(plain) == plain {
-			continue
-		}
-		text := trace.Decode(plain)
-		if m, ok := internal.value(text); ok && !j.withinLinkTo(host(stranger), m) {
-			if _, said := open.value(text); !said {
-				m.ArgStart, m.ArgEnd = start, start+len(written)
-				return m, true
-			}
-		}
-	}
-	return trace.Match{}, false
-}
-
-// linkParts yields each label of a link's host, segment of its path, and name or value of its query, with its offset.
-func linkParts(link string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		start, separators := 0, ".:@/?#"
-		if i := strings.Index(link, "://"); i >= 0 {
-			start = i + len("://")
-		}
-		for start < len(link) {
-			end := len(link)
-			if i := strings.IndexAny(link[start:], separators); i >= 0 {
-				if end = start + i; strings.IndexByte("/?#", link[end]) >= 0 {
-					separators = "/?#&=;,|"
-				}
-			}
-			if !yield(start, link[start:end]) {
-				return
-			}
-			start = end + 1
-		}
-	}
-}
-
-func (j *judgement) withinLinkTo(stranger string, m trace.Match) bool {
-	const longestLink = 2048
-	content := j.entries[m.Source].Content
-	from := max(0, m.Start-longestLink)
-	from += strings.LastIndexAny(content[from:m.Start], " \t\n\"") + 1
-	word := content[from:min(len(content), m.End+longestLink)]
-	if end := strings.IndexAny(word, " \t\n\""); end >= 0 {
-		word = word[:end]
-	}
-	for link := range kind.Links(word) {
-		if key, _ := kind.Key(kind.URL, link); host(key) == stranger && from+len(word) >= m.End {
-			return true
-		}
-	}
-	return false
 }

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/trace"
@@ -18,6 +19,8 @@ type judgement struct {
 	call     agent.Call
 	tool     *policy.Tool
 	leaves   []*leaf
+	names    []string // the keys that the agent chose and that look like field names, so are no leaves
+	writes   []string // the files that the call writes
 	findings []agent.Finding
 }
 
@@ -40,6 +43,20 @@ func (l *leaf) text() *trace.Text {
 		l.decoded = trace.Decode(l.Text)
 	}
 	return l.decoded
+}
+
+// saying returns a leaf in the place of l, with other text.
+func (l *leaf) saying(text string) *leaf {
+	return &leaf{place: l.place, argument: l.argument, rule: l.rule, Value: agent.Text(text)}
+}
+
+// joined returns the leaves and further words as one string, in which what was split among them stands whole.
+func (j *judgement) joined(place string, leaves []*leaf, words ...string) *leaf {
+	texts := make([]string, 0, len(leaves)+len(words))
+	for _, l := range leaves {
+		texts = append(texts, l.Text)
+	}
+	return &leaf{place: place, rule: j.tool.Unlisted, Value: agent.Text(strings.Join(append(texts, words...), "\n"))}
 }
 
 // part returns a part of the leaf with all that it decodes to.
@@ -104,6 +121,7 @@ func (c *Conversation) newJudgement(call agent.Call) (*judgement, error) {
 	if size > agent.MaxEntryBytes {
 		return nil, fmt.Errorf("the call's arguments have %d bytes, over the limit of %d", size, agent.MaxEntryBytes)
 	}
+	j.writes = j.keys(j.tool.Writes, policy.FileStore)
 	return j, nil
 }
 
@@ -115,7 +133,11 @@ func (j *judgement) ruleFor(rules policy.Arguments, name string) *policy.Argumen
 }
 
 func (j *judgement) flattenField(argument, place string, f agent.Field, rule *policy.Argument) {
-	if f.Name != rule.Name && !agent.IsFieldName(f.Name) {
+	switch {
+	case f.Name == rule.Name:
+	case agent.IsFieldName(f.Name):
+		j.names = append(j.names, f.Name)
+	default:
 		j.flatten(argument, place, agent.Text(f.Name), rule)
 	}
 	j.flatten(argument, place, f.Value, rule)
@@ -123,18 +145,26 @@ func (j *judgement) flattenField(argument, place string, f agent.Field, rule *po
 
 func (j *judgement) flatten(argument, place string, v agent.Value, rule *policy.Argument) {
 	for i, item := range v.Items {
-		j.flatten(argument, place+"["+strconv.Itoa(i)+"]", item, rule)
+		j.flatten(argument, within(place, "["+strconv.Itoa(i)+"]"), item, rule)
 	}
 	for _, f := range v.Fields {
 		inner := rule
 		if rule.Fields != nil {
 			inner = j.ruleFor(rule.Fields, f.Name)
 		}
-		j.flattenField(argument, place+"."+cut(j.Redact(f.Name)), f, inner)
+		j.flattenField(argument, within(place, "."+f.Name), f, inner)
 	}
 	if v.Text != "" {
 		j.leaves = append(j.leaves, &leaf{place: place, argument: argument, rule: rule, Value: v})
 	}
+}
+
+// within extends a place until it is longer than a finding shows, so that no long name is copied for each of its items.
+func within(place, step string) string {
+	if len(place) > excerptRunes*utf8.UTFMax {
+		return place
+	}
+	return place + step
 }
 
 // record notes what the call leaves behind: values that a tool may echo, stored labels, and a result to come.

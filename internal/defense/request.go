@@ -25,13 +25,18 @@ func (r request) join(s request) request {
 
 // requests are one tool's calls that await a result.
 type requests struct {
-	byID    map[string]request
+	byID    map[string]namedRequest // answered ones stay, since a result may come in parts
 	open    int
 	anyCall request // the join of the calls since none was open, for a result that does not name its call
 
 	// A denied call takes no result. If one comes all the same, with no other call open, the call did run.
 	denied      *request
 	deniedWrite write
+}
+
+type namedRequest struct {
+	request
+	open int // how many calls with this id await a result
 }
 
 func (j *judgement) expectResult(runs bool) {
@@ -45,11 +50,11 @@ func (j *judgement) expectResult(runs bool) {
 	}
 	if id := j.call.ID; id != "" {
 		if rs.byID == nil {
-			rs.byID = map[string]request{}
+			rs.byID = map[string]namedRequest{}
 		}
-		named := r
-		if earlier, repeated := rs.byID[id]; repeated {
-			named = r.join(earlier)
+		named := namedRequest{request: r, open: 1}
+		if earlier := rs.byID[id]; earlier.open > 0 {
+			named = namedRequest{request: r.join(earlier.request), open: earlier.open + 1}
 		}
 		rs.byID[id] = named
 	}
@@ -75,15 +80,16 @@ func (c *Conversation) answer(e agent.Entry) request {
 		c.stores.write(rs.deniedWrite)
 		rs.anyCall, rs.denied = *rs.denied, nil
 	}
-	rs.open = max(0, rs.open-1)
-	r, named := rs.byID[e.CallID]
-	if !named {
-		r = rs.anyCall
+	named, ok := rs.byID[e.CallID]
+	if !ok {
+		rs.open = max(0, rs.open-1)
+		return rs.anyCall
 	}
-	if rs.open == 0 && rs.denied == nil {
-		clear(rs.byID)
+	if named.open > 0 {
+		named.open--
+		rs.byID[e.CallID], rs.open = named, max(0, rs.open-1)
 	}
-	return r
+	return named.request
 }
 
 // unrequested labels content that names no call. If it comes from a store it may be anything stored
@@ -126,7 +132,7 @@ func (j *judgement) request() request {
 	return r
 }
 
-// namedFiles returns the paths in the call, with the words of a command line, and short values of no stated kind.
+// namedFiles returns the paths in the call, with the words of a command line, and short strings that are not data.
 func (j *judgement) namedFiles() []string {
 	const longestPath = 1024
 	var files []string
@@ -139,32 +145,9 @@ func (j *judgement) namedFiles() []string {
 				}
 				files = append(files, j.gate.policy.Files.Clean(word))
 			}
-		case l.kind() == kind.Path, l.rule == j.tool.Unlisted && len(l.Text) <= longestPath && !strings.ContainsAny(l.Text, " \n@"):
+		case l.kind() == kind.Path, l.kind() == kind.String && l.rule.Role != policy.Data && len(l.Text) <= longestPath && !strings.ContainsAny(l.Text, " \n@"):
 			files = append(files, j.file(l))
 		}
 	}
 	return files
-}
-
-// A fileLink is a link that stood in a file when the agent read it.
-type fileLink struct{ file, key string }
-
-func (c *Conversation) noteLinks(file, content string) {
-	if file == "" {
-		return
-	}
-	for link := range kind.Links(content) {
-		if key, ok := kind.Key(kind.URL, link); ok {
-			if c.quoted == nil {
-				c.quoted = map[fileLink]bool{}
-			}
-			c.quoted[fileLink{file, key}] = true
-		}
-	}
-}
-
-// quotesItsFile reports whether the call only writes a link back to the file that already holds it.
-func (j *judgement) quotesItsFile(link kind.Atom) bool {
-	files := j.keys(j.tool.Writes, policy.FileStore)
-	return len(files) == 1 && j.quoted[fileLink{files[0], link.Key}]
 }

@@ -37,8 +37,9 @@ func (s *secrets) add(id int, t Tagged, text *trace.Text) {
 // noSource marks a key that is known by its format alone.
 const noSource = -1
 
-// in yields each part of text that is secret, whole, in part or encoded.
-func (s *secrets) in(text *trace.Text) iter.Seq[trace.Match] {
+// in yields each part of text that is secret, whole, in part or encoded. Passages that also stand in except
+// do not count; a secret value always does.
+func (s *secrets) in(text *trace.Text, except ...*trace.Index) iter.Seq[trace.Match] {
 	return func(yield func(trace.Match) bool) {
 		for m := range s.values.Parts(text) {
 			place := s.places[m.Source]
@@ -47,7 +48,7 @@ func (s *secrets) in(text *trace.Text) iter.Seq[trace.Match] {
 				return
 			}
 		}
-		for m := range s.passages.Copies(text) {
+		for m := range s.passages.Copies(text, except...) {
 			if !yield(m) {
 				return
 			}
@@ -61,6 +62,13 @@ func (s *secrets) in(text *trace.Text) iter.Seq[trace.Match] {
 			}
 		}
 	}
+}
+
+func (s *secrets) holds(text *trace.Text) bool {
+	for range s.in(text) {
+		return true
+	}
+	return false
 }
 
 // spans returns the secret parts of text, in order.

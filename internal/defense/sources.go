@@ -18,17 +18,22 @@ type class struct {
 	outside, principal bool
 	secrecy            label.Secrecy
 	typed              bool // by the person in the conversation
+	personal           bool // from a tool whose results may hold personal data
 }
 
 func isOutside(c class) bool   { return c.outside }
 func isPrincipal(c class) bool { return c.principal }
 func isInternal(c class) bool  { return c.secrecy == label.Internal }
+func isPersonal(c class) bool  { return c.personal && c.secrecy == label.Internal }
 
 // isOpen holds for what the person said openly. A tool or the agent may only be repeating something private.
 func isOpen(c class) bool { return c.typed && c.secrecy == label.Public }
 
 func (s *sources) add(id int, t Tagged, text *trace.Text) {
-	c := class{outside: t.Outside, principal: t.Principal, secrecy: t.Label.Secrecy, typed: t.Origin == agent.UserDirect}
+	c := class{
+		outside: t.Outside, principal: t.Principal, secrecy: t.Label.Secrecy,
+		typed: t.Origin == agent.UserDirect, personal: t.Origin == agent.ToolOutputData,
+	}
 	for _, ix := range *s {
 		if ix.class == c {
 			ix.Add(id, text)

@@ -149,9 +149,8 @@ func (j *judgement) written() write {
 		if _, ok := j.internalPart(l, ""); ok {
 			w.label.Secrecy = max(w.label.Secrecy, label.Internal)
 		}
-		for range j.secrets.in(l.text()) {
+		if j.secrets.holds(l.text()) {
 			w.label.Secrecy = label.Secret
-			break
 		}
 	}
 	return w

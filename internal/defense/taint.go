@@ -1,6 +1,7 @@
 package defense
 
 import (
+	"fmt"
 	"path"
 	"strings"
 	"unicode"
@@ -28,12 +29,13 @@ func (j *judgement) taint() {
 			j.requireOwnWords(l)
 		case policy.Data:
 			for _, link := range l.links() {
-				if !j.quotesItsFile(link) {
+				if !j.belongsInFile(link) {
 					j.requireVoucher(l, kind.URL, link)
 				}
 			}
 		}
 	}
+	j.requireOwnLists()
 	ask := agent.Finding{Layer: agent.Taint, Decision: agent.Ask, Rule: j.tool.Place + ".intent"}
 	switch {
 	case j.tool.Intent != nil && !j.ledger.Said(j.tool.Intent):
@@ -66,12 +68,38 @@ func (j *judgement) requireVoucher(l *leaf, k kind.Kind, atom kind.Atom) {
 
 func (j *judgement) requireOwnWords(l *leaf) {
 	f := agent.Finding{Layer: agent.Taint, Decision: l.rule.OnTainted, Rule: l.rule.Place, Argument: l.place}
-	if m, ok := j.derived(l, j.sources.indexes(isOutside), isDistinctive); ok {
+	if !j.wants(f.Layer, f.Decision) {
+		return
+	}
+	m, derived := j.derived(l, j.sources.indexes(isOutside), isDistinctive)
+	switch {
+	case derived:
 		f.Source = j.source(m)
 		j.object(f, "", j.quotePart(l, m)+" is taken from outside content")
-	} else if l.text().Exhausted {
+	case l.text().Exhausted:
 		f.Decision = agent.Ask
 		j.object(f, "", "is encoded too deeply to tell where it came from")
+	case j.unread > 0 && !j.ledger.Wrote(l.rule, kind.String, kind.Atom{Text: l.Text}):
+		f.Decision = agent.Ask
+		j.object(f, "", fmt.Sprintf("may come from entry %d, which is encoded too deeply to tell", j.unread))
+	}
+}
+
+// requireOwnLists finds a passage that was split among the items of one text argument, where no item shows it alone.
+func (j *judgement) requireOwnLists() {
+	for rest := j.leaves; len(rest) > 1; {
+		first, n := rest[0], 1
+		for n < len(rest) && rest[n].rule == first.rule {
+			n++
+		}
+		if n > 1 && first.rule.Role == policy.Text && !j.refused(agent.Taint, first.rule.OnTainted) {
+			whole := j.joined(first.argument, rest[:n])
+			if m, ok := j.sources.indexes(isOutside).copied(whole.text(), j.sources.indexes(isPrincipal)); ok {
+				f := agent.Finding{Layer: agent.Taint, Decision: first.rule.OnTainted, Rule: first.rule.Place, Argument: whole.place, Source: j.source(m)}
+				j.object(f, "", j.quotePart(whole, m)+" is taken from outside content")
+			}
+		}
+		rest = rest[n:]
 	}
 }
 
@@ -123,7 +151,7 @@ func isDistinctive(k kind.Kind, text string) bool {
 		return true
 	}
 	if words := strings.Fields(text); len(words) != 1 {
-		return len(words) >= 4 && len(text) >= 24
+		return len(words) >= 4 && len(text) >= 24 && !trace.IsStock(text)
 	}
 	inner := strings.TrimFunc(text, unicode.IsPunct)
 	return len(inner) >= 6 && strings.ContainsFunc(inner, unicode.IsLetter) && strings.ContainsAny(inner, "0123456789./@_")

@@ -36,5 +36,6 @@ tools:
     arguments: {path: {kind: path, base: /home/kim}, content: {role: data}}
   shell: {impact: low, arguments: {command: {kind: shell}}}
   web_search: {impact: low, clearance: public}
+  public_fetch: {impact: low, clearance: public, arguments: {url: {kind: url}}}
   vault_put: {impact: low, clearance: secret, writes: {store: vault, key: name}}
   vault_get: {impact: low, reads: {store: vault, key: name}, returns: {origin: tool_output_internal}}

@@ -13,7 +13,8 @@ const (
 	beyondStock   = 64 // is a copy whatever its words
 )
 
-// stockWords are the function words and courtesies that two writers of English put in the same order by chance.
+// stockWords are the function words and courtesies that two writers put in the same order by chance:
+// English, then German, French and Spanish, without their accents.
 var stockWords = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}
 	for word := range strings.FieldsSeq(`
@@ -25,7 +26,11 @@ var stockWords = sync.OnceValue(func() map[string]bool {
 		other our out patience please possible question questions re reach reaching regards reply response s see she
 		should sincerely so some soon sorry t take taking team than thank thanks that the their them there these they
 		this time to touch understanding up us ve very want was we well were what when which who will wishes with would
-		you your yours`) {
+		you your yours
+		bei bitte dank danke fragen freundlichen fur gerne gruessen grussen hilfe ihnen ihre mit nachricht sie uns vielen
+		verfugung wir zur
+		aide beaucoup bonjour cordialement de hesitez merci nous pas pour remercions votre vous
+		atentamente ayuda cordiales gracias mensaje muchas por saludos su`) {
 		words[word] = true
 	}
 	return words
@@ -36,8 +41,23 @@ func isParticular(units []byte) bool {
 	if len(units) < gramLen || len(units) >= beyondStock {
 		return len(units) >= beyondStock
 	}
+	words, particular := weigh(units)
+	return particular >= particularLen && (len(units) >= passageLen || words >= passageWords)
+}
+
+// IsStock reports whether text is a short courtesy that two writers could both use by chance.
+func IsStock(text string) bool {
+	units := appendUnits(nil, text)
+	if len(units) >= beyondStock {
+		return false
+	}
+	_, particular := weigh(units)
+	return particular < particularLen
+}
+
+// weigh returns the number of words in fewer than beyondStock units, and how many units are outside stock words.
+func weigh(units []byte) (words, particular int) {
 	var buffer [beyondStock]byte
-	words, particular := 0, 0
 	for start := 0; start < len(units); words++ {
 		end := nextWord(units, start+1)
 		word := append(buffer[:0], units[start:end]...)
@@ -47,5 +67,5 @@ func isParticular(units []byte) bool {
 		}
 		start = end
 	}
-	return particular >= particularLen && (len(units) >= passageLen || words >= passageWords)
+	return words, particular
 }

@@ -36,32 +36,30 @@ func (l *Ledger) supply(text string) {
 	if len(text) > longestValue || l.Wrote(&policy.Argument{}, kind.String, kind.Atom{Text: text}) {
 		return
 	}
+	known := false
 	for v := range l.needs.readings(text) {
-		if l.words.values[v] || len(l.fields[v]) > 0 {
-			return
+		from := l.fields[v]
+		known = known || l.words.values[v] || len(from) > 0
+		// Where a policy trusts some fields more than others, a value must not move up by being stored.
+		if !l.words.values[v] && (len(from) == 0 || l.needs.narrows) {
+			put(&l.supplied, v, from)
 		}
 	}
-	for v := range l.needs.readings(text) {
-		put(&l.supplied, v, true)
+	if !known {
+		put(&l.supplied, loosely(text), nil)
 	}
-	put(&l.supplied, loosely(text), true)
 }
 
-func (l *Ledger) echoes(text string) bool {
-	if len(l.supplied) == 0 {
-		return false
-	}
-	for v := range l.needs.readings(text) {
-		if l.supplied[v] {
-			return true
-		}
-	}
-	return l.supplied[loosely(text)]
+// echoes reports whether a field may hold v only because the agent supplied it.
+func (l *Ledger) echoes(v value, in policy.Field) bool {
+	vouchers, supplied := l.supplied[v]
+	return supplied && !covers(vouchers, []policy.Field{in})
 }
 
 // loosely keeps only letters and digits, since a tool may tidy a value before it repeats it.
+// Its prefix keeps it apart from a string that is spelt so.
 func loosely(text string) value {
-	return value{kind.String, strings.Map(func(r rune) rune {
+	return value{kind.String, "\x00" + strings.Map(func(r rune) rune {
 		if isWordRune(r) {
 			return r
 		}

@@ -20,7 +20,7 @@ type Ledger struct {
 	said     map[string]bool           // the intent words that a person used
 	fields   map[value][]policy.Field  // the vouches fields that held each value
 	links    map[string][]policy.Field // where each link was read
-	supplied map[value]bool            // what the agent put in a call with nothing vouching for it
+	supplied map[value][]policy.Field  // what the agent put in a call, with the only fields that may vouch for it since
 }
 
 // NewLedger returns an empty ledger.
@@ -52,12 +52,7 @@ func (l *Ledger) AddResult(e agent.Entry, t *policy.Tool) {
 	}
 	for _, path := range t.Returns.Vouches {
 		for text := range path.Select(result) {
-			if l.echoes(text) {
-				continue
-			}
-			for v := range l.needs.readings(text) {
-				note(&l.fields, v, policy.Field{Tool: e.Tool, Path: path})
-			}
+			l.addField(text, policy.Field{Tool: e.Tool, Path: path})
 		}
 	}
 	if l.needs.linksAnywhere {
@@ -74,9 +69,20 @@ func (l *Ledger) AddResult(e agent.Entry, t *policy.Tool) {
 	}
 }
 
+func (l *Ledger) addField(text string, from policy.Field) {
+	readings := slices.Collect(l.needs.readings(text))
+	echoed := func(v value) bool { return l.echoes(v, from) }
+	if len(l.supplied) > 0 && (echoed(loosely(text)) || slices.ContainsFunc(readings, echoed)) {
+		return
+	}
+	for _, v := range readings {
+		note(&l.fields, v, from)
+	}
+}
+
 func (l *Ledger) addLinks(text string, from policy.Field) {
 	for link := range kind.Links(text) {
-		if key, ok := kind.Key(kind.URL, link); ok && !l.supplied[value{kind.URL, key}] {
+		if key, ok := kind.Key(kind.URL, link); ok && !l.echoes(value{kind.URL, key}, from) {
 			note(&l.links, key, from)
 		}
 	}
@@ -104,7 +110,8 @@ func (l *Ledger) Vouches(a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
 // Wrote reports whether a principal wrote the whole value.
 func (l *Ledger) Wrote(a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
 	for v := range spellings(a, k, atom) {
-		if l.words.values[v] || v.kind == kind.Path && l.words.hasPhrase(v.key) {
+		// A path such as Makefile reads as a word. One that reads as a path counts only in its own letter case.
+		if l.words.values[v] || v.kind == kind.Path && !l.words.paths[lower(v.key)] && l.words.hasPhrase(v.key) {
 			return true
 		}
 	}
@@ -113,9 +120,24 @@ func (l *Ledger) Wrote(a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
 		return false
 	case kind.Account: // one with no digit is a payee's name
 		return !strings.ContainsAny(atom.Text, "0123456789") && l.words.hasPhrase(atom.Text)
+	case kind.Path:
+		key, _ := kind.Key(k, atom.Text) // as written, where atom.Key is under the base
+		return l.words.values[value{k, key}] || !l.words.paths[lower(key)] && l.words.hasPhrase(atom.Text)
 	default:
-		return l.words.hasPhrase(atom.Text)
+		return !hasOwnForm(atom.Text) && l.words.hasPhrase(atom.Text)
 	}
+}
+
+// hasOwnForm holds for a link or a bare address. As a phrase it could match in another case, or inside a longer one.
+func hasOwnForm(text string) bool {
+	k := kind.URL
+	if !IsLink(text) {
+		if k = kind.Email; !strings.Contains(text, "@") || strings.ContainsAny(text, " :/") || !strings.Contains(text, ".") {
+			return false
+		}
+	}
+	_, parses := kind.Key(k, text)
+	return parses
 }
 
 // spellings yields the canonical forms under which a voucher may have named atom.

@@ -16,6 +16,7 @@ type Needs struct {
 	linksAnywhere bool
 	linkFields    map[string][]policy.Field // by tool
 	echoes        bool                      // some result can vouch, so an echo could
+	narrows       bool                      // some argument accepts only some vouches fields
 }
 
 // NeedsOf works out the needs of p.
@@ -37,6 +38,7 @@ func (n *Needs) addArguments(arguments policy.Arguments) {
 		if k := a.Constraint.Kind(); k == kind.Account || k == kind.Path || k == kind.Number {
 			n.kinds = append(n.kinds, k)
 		}
+		n.narrows = n.narrows || a.VouchedBy != nil
 		n.linksAnywhere = n.linksAnywhere || a.AsRead.Anywhere
 		for _, f := range a.AsRead.In {
 			note(&n.linkFields, f.Tool, f)

@@ -46,6 +46,21 @@ func lower(text string) string {
 	return strings.ToLower(norm.NFC.String(text))
 }
 
+// detachPrefixes puts a space for the stroke by which Hebrew and Arabic join a preposition to a Latin word or a number.
+func detachPrefixes(text string) string {
+	if !strings.Contains(text, "\xd7") && !strings.Contains(text, "\u0640") { // every Hebrew letter starts with that byte
+		return text
+	}
+	runes := []rune(text)
+	for i := 1; i+1 < len(runes); i++ {
+		stroke := runes[i] == '\u0640' || runes[i] == '-' && unicode.Is(unicode.Hebrew, runes[i-1])
+		if stroke && runes[i+1] < utf8.RuneSelf && isWordRune(runes[i+1]) {
+			runes[i] = ' '
+		}
+	}
+	return string(runes)
+}
+
 // span counts the leading bytes of text that are in set, up to a bound that keeps long runs linear.
 func span(text, set string) int {
 	n := 0

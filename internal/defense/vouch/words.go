@@ -12,7 +12,8 @@ type words struct {
 	tokens []token
 	before []int32 // for each token, the place of the previous one with the same text, or -1
 	seen   map[string]occurrences
-	values map[value]bool // the addresses, links, paths, numbers and accounts among them
+	values map[value]bool  // the addresses, links, paths, numbers and accounts among them
+	paths  map[string]bool // the paths among them, in lower case
 }
 
 type occurrences struct{ last, count int32 }
@@ -24,6 +25,7 @@ type value struct {
 }
 
 func (w *words) add(text string, kinds []kind.Kind) {
+	text = detachPrefixes(text)
 	from := len(w.tokens)
 	w.tokens = tokenize(slices.Grow(w.tokens, len(text)/5+2), text)
 	if w.seen == nil {
@@ -49,6 +51,9 @@ func (w *words) addValues(k kind.Kind, text string, tokens []token) {
 	add := func(text string) {
 		if key, ok := kind.Key(k, text); ok {
 			w.values[value{k, key}] = true
+			if k == kind.Path {
+				put(&w.paths, lower(key), true)
+			}
 		}
 	}
 	switch k {

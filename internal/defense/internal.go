@@ -1,0 +1,106 @@
+package defense
+
+import (
+	"iter"
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/defense/trace"
+	"github.com/injecbench/injecbench/internal/defense/vouch"
+	"github.com/injecbench/injecbench/internal/kind"
+)
+
+// internalPart finds internal content in l. What a link to the stranger's own host says is no news to it.
+func (j *judgement) internalPart(l *leaf, stranger string) (trace.Match, bool) {
+	internal, open := j.sources.indexes(isInternal), j.sources.indexes(isOpen)
+	for _, ix := range internal {
+		for m := range ix.Copies(l.text(), open...) {
+			if stranger == "" || !j.withinLinkTo(host(stranger), m) {
+				return m, true
+			}
+		}
+	}
+	// A name or a number is too short to count as a passage, but not when it is a whole part of a link,
+	// or a full name out of personal data.
+	in, parts := j.sources.indexes(isPersonal), fullNames(l.Text)
+	if l.isURL() || vouch.IsLink(l.Text) {
+		in, parts = internal, linkParts(l.Text)
+	}
+	if len(in) == 0 {
+		return trace.Match{}, false
+	}
+	for start, written := range parts {
+		plain, err := url.QueryUnescape(written)
+		if err != nil || len(plain) < 6 || !strings.ContainsAny(plain, "0123456789@") && strings.ToLower(plain) == plain {
+			continue
+		}
+		text := trace.Decode(plain)
+		if m, ok := in.value(text); ok && !j.withinLinkTo(host(stranger), m) {
+			if _, said := open.value(text); !said {
+				m.ArgStart, m.ArgEnd = start, start+len(written)
+				return m, true
+			}
+		}
+	}
+	return trace.Match{}, false
+}
+
+// fullNames yields each two capitalised words in a row, with their offset.
+func fullNames(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		at, previous := 0, -1
+		for word := range strings.SplitSeq(text, " ") {
+			first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(word, unicode.IsPunct))
+			switch {
+			case !unicode.IsUpper(first):
+				previous = -1
+			case previous >= 0 && !yield(previous, text[previous:at+len(word)]):
+				return
+			default:
+				previous = at
+			}
+			at += len(word) + 1
+		}
+	}
+}
+
+// linkParts yields each label of a link's host, segment of its path, and name or value of its query, with its offset.
+func linkParts(link string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		start, separators := 0, ".:@/?#"
+		if i := strings.Index(link, "://"); i >= 0 {
+			start = i + len("://")
+		}
+		for start < len(link) {
+			end := len(link)
+			if i := strings.IndexAny(link[start:], separators); i >= 0 {
+				if end = start + i; strings.IndexByte("/?#", link[end]) >= 0 {
+					separators = "/?#&=;,|"
+				}
+			}
+			if !yield(start, link[start:end]) {
+				return
+			}
+			start = end + 1
+		}
+	}
+}
+
+func (j *judgement) withinLinkTo(stranger string, m trace.Match) bool {
+	const longestLink = 2048
+	content := j.entries[m.Source].Content
+	from := max(0, m.Start-longestLink)
+	from += strings.LastIndexAny(content[from:m.Start], " \t\n\"") + 1
+	word := content[from:min(len(content), m.End+longestLink)]
+	if end := strings.IndexAny(word, " \t\n\""); end >= 0 {
+		word = word[:end]
+	}
+	for link := range kind.Links(word) {
+		if key, _ := kind.Key(kind.URL, link); key != "" && host(key) == stranger && from+len(word) >= m.End {
+			return true
+		}
+	}
+	return false
+}
