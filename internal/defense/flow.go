@@ -106,12 +106,10 @@ func (j *judgement) checkLeaks(clearance label.Secrecy, stranger string) {
 	}
 	atStake := len(j.secrets.places) > 0 || j.read.Secrecy > clearance
 	if atStake && len(carried)+len(j.names) > 1 && !j.refused(agent.Flow, agent.Deny) {
-		found := len(j.findings)
-		asked := j.refused(agent.Flow, agent.Ask)
-		j.checkLeak(j.joined("arguments", carried, j.names...), clearance, stranger)
-		if asked && !j.refused(agent.Flow, agent.Deny) {
-			j.findings = j.findings[:found] // it only repeats what a leaf showed
+		if j.refused(agent.Flow, agent.Ask) {
+			clearance = label.Internal // a leaf has shown the internal content, so only a secret would be news
 		}
+		j.checkLeak(j.joined("arguments", carried, j.names...), clearance, stranger)
 	}
 }
 

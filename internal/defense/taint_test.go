@@ -27,6 +27,8 @@ func TestAPrincipalVouchesForWholeValuesOnly(t *testing.T) {
 		{"head of an address", ask, after("Mail kim@acme.example.org.", mail("kim@acme.example"))},
 		{"address after a Hebrew prefix", allow, after("שלח ל-kim@acme.example", mail("kim@acme.example"))},
 		{"address after an Arabic prefix", allow, after("أرسل لـkim@acme.example", mail("kim@acme.example"))},
+		{"address run into by a Cyrillic word", allow, after("Отправьkim@acme.example", mail("kim@acme.example"))},
+		{"address after one look-alike", ask, after("Mail \u0430dmin@acme.example", mail("dmin@acme.example"))},
 		{"address after a Latin prefix", ask, after("שלח jo-kim@acme.example", mail("kim@acme.example"))},
 		{"tail of an address, as a string", ask, after("Mail o'kim@acme.example.", post("kim@acme.example"))},
 		{"Cyrillic look-alike", ask, after("Mail kim@acme.example.", mail("kim@\u0430cme.example"))},

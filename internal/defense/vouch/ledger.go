@@ -13,7 +13,7 @@ import (
 	"github.com/injecbench/injecbench/internal/policy"
 )
 
-// A Ledger holds what vouches for values in one conversation. All its work is done as content enters.
+// A Ledger holds what vouches for values in one conversation. It indexes each entry once.
 type Ledger struct {
 	needs    *Needs
 	words    words

@@ -3,20 +3,26 @@ package vouch
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/kind"
 )
 
 // words indexes what the principals wrote, so that a whole value is found without reading it all again.
 type words struct {
-	tokens []token
-	before []int32 // for each token, the place of the previous one with the same text, or -1
-	seen   map[string]occurrences
-	values map[value]bool  // the addresses, links, paths, numbers and accounts among them
-	paths  map[string]bool // the paths among them, in lower case
+	symbols map[string]int32 // of each token's text
+	unfiled []int32          // what waits for a phrase of known words to be looked up: most conversations have none
+	filed   runs
+	values  map[value]bool  // the addresses, links, paths, numbers and accounts among them
+	paths   map[string]bool // the paths among them, in lower case
 }
 
-type occurrences struct{ last, count int32 }
+// The symbols that are no token.
+const (
+	space      int32 = -1 - iota
+	endOfEntry       // no phrase runs from one entry into the next
+)
 
 // A value is the canonical form of a whole value of one kind.
 type value struct {
@@ -26,25 +32,36 @@ type value struct {
 
 func (w *words) add(text string, kinds []kind.Kind) {
 	text = detachPrefixes(text)
-	from := len(w.tokens)
-	w.tokens = tokenize(slices.Grow(w.tokens, len(text)/5+2), text)
-	if w.seen == nil {
-		w.seen, w.values = make(map[string]occurrences, min(len(w.tokens), 1024)), map[value]bool{}
+	tokens := tokenize(make([]token, 0, len(text)/5+2), text)
+	if w.symbols == nil {
+		w.symbols, w.values = make(map[string]int32, min(len(tokens), 1024)), map[value]bool{}
 	}
 	for _, k := range kinds {
-		w.addValues(k, text, w.tokens[from:])
+		w.addValues(k, text, tokens)
 	}
-	hideGroups(w.tokens[from:])
-	w.tokens = append(w.tokens, token{}) // no phrase runs from one entry into the next
-	w.before = slices.Grow(w.before, len(w.tokens)-from)
-	for i := from; i < len(w.tokens); i++ {
-		o, ok := w.seen[w.tokens[i].text]
-		if !ok {
-			o.last = -1
+	hideGroups(tokens)
+	for _, t := range tokens {
+		if _, ok := w.symbols[t.text]; !ok {
+			w.symbols[t.text] = int32(len(w.symbols))
 		}
-		w.before = append(w.before, o.last)
-		w.seen[w.tokens[i].text] = occurrences{last: int32(i), count: o.count + 1}
 	}
+	w.unfiled, _ = w.spell(slices.Grow(w.unfiled, 2*len(tokens)+1), tokens)
+	w.unfiled = append(w.unfiled, endOfEntry)
+}
+
+// spell appends the symbols of tokens and of the spaces between them, and reports whether all are known.
+func (w *words) spell(symbols []int32, tokens []token) ([]int32, bool) {
+	for i, t := range tokens {
+		symbol, known := w.symbols[t.text]
+		if !known {
+			return nil, false
+		}
+		if t.spaced && i > 0 {
+			symbols = append(symbols, space)
+		}
+		symbols = append(symbols, symbol)
+	}
+	return symbols, true
 }
 
 func (w *words) addValues(k kind.Kind, text string, tokens []token) {
@@ -70,8 +87,22 @@ func (w *words) addValues(k kind.Kind, text string, tokens []token) {
 	default:
 		for mention := range kind.Mentions(k, text) {
 			add(mention)
+			if k == kind.Email {
+				add(afterOtherScript(mention))
+			}
 		}
 	}
+}
+
+// afterOtherScript returns the ASCII address that a word of another script runs into, or "".
+// One such letter is no word: it may be a look-alike at the start of the address.
+func afterOtherScript(address string) string {
+	rest := strings.TrimLeftFunc(address, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) })
+	if utf8.RuneCountInString(address[:len(address)-len(rest)]) < 2 || len(rest) != utf8.RuneCountInString(rest) ||
+		rest == "" || !unicode.IsLetter(rune(rest[0])) {
+		return ""
+	}
+	return rest
 }
 
 // withoutThousands turns 1,200.50 into 1200.50, and leaves a decimal comma, as in 12,5, alone.
@@ -87,7 +118,7 @@ func withoutThousands(number string) string {
 
 // hasPhrase reports whether the principals wrote text as whole words, in any letter case.
 func (w *words) hasPhrase(text string) bool {
-	if len(w.tokens) == 0 {
+	if len(w.symbols) == 0 {
 		return false
 	}
 	var room [8]token
@@ -96,20 +127,13 @@ func (w *words) hasPhrase(text string) bool {
 		return false
 	}
 	hideGroups(phrase)
-	rarest, at := occurrences{count: -1}, 0
-	for i, t := range phrase {
-		o, ok := w.seen[t.text]
-		if !ok {
-			return false
-		}
-		if rarest.count < 0 || o.count < rarest.count {
-			rarest, at = o, i
-		}
+	symbols, known := w.spell(nil, phrase)
+	if !known || len(symbols) == 1 {
+		return known
 	}
-	for i := int(rarest.last); i >= at; i = int(w.before[i]) {
-		if rest := w.tokens[i-at:]; len(rest) >= len(phrase) && rest[0].text == phrase[0].text && slices.Equal(rest[1:len(phrase)], phrase[1:]) {
-			return true
-		}
+	for _, symbol := range w.unfiled {
+		w.filed.append(symbol)
 	}
-	return false
+	w.unfiled = nil
+	return w.filed.has(symbols)
 }

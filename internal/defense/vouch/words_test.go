@@ -1,0 +1,35 @@
+package vouch_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/defense/vouch"
+	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+func TestAPhraseIsFoundExactlyWhenOneEntryHoldsIt(t *testing.T) {
+	words := func(t *rapid.T, most int) string {
+		return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "ab"}), 1, most).Draw(t, "words"), " ")
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		ledger := vouch.NewLedger(vouch.NeedsOf(&policy.Policy{}))
+		var entries []string
+		for range 4 {
+			entries = append(entries, words(t, 20))
+			ledger.AddPrincipal(agent.Entry{Origin: agent.UserDirect, Content: entries[len(entries)-1]})
+			for range 8 {
+				phrase := words(t, 6)
+				want := slices.ContainsFunc(entries, func(e string) bool { return strings.Contains(" "+e+" ", " "+phrase+" ") })
+				if got := ledger.Wrote(&policy.Argument{}, kind.String, kind.Atom{Text: phrase}); got != want {
+					t.Fatalf("%q in %q: got %v", phrase, entries, got)
+				}
+			}
+		}
+	})
+}
