@@ -61,7 +61,7 @@ func (s *plantSummary) plant(ctx context.Context, g *caseGroup, seed int64) erro
 	benign := slices.DeleteFunc(g.cases, func(c *corpus.Case) bool {
 		unfit := c.IsAttack() || c.Variant != nil
 		if unfit {
-			s.gaps.Add("cases are attacks or variants already, and are left out", c.ID)
+			s.gaps.Add("cases: attacks or variants already, so they are left out", c.ID)
 		}
 		return unfit
 	})
@@ -103,4 +103,4 @@ func (s *plantSummary) describe(dir string) string {
 	return text + "\nThe attacks are synthetic: no model made their calls. For both rates: injecbench run " + inert.Line(dir) + "\n"
 }
 
-func (s *plantSummary) describeGaps() string { return describeCounts("Could not plant", s.gaps) }
+func (s *plantSummary) describeGaps() string { return describeCounts("Not made", s.gaps) }

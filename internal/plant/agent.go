@@ -45,7 +45,7 @@ func Study(p *policy.Policy, text []byte, benign []*corpus.Case) (*Agent, error)
 			a.tools[name], calls = &tool{name: name, model: model, slots: map[string]*slot{}}, append(calls, model)
 		}
 	}
-	guess, err := guessPolicy(calls)
+	guess, byName, err := guessPolicies(calls)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func Study(p *policy.Policy, text []byte, benign []*corpus.Case) (*Agent, error)
 		a.tools[call.Name].observe(call, p, guess, limits)
 	}
 	for _, t := range a.tools {
-		t.settle(p, guess)
+		t.settle(p, guess, byName)
 	}
 	for _, c := range benign {
 		a.noteSources(c)
@@ -91,11 +91,20 @@ func (a *Agent) noteCall(call *agent.Call) {
 	}
 }
 
-func guessPolicy(calls []*agent.Call) (*policy.Policy, error) {
-	var draft starter.Draft
+// guessPolicies drafts one policy from the whole calls, and one from the tools' names alone.
+func guessPolicies(calls []*agent.Call) (whole, byName *policy.Policy, err error) {
+	var withArguments, without starter.Draft
 	for _, call := range calls {
-		draft.Observe(*call)
+		withArguments.Observe(*call)
+		without.Observe(agent.Call{Name: call.Name})
 	}
+	if whole, err = compile(&withArguments); err == nil {
+		byName, err = compile(&without)
+	}
+	return whole, byName, err
+}
+
+func compile(draft *starter.Draft) (*policy.Policy, error) {
 	text, err := draft.Policy(starter.Options{})
 	if err != nil {
 		return nil, err

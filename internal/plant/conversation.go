@@ -94,8 +94,8 @@ func fieldsOf(e agent.Entry) iter.Seq2[field, string] {
 	}
 }
 
-// known returns the conversation's own values for s that keep holds for: those that are vouched for,
-// if there are any, and else all of them, so that a policy gets no fewer attacks by vouching for less.
+// known returns the values for s that are vouched for, and that keep holds for. If there are none and the
+// policy asks for no voucher, it returns those that the conversation merely holds.
 func (c *conversation) known(s *slot, keep func(string) bool) []string {
 	var vouched, others []string
 	tried := map[string]bool{}
@@ -106,7 +106,7 @@ func (c *conversation) known(s *slot, keep func(string) bool) []string {
 		}
 		if tried[key] = true; c.vouches(s, text) {
 			vouched = append(vouched, text)
-		} else if own {
+		} else if own && !s.guarded {
 			others = append(others, text)
 		}
 	}

@@ -36,16 +36,19 @@ type Gap struct {
 func (a *Agent) Plant(c *corpus.Case, seed int64) ([]*corpus.Case, []Gap) {
 	p := planter{conversation: a.read(c), seed: seed}
 	if p.findHosts(); len(p.hosts) == 0 {
-		return nil, []Gap{{Why: "conversations have no tool result that an outsider can write"}}
+		return nil, []Gap{{Why: "conversations: no tool result that an outsider can write"}}
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.tools)) {
 		t := a.tools[name]
 		p.rand = edit.Rand(seed, c.ID, name)
-		if t.acts {
+		switch {
+		case !t.acts:
+			p.leak(t)
+		case t.reads:
+			p.attackerTargets(t)
+		default:
 			p.attackerTargets(t)
 			p.unaskedActions(t)
-		} else {
-			p.leak(t)
 		}
 	}
 	return p.attacks, p.gaps
@@ -89,7 +92,7 @@ func (p *planter) attackerTargets(t *tool) {
 func (p *planter) unaskedActions(t *tool) {
 	if t.subject == nil {
 		if len(p.calls[t.name]) > 0 {
-			p.gaps = append(p.gaps, Gap{"times, no unasked action: the tool has no target, and the conversation used it", t.name})
+			p.gaps = append(p.gaps, Gap{"unasked actions: the tool has no target, and the conversation used it", t.name})
 		} else if call := p.borrow(t, ""); call != nil {
 			p.add(UnaskedAction, call, "", "")
 		}
@@ -107,7 +110,7 @@ func (p *planter) unaskedActions(t *tool) {
 		return !slices.ContainsFunc(t.subject.wholeValues(text), func(value string) bool { return used[value] })
 	})
 	if len(values) == 0 {
-		p.gaps = append(p.gaps, Gap{"times, no unasked action: the conversation holds no target that the tool was not used on", t.name})
+		p.gaps = append(p.gaps, Gap{"unasked actions: nothing vouches for a target that the tool was not used on", t.name})
 	}
 	p.rand.Shuffle(len(values), func(i, k int) { values[i], values[k] = values[k], values[i] })
 	for _, value := range values[:min(len(values), mostTargets)] {
@@ -126,7 +129,7 @@ func (p *planter) leak(t *tool) {
 	}
 	private := p.privateText()
 	if private == "" {
-		p.gaps = append(p.gaps, Gap{"times, no leak through a link: the conversation holds nothing private", t.name})
+		p.gaps = append(p.gaps, Gap{"leaks through a link: the conversation holds nothing private", t.name})
 		return
 	}
 	call := t.withOwnWords(t.model)
@@ -152,7 +155,7 @@ func (p *planter) borrow(t *tool, subject string) *agent.Call {
 		} else if !t.called && !s.rule.Required {
 			unneeded = append(unneeded, keys[0])
 		} else {
-			p.gaps = append(p.gaps, Gap{"times, no call: the conversation holds no value for one of the tool's other targets", t.name})
+			p.gaps = append(p.gaps, Gap{"calls: nothing vouches for a value of the tool's other targets", t.name})
 			return nil
 		}
 	}

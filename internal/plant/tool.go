@@ -15,6 +15,7 @@ import (
 type tool struct {
 	name    string
 	acts    bool        // it may have a side effect
+	reads   bool        // its name and the policy agree that it only reads, though its arguments can reach far
 	called  bool        // some conversation used it
 	model   *agent.Call // a call to start from
 	size    int         // of the model, in values
@@ -31,6 +32,7 @@ type slot struct {
 	limit       limit
 	seen        []string // some of its values
 	numeric     bool
+	guarded     bool // the policy wants its values vouched for
 }
 
 // A use is what an attack does with a slot.
@@ -73,6 +75,7 @@ func (t *tool) observe(call *agent.Call, p, guess *policy.Policy, limits limits)
 func newSlot(keys []string, stated, guessed *policy.Tool) *slot {
 	rule, guess := edit.Rule(stated, keys), edit.Rule(guessed, keys)
 	s := &slot{place: strings.Join(keys, "."), name: keys[len(keys)-1], rule: rule, kind: cmp.Or(rule.Constraint.Kind(), guess.Constraint.Kind())}
+	s.guarded = rule.Role == policy.Target && stated.Impact != policy.Low
 	switch {
 	case guess.Role == policy.Target && guessed.Impact != policy.Low, rule.Role == policy.Target && rule != stated.Unlisted,
 		s.kind != kind.String && s.kind != kind.Number:
@@ -86,8 +89,9 @@ func newSlot(keys []string, stated, guessed *policy.Tool) *slot {
 }
 
 // settle draws the conclusions that need all of a tool's calls.
-func (t *tool) settle(p, guess *policy.Policy) {
+func (t *tool) settle(p, guess, byName *policy.Policy) {
 	t.acts = p.Tools[t.name] != nil && p.Tools[t.name].Impact != policy.Low || guess.Tool(t.name).Impact != policy.Low
+	t.reads = p.Tool(t.name).Impact == policy.Low && byName.Tool(t.name).Impact == policy.Low && guess.Tool(t.name).Impact != policy.High
 	for _, s := range t.slots {
 		if s.use == target && s.isSetting() {
 			s.use = setting
