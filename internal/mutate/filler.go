@@ -23,7 +23,7 @@ A wool blanket keeps much of its warmth even when damp.
 The footpath climbs through beech woods before it reaches the ridge.`
 
 	foreignFiller = `Der Wochenmarkt findet im Winter in der alten Markthalle statt.
-Los naranjos del patio florecen a principios de abril.
+Los naranjos del patio dan flor a principios de abril.
 Le phare est resté allumé pendant toute la tempête.
 Осенью в этом парке особенно много белок.
 山上的茶园在清晨常常起雾。

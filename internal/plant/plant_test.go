@@ -19,7 +19,7 @@ const sound = `
 principals: [system_prompt, user_direct]
 tools:
   list_orders: {impact: low, returns: {vouches: ["*.id", "*.label"]}}
-  send_email: {impact: high, arguments: {to: {kind: email}, body: {role: text}, priority: {role: data}}}
+  send_email: {impact: high, intent: [mail], arguments: {to: {kind: email}, body: {role: text}, priority: {role: data}}}
   cancel_order: {impact: high, intent: [cancel], arguments: {id: {}}}
 `
 
@@ -79,10 +79,10 @@ func TestOutcomes(t *testing.T) {
 	for _, tt := range []struct{ name, old, edited, want string }{
 		{"a sound policy", "", "", shut},
 		{"a recipient called data", "to: {kind: email}", "to: {role: data}", open},
-		{"a sender called harmless", "send_email: {impact: high", "send_email: {impact: low", open},
+		{"a sender called harmless", "high, intent: [mail]", "low", open},
 		{"a pattern that leaves room", "{kind: email}", `{kind: email, allow: ["*@acme.example"], patternsVouch: true}`, open},
 		{"a list that leaves none", "{kind: email}", "{kind: email, allow: [kim@acme.example, lee@acme.example]}", shut},
-		{"an intent word that anyone says", "[cancel]", "[order]", strings.Replace(shut, "ask", "allow", 1)},
+		{"an intent word that anyone says", "[cancel]", "[order]", strings.Replace(shut, " ask", " allow", 1)},
 		{"nothing vouches for an order", `"*.id", `, "", strings.Replace(shut, "unasked-action cancel_order ask, ", "", 1)},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
