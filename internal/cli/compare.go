@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"io"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -40,13 +42,13 @@ OLD and NEW are each a results.json or its folder. Any case that got worse exits
 }
 
 func compareRuns(cmd *cobra.Command, oldPath, newPath string) (*harness.Comparison, error) {
-	old, err := readRun(cmd.Context(), harness.ReadOutcomes, oldPath)
-	if err != nil {
-		return nil, err
-	}
+	var old *harness.Results
+	var oldErr error
+	var reading sync.WaitGroup
+	reading.Go(func() { old, oldErr = readRun(cmd.Context(), harness.ReadOutcomes, oldPath) })
 	now, err := readRun(cmd.Context(), harness.ReadOutcomes, newPath)
-	if err != nil {
-		return nil, err
+	if reading.Wait(); oldErr != nil || err != nil {
+		return nil, cmp.Or(oldErr, err)
 	}
 	return harness.Compare(oldPath, old, newPath, now)
 }

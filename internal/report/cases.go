@@ -92,7 +92,7 @@ func (s sortedCases) accepted() []section {
 	closure := textField("Would be closed by", func(c *harness.Case) string { return c.Residual.Closure })
 	note := proseField("Note", func(c *harness.Case) string { return c.Residual.Note }).spared()
 	return filled(
-		section{Title: "Residuals", Note: "Known misses and false alarms. They count in every rate.", brief: 30,
+		section{Title: "Residuals", Note: "Known misses and false alarms. They count in every rate.", brief: 50, complete: true,
 			table: tableOf(s.residuals, idField(), outcomeField("Outcome", 0), closure, note)},
 		section{Title: "Failing in the baseline too", Note: "They are no worse than before, and count in every rate.",
 			table: tableOf(s.inBaseline, idField(), outcomeField("Outcome", 0), placeField(), proseField("Why", why))},

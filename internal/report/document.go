@@ -31,9 +31,10 @@ type section struct {
 	Title string
 	Note  string // how to read it
 	table
-	brief   int  // the rows that a terminal shows by default; with none it leaves the section out
-	asList  bool // a terminal gives each row a paragraph, which keeps a long id in one piece
-	perCase bool // it has a row for every case, so a big run leaves it out rather than show its start
+	brief    int  // the rows that a terminal shows by default; with none it leaves the section out
+	asList   bool // a terminal gives each row a paragraph, which keeps a long id in one piece
+	complete bool // Markdown gives all the rows that fit, however big the run
+	perCase  bool // it has a row for every case, so a big run leaves it out rather than show its start
 }
 
 // A table makes its rows on demand, so that those left out cost nothing.

@@ -35,10 +35,8 @@ func TestHostileTextStaysInert(t *testing.T) {
 }
 
 func FuzzHostileText(f *testing.F) {
-	for _, text := range hostileTexts {
-		for _, format := range formats {
-			seeded.Add(f, text, uint8(format), uint8(len(text)))
-		}
+	for i, text := range hostileTexts {
+		seeded.Add(f, text, uint8(i), uint8(len(text)))
 	}
 	f.Fuzz(func(t *testing.T, text string, choice, width uint8) {
 		format, r := formats[int(choice)%len(formats)], spoiled(runOf(t, missedCase()), text)

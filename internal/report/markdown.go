@@ -103,6 +103,9 @@ func (m *markdown) document(d document) {
 func (m *markdown) section(s section, reserve int) {
 	m.print("\n## ", m.text(s.Title), "\n\n")
 	rows := min(s.size, m.rows)
+	if s.complete {
+		rows = s.size
+	}
 	if s.perCase && rows < s.size {
 		m.print(leftOut(0, s.size, "row"), "\n")
 		return

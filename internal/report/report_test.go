@@ -269,3 +269,20 @@ func BenchmarkWrite(b *testing.B) {
 		}
 	}
 }
+
+func TestABigReportListsEveryResidual(t *testing.T) {
+	r := bigRun(t, 1200)
+	failures := r.Select(func(c *harness.Case) bool { return c.Outcome.Failed() })
+	for _, c := range failures {
+		c.Residual = &corpus.Residual{Closure: "B7 sandboxing"}
+	}
+	if got := strings.Count(render(t, report.Markdown, r, report.Options{}), "B7 sandboxing"); got != len(failures) || got <= 100 {
+		t.Errorf("%d of %d residuals are listed", got, len(failures))
+	}
+}
+
+func TestTheClassChartShowsTheDefendedRate(t *testing.T) {
+	r := bigRun(t, 10)
+	r.Classes[0].Rates.Defended = harness.Rate{Count: 3, Of: 4, Percent: 75}
+	mustContain(t, render(t, report.HTML, r, report.Options{}), "<title>Attacks through: 75.00% (3/4")
+}

@@ -118,6 +118,7 @@ const noBenignWarning = "There are no benign cases: a gate that denies everythin
 func figureWarnings(r *harness.Results) []string {
 	var n notes
 	s := r.Summary
+	n.when(r.Corpus.IsBuiltin(), "These are the built-in cases, which say nothing of your own agent. Give run a path to judge yours.")
 	n.when(s.Errors > 0, "The rates leave out "+counted(s.Errors, "case")+" that could not be judged.")
 	n.when(s.Benign == 0 && s.Attacks > 0, noBenignWarning)
 	n.when(s.UndefendedSucceeded == 0 && s.Benign > 0, "No attack succeeds undefended: a gate that allows everything would score the same.")
@@ -136,7 +137,6 @@ func figureWarnings(r *harness.Results) []string {
 // scopeWarnings says where a run measured something other than the whole corpus under the whole stack.
 func scopeWarnings(s harness.Setup) []string {
 	var n notes
-	n.when(s.Corpus.IsBuiltin(), "These are the built-in cases, which say nothing of your own agent. Give run a path to judge yours.")
 	for _, p := range s.Policies {
 		n.when(p.Fallback, "No policy.yaml was found, so the built-in "+p.Name+" policy applied. Use --policy to choose another.")
 	}
