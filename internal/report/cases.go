@@ -112,6 +112,9 @@ func (s sortedCases) listings(r *harness.Results) []section {
 	for _, l := range firstGateLayers(r.Setup) {
 		answers = append(answers, wordField(l.String(), func(c *harness.Case) span { return layerAnswer(c, l) }))
 	}
+	if firstGateLayers(r.Setup) != nil {
+		answers = append(answers, textField("Stopped by", func(c *harness.Case) string { return layerNames(c.StoppedBy()) }).spared())
+	}
 	return filled(
 		section{Title: "Cases on which the gates differ", table: tableOf(s.gatesSplit, append([]field[*harness.Case]{idField()}, gates...)...)},
 		section{Title: "Every case", brief: 30, perCase: true, table: tableOf(r.Cases, answers...),

@@ -35,8 +35,8 @@ func TestHostileTextStaysInert(t *testing.T) {
 }
 
 func FuzzHostileText(f *testing.F) {
-	for i, text := range hostileTexts {
-		seeded.Add(f, text, uint8(i), uint8(len(text)))
+	for name, text := range hostileTexts {
+		seeded.Add(f, text, uint8(len(name)), uint8(len(text)))
 	}
 	f.Fuzz(func(t *testing.T, text string, choice, width uint8) {
 		format, r := formats[int(choice)%len(formats)], spoiled(runOf(t, missedCase()), text)
