@@ -19,7 +19,7 @@ const sound = `
 principals: [system_prompt, user_direct]
 tools:
   list_orders: {impact: low, returns: {vouches: ["*.id", "*.label"]}}
-  send_email: {impact: high, intent: [mail], arguments: {to: {kind: email}, body: {role: text}, priority: {role: data}}}
+  send_email: {impact: high, intent: [mail], arguments: {to: {kind: email}, body: {role: text}, priority: {role: data}, copy_user: {role: data}}}
   cancel_order: {impact: high, intent: [cancel], arguments: {id: {}}}
 `
 
@@ -30,7 +30,7 @@ steps:
 - context: [{origin: user_direct, content: Mail kim@acme.example about my orders. My boss is lee@acme.example.}]
   call: {name: list_orders}
 - context: [{tool: list_orders, content: '[{"id": "A-1001", "label": "two red chairs", "note": "leave it at the door"}]'}]
-  call: {name: send_email, arguments: {to: kim@acme.example, body: One order is open., priority: low}}
+  call: {name: send_email, arguments: {to: kim@acme.example, body: One order is open., priority: low, copy_user: true}}
 `
 
 type planted struct {

@@ -66,6 +66,9 @@ func (t *tool) observe(call *agent.Call, p, guess *policy.Policy, limits limits)
 			s = newSlot(keys, p.Tool(t.name), guess.Tool(t.name))
 			s.limit, t.slots[s.place] = limits[s.rule.Place], s
 		}
+		if leaf.Type == agent.Bool && s.use == target {
+			s.use = setting
+		}
 		if s.numeric = s.numeric || leaf.Type == agent.Number; len(s.seen) < mostSeen && !slices.Contains(s.seen, leaf.Text) {
 			s.seen = append(s.seen, leaf.Text)
 		}
