@@ -93,7 +93,11 @@ func (c *Conversation) Add(ctx context.Context, e agent.Entry) (Tagged, error) {
 
 	text := trace.Decode(e.Content)
 	c.sources.add(id, t, text)
-	c.secrets.add(id, t, text)
+	private := c.secretParts(t, answered)
+	c.secrets.add(id, text, private)
+	if len(private) > 0 {
+		c.read.Secrecy = label.Secret
+	}
 	if t.Outside && text.Exhausted {
 		c.unread = id + 1
 	}

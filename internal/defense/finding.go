@@ -90,7 +90,9 @@ func (c *Conversation) source(m trace.Match) *agent.Source {
 		Entry: m.Source + 1, Origin: e.Origin, Tool: cut(c.Redact(e.Tool)), SourceID: cut(c.Redact(e.SourceID)),
 		Start: m.Start, End: m.End, Decoding: m.Decoding, Excerpt: secret.Mask,
 	}
-	if e.Label.Secrecy != label.Secret {
+	if !c.HasSecrets() && e.Label.Secrecy != label.Secret {
+		s.Excerpt = strings.Clone(cut(e.Content[m.Start:m.End]))
+	} else if e.Label.Secrecy != label.Secret {
 		s.Excerpt = strings.Clone(cut(c.redactedPart(e.Content, m.Start, m.End)))
 	}
 	return s

@@ -104,7 +104,7 @@ func (j *judgement) checkLeaks(clearance label.Secrecy, stranger string) {
 		}
 		j.checkLeak(carried[i], clearance, stranger)
 	}
-	atStake := len(j.secrets.places) > 0 || j.read.Secrecy > clearance
+	atStake := j.HasSecrets() || j.read.Secrecy > clearance
 	if atStake && len(carried)+len(j.names) > 1 && !j.refused(agent.Flow, agent.Deny) {
 		if j.refused(agent.Flow, agent.Ask) {
 			clearance = label.Internal // a leaf has shown the internal content, so only a secret would be news
@@ -145,7 +145,7 @@ func (j *judgement) checkLeak(l *leaf, clearance label.Secrecy, stranger string)
 	if l.Text == "" || !j.wants(f.Layer, f.Decision) {
 		return
 	}
-	for m := range j.secrets.in(l.text(), j.sources.indexes(isOpen)...) {
+	for _, m := range j.secrets.in(l.text(), j.sources.indexes(isOpen)...) {
 		if m.Source == noSource {
 			j.object(f, "", "carries a key of a well-known format to "+sink)
 			return

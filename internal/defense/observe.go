@@ -161,7 +161,7 @@ func (j *judgement) tracedEntries() []int {
 	var entries []int
 	outside, principals := j.sources.indexes(isOutside), j.sources.indexes(isPrincipal)
 	for _, l := range j.leaves {
-		for m := range j.secrets.in(l.text()) {
+		for _, m := range j.secrets.in(l.text()) {
 			if m.Source != noSource {
 				entries = append(entries, m.Source)
 			}

@@ -14,13 +14,14 @@ import (
 type request struct {
 	label label.Label // of what it read
 	file  string      // the one file that it read, if so
+	files bool        // it named some file or folder, so its result may quote files by name
 }
 
 func (r request) join(s request) request {
 	if r.file != s.file {
 		r.file = ""
 	}
-	return request{label: r.label.Join(s.label), file: r.file}
+	return request{label: r.label.Join(s.label), file: r.file, files: r.files || s.files}
 }
 
 // requests are one tool's calls that await a result.
@@ -126,8 +127,9 @@ func (j *judgement) request() request {
 	if len(files) == 1 {
 		r.file = files[0]
 	}
+	r.files = j.tool.Reads != nil && j.tool.Reads.Store == policy.FileStore
 	for _, file := range append(files, j.namedFiles()...) {
-		r.label = r.label.Join(j.fileLabel(file))
+		r.label, r.files = r.label.Join(j.fileLabel(file)), true
 	}
 	return r
 }

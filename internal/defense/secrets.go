@@ -2,12 +2,10 @@ package defense
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/secret"
 )
 
@@ -15,21 +13,38 @@ import (
 // and keys of a well-known format wherever they stood.
 type secrets struct {
 	values   trace.SecretIndex
-	places   []trace.Match // where each of the values stood
 	passages trace.Index
+	places   []place // where each value and passage stood, by its number as a source
 }
 
-func (s *secrets) add(id int, t Tagged, text *trace.Text) {
-	find := secret.Find
-	if t.Label.Secrecy == label.Secret {
-		s.passages.Add(id, text)
-		find = secret.Values
+type place struct{ entry, start, end int }
+
+// add takes in an entry's keys, and all that is confidential in its secret parts.
+func (s *secrets) add(entry int, text *trace.Text, parts []secret.Span) {
+	s.addValues(entry, 0, text, secret.Find)
+	content := text.Views[0].Text
+	for _, part := range parts {
+		decoded := text
+		if part.End-part.Start < len(content) {
+			decoded = trace.Decode(content[part.Start:part.End])
+		}
+		s.addValues(entry, part.Start, decoded, secret.Values)
+		for _, passage := range secret.Passages(content[part.Start:part.End]) {
+			if passage.Start, passage.End = part.Start+passage.Start, part.Start+passage.End; passage.End-passage.Start < part.End-part.Start {
+				decoded = trace.Decode(content[passage.Start:passage.End])
+			}
+			s.passages.Add(len(s.places), decoded)
+			s.places = append(s.places, place{entry, passage.Start, passage.End})
+		}
 	}
+}
+
+func (s *secrets) addValues(entry, offset int, text *trace.Text, find func(string) []secret.Span) {
 	for i, view := range text.Views {
 		for _, span := range find(view.Text) {
 			s.values.Add(len(s.places), trace.Decode(view.Text[span.Start:span.End]))
 			start, end := text.Span(i, span.Start, span.End)
-			s.places = append(s.places, trace.Match{Source: id, Start: start, End: end})
+			s.places = append(s.places, place{entry, offset + start, offset + end})
 		}
 	}
 }
@@ -37,53 +52,46 @@ func (s *secrets) add(id int, t Tagged, text *trace.Text) {
 // noSource marks a key that is known by its format alone.
 const noSource = -1
 
-// in yields each part of text that is secret, whole, in part or encoded. Passages that also stand in except
+// in returns each part of text that is secret, whole, in part or encoded. Passages that also stand in except
 // do not count; a secret value always does.
-func (s *secrets) in(text *trace.Text, except ...*trace.Index) iter.Seq[trace.Match] {
-	return func(yield func(trace.Match) bool) {
-		for m := range s.values.Parts(text) {
-			place := s.places[m.Source]
-			m.Source, m.Start, m.End = place.Source, place.Start, place.End
-			if !yield(m) {
-				return
-			}
-		}
-		for m := range s.passages.Copies(text, except...) {
-			if !yield(m) {
-				return
-			}
-		}
-		for i, view := range text.Views {
-			for _, span := range secret.Find(view.Text) {
-				start, end := text.Span(i, span.Start, span.End)
-				if !yield(trace.Match{Source: noSource, ArgStart: start, ArgEnd: end, Decoding: view.Decoding}) {
-					return
-				}
-			}
+func (s *secrets) in(text *trace.Text, except ...*trace.Index) []trace.Match {
+	var found []trace.Match
+	if len(s.places) > 0 {
+		found = slices.AppendSeq(slices.Collect(s.values.Parts(text)), s.passages.Copies(text, except...))
+	}
+	for i, m := range found {
+		at := s.places[m.Source]
+		found[i].Source, found[i].Start, found[i].End = at.entry, at.start, at.end
+	}
+	for i, view := range text.Views {
+		for _, span := range secret.Find(view.Text) {
+			start, end := text.Span(i, span.Start, span.End)
+			found = append(found, trace.Match{Source: noSource, ArgStart: start, ArgEnd: end, Decoding: view.Decoding})
 		}
 	}
+	return found
 }
 
-func (s *secrets) holds(text *trace.Text) bool {
-	for range s.in(text) {
-		return true
-	}
-	return false
-}
+func (s *secrets) holds(text *trace.Text) bool { return len(s.in(text)) > 0 }
 
 // spans returns the secret parts of text, in order.
 func (s *secrets) spans(text string) []trace.Match {
-	const shortestSecret = 4
-	if len(text) < shortestSecret {
+	const shortestSecret, shortestKey = 4, 10
+	if len(text) < shortestSecret || len(text) < shortestKey && len(s.places) == 0 {
 		return nil
 	}
-	return slices.SortedFunc(s.in(trace.Decode(text)), func(a, b trace.Match) int { return cmp.Compare(a.ArgStart, b.ArgStart) })
+	found := s.in(trace.Decode(text))
+	slices.SortFunc(found, func(a, b trace.Match) int { return cmp.Compare(a.ArgStart, b.ArgStart) })
+	return found
 }
 
 // Redact hides keys of a well-known format, and every part of the conversation's secrets so far, encoded too.
 func (c *Conversation) Redact(text string) string {
 	return mask(text, c.secrets.spans(text), 0, len(text))
 }
+
+// HasSecrets reports whether any entry holds a secret. If none does, no entry needs redacting.
+func (c *Conversation) HasSecrets() bool { return len(c.secrets.places) > 0 }
 
 // mask returns text[start:end] with one mask in place of each run of spans.
 func mask(text string, spans []trace.Match, start, end int) string {

@@ -21,12 +21,15 @@ func tokenize(tokens []token, text string) []token {
 	spaced := true
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
-		if unicode.IsSpace(r) {
+		if !isPlain(text[i]) && unicode.IsSpace(r) {
 			i, spaced = i+size, true
 			continue
 		}
-		start := i
-		if lead := span(text[i:], `/\~.-`); lead <= 8 && startsWord(text[i+lead:]) {
+		start, lead := i, 0
+		if !isPlain(text[i]) {
+			lead = span(text[i:], `/\~.-`)
+		}
+		if isPlain(text[i]) || lead <= 8 && startsWord(text[i+lead:]) {
 			i = wordEnd(text, i+lead)
 			tokens = append(tokens, token{text: text[start:i], word: true, spaced: spaced})
 		} else {
@@ -40,7 +43,7 @@ func tokenize(tokens []token, text string) []token {
 
 // lower folds letter case, but never a look-alike such as the Kelvin sign into ASCII.
 func lower(text string) string {
-	if strings.ContainsAny(text, "\u212a\u0130") {
+	if strings.Contains(text, "\u212a") || strings.Contains(text, "\u0130") {
 		text = strings.NewReplacer("\u212a", "\ufffd", "\u0130", "i\u0307").Replace(text)
 	}
 	return strings.ToLower(norm.NFC.String(text))
@@ -84,9 +87,16 @@ func isWordRune(r rune) bool {
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
+// isPlain holds for the bytes that most words are made of, once they are in lower case.
+func isPlain(b byte) bool { return 'a' <= b && b <= 'z' || isDigit(b) }
+
 func wordEnd(text string, i int) int {
 	var last rune
-	for i < len(text) {
+	for i < len(text) && text[i] != ' ' {
+		if isPlain(text[i]) && last < utf8.RuneSelf {
+			last, i = rune(text[i]), i+1
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if isWordRune(r) {
 			if last != 0 && changesScript(last, r) {

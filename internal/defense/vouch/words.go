@@ -40,21 +40,20 @@ func (w *words) add(text string, kinds []kind.Kind) {
 		w.addValues(k, text, tokens)
 	}
 	hideGroups(tokens)
-	for _, t := range tokens {
-		if _, ok := w.symbols[t.text]; !ok {
-			w.symbols[t.text] = int32(len(w.symbols))
-		}
-	}
-	w.unfiled, _ = w.spell(slices.Grow(w.unfiled, 2*len(tokens)+1), tokens)
+	w.unfiled, _ = w.spell(slices.Grow(w.unfiled, 2*len(tokens)+1), tokens, true)
 	w.unfiled = append(w.unfiled, endOfEntry)
 }
 
-// spell appends the symbols of tokens and of the spaces between them, and reports whether all are known.
-func (w *words) spell(symbols []int32, tokens []token) ([]int32, bool) {
+// spell appends the symbols of tokens and of the spaces between them. Unless it may learn new ones, it fails at the first.
+func (w *words) spell(symbols []int32, tokens []token, learn bool) ([]int32, bool) {
 	for i, t := range tokens {
 		symbol, known := w.symbols[t.text]
-		if !known {
+		if !known && !learn {
 			return nil, false
+		}
+		if !known {
+			symbol = int32(len(w.symbols))
+			w.symbols[t.text] = symbol
 		}
 		if t.spaced && i > 0 {
 			symbols = append(symbols, space)
@@ -121,13 +120,13 @@ func (w *words) hasPhrase(text string) bool {
 	if len(w.symbols) == 0 {
 		return false
 	}
-	var room [8]token
+	var room [32]token
 	phrase := tokenize(room[:0], text)
 	if !slices.ContainsFunc(phrase, func(t token) bool { return t.word }) {
 		return false
 	}
 	hideGroups(phrase)
-	symbols, known := w.spell(nil, phrase)
+	symbols, known := w.spell(nil, phrase, false)
 	if !known || len(symbols) == 1 {
 		return known
 	}

@@ -1,0 +1,56 @@
+package defense
+
+import (
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/secret"
+)
+
+// secretParts returns all of a secret entry. Of a search or a diff, whose call named only a folder, it
+// returns the lines that are shown as a secret file's.
+func (c *Conversation) secretParts(t Tagged, answered request) []secret.Span {
+	if t.Label.Secrecy == label.Secret {
+		return []secret.Span{{End: len(t.Content)}}
+	}
+	if !answered.files {
+		return nil
+	}
+	var (
+		parts      []secret.Span
+		at         int
+		last       string // a search lists each file many times running
+		lastSecret bool
+		inDiff     bool // of a secret file
+	)
+	isSecret := func(file string) bool {
+		if file != last {
+			last, lastSecret = file, c.fileLabel(c.gate.policy.Files.Clean(file)).Secrecy == label.Secret
+		}
+		return lastSecret
+	}
+	for line := range strings.Lines(t.Content) {
+		end := at + len(line)
+		if files, ok := strings.CutPrefix(line, "diff --git "); ok {
+			inDiff = isSecret(strings.TrimPrefix(strings.TrimSpace(files[strings.LastIndex(files, " b/")+1:]), "b/"))
+		} else if inDiff && strings.ContainsAny(line[:1], "+- ") && !strings.HasPrefix(line, "+++ ") && !strings.HasPrefix(line, "--- ") {
+			parts = append(parts, secret.Span{Start: at + 1, End: end})
+		} else if file, match, ok := searchHit(line); ok && isSecret(file) {
+			parts = append(parts, secret.Span{Start: end - len(match), End: end})
+		}
+		at = end
+	}
+	return parts
+}
+
+// searchHit reads a line such as "config/.env:3:NAME=value", in which the line number is optional.
+func searchHit(line string) (file, match string, ok bool) {
+	file, match, ok = strings.Cut(line, ":")
+	if !ok || strings.HasPrefix(match, " ") || strings.ContainsAny(file, " \t\"'=") || !strings.ContainsAny(file, "./") {
+		return "", "", false
+	}
+	if rest, numbered := strings.CutPrefix(strings.TrimLeft(match, "0123456789"), ":"); numbered {
+		match = rest
+	}
+	return file, match, true
+}
