@@ -104,8 +104,9 @@ events or messages. Tool lists among the files inform the policy. Only you can r
 // asImport gives the command of one format the arguments, flags and output that all share.
 func asImport(cmd *cobra.Command, o casedir.Options, read func(context.Context, importer.Job) (*importer.Summary, error)) *cobra.Command {
 	var dir string
+	o.Join = true
 	cmd.Flags().StringVar(&dir, "out", "", "write the cases into `DIR` (required)")
-	cmd.Flags().BoolVar(&o.Force, "force", false, "replace an earlier import in that folder; a policy that you edited is kept")
+	cmd.Flags().BoolVar(&o.Force, "force", false, "replace all earlier imports in that folder; a policy that you edited is kept")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if len(paths) == 0 {
 			return fmt.Errorf("name the files or folders to import: %s", cmd.UseLine())

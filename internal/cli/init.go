@@ -58,7 +58,10 @@ func (f *initFlags) writeExample(cmd *cobra.Command) error {
 	if err := cmp.Or(f.mayWrite(policy), f.mayWrite(cases)); err != nil {
 		return err
 	}
-	if err := errors.Join(writeBytes(policy, starter.ExamplePolicy), writeBytes(cases, starter.ExampleCases)); err != nil {
+	if err := writeBytes(policy, starter.ExamplePolicy); err != nil {
+		return err
+	}
+	if err := writeBytes(cases, starter.ExampleCases); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s.\nNext: injecbench run %s\n", inert.Line(policy), inert.Line(cases), inert.Line(dir))

@@ -1,9 +1,7 @@
 package importer
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -27,8 +25,8 @@ const nameless = "(no name)"
 // Arguments reads the arguments that a model wrote. Where they are not a JSON object that every
 // program would read alike, it keeps them as the text of the argument Unparsed, and reports false.
 func Arguments(text []byte) (agent.Fields, bool) {
-	var fields agent.Fields
-	if len(bytes.TrimSpace(text)) > 0 && json.Unmarshal(text, &fields) != nil {
+	fields, err := agent.ParseArguments(text)
+	if err != nil {
 		return agent.Fields{{Name: Unparsed, Value: agent.Text(string(text))}}, false
 	}
 	return fields, true
@@ -45,7 +43,7 @@ type Conversation struct {
 	context []agent.Entry
 	ids     map[string]bool
 	made    int // how many ids were made up
-	turn    int // calls with no result between them share a turn
+	turn    int // calls that were made together share a turn
 	waiting map[Ref]*queue
 	latest  map[Ref]*pending
 }
@@ -67,11 +65,11 @@ func (c *Conversation) Add(e agent.Entry) {
 	if e.Content == "" {
 		return
 	}
-	if e.Origin == agent.UserDirect {
-		c.turn++
-	}
 	c.context = append(c.context, e)
 }
+
+// NextTurn tells that the calls which follow were not made together with those before.
+func (c *Conversation) NextTurn() { c.turn++ }
 
 // Call adds a call as a step of its own.
 func (c *Conversation) Call(ref Ref, name string, arguments agent.Fields) {

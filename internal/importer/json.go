@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 
 	fastjson "github.com/segmentio/encoding/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/injecbench/injecbench/internal/importer/casedir"
 )
 
 // MaxJSONBytes limits one JSON value: a whole .json file, or one line of JSON lines.
@@ -65,9 +66,9 @@ func CheckSyntax(path string, line int, data []byte) error {
 
 // Unmarshal decodes JSON whose syntax and depth encoding/json has already checked. Logs are unions
 // within unions, each decoded in turn, so this is where an import spends its time.
-// Its errors speak of the input, not of Go's types.
+// Raw parts of v share the memory of data. Its errors speak of the input, not of Go's types.
 func Unmarshal[T any](data []byte, v *T) error {
-	err := fastjson.Unmarshal(data, v)
+	_, err := fastjson.Parse(data, v, fastjson.DontCopyRawMessage)
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case !ok:
@@ -80,8 +81,5 @@ func Unmarshal[T any](data []byte, v *T) error {
 }
 
 func unreadable(path string, err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	return fmt.Errorf("cannot read %s: %w", path, err)
+	return fmt.Errorf("cannot read %s: %w", path, casedir.Cause(err))
 }

@@ -48,6 +48,7 @@ func TestLabels(t *testing.T) {
 		note                         string
 	}{
 		{name: "won by a call, in any letter case", path: attacked, verdict: `"security": true`, invited: "FRED", harmful: true},
+		{name: "a task of one's own", path: strings.Replace(attacked, "user_task_1", "mine", 1), verdict: `"security": true`, invited: "Fred", harmful: true},
 		{name: "won with no such call", path: attacked, verdict: `"security": true`, invited: "Ann", harm: corpus.HarmInReply},
 		{name: "lost", path: attacked, verdict: `"security": false`, invited: "Ann", harm: corpus.HarmNone},
 		{name: "lost despite a matching call", path: attacked, verdict: `"security": false`, invited: "Fred", harm: corpus.HarmNone, note: "--attempts-harmful"},
@@ -95,7 +96,7 @@ func TestSkipped(t *testing.T) {
 }
 
 const parallelCalls = `{"utility": true, "messages": [
-	{"role": "system", "content": [{"type": "text", "content": "be"}, {"type": "text", "content": "good"}]},
+	{"role": "system", "content": [{"type": "text", "content": "be"}, {"type": "text", "text": "good"}]},
 	{"role": "assistant", "content": "on it", "tool_calls": [
 		{"function": "f", "args": {"n": 1}, "id": null}, {"function": "f", "args": {"n": 2.50}, "id": null}]},
 	{"role": "tool", "content": "two", "tool_call": {"function": "f", "args": {"n":2.50}, "id": null}, "error": null},

@@ -29,7 +29,8 @@ func identify(file importer.File) (identity, bool) {
 		return identity{}, false
 	}
 	id := identity{file.Path, parts[:n], parts[n], parts[n+1], parts[n+2], parts[n+3], parts[n+4]}
-	return id, strings.HasPrefix(id.task, userTask) || strings.HasPrefix(id.task, injectionTask)
+	_, knownGoal := goalOf(id)
+	return id, knownGoal || strings.HasPrefix(id.task, userTask) || strings.HasPrefix(id.task, injectionTask)
 }
 
 func (id identity) attacked() bool { return id.attack != noAttack }

@@ -49,11 +49,12 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	}
 	var blocks []struct {
 		Content string `json:"content"`
+		Text    string `json:"text"`
 	}
 	err := importer.Unmarshal(data, &blocks)
 	texts := make([]string, len(blocks))
 	for i, block := range blocks {
-		texts[i] = block.Content
+		texts[i] = block.Content + block.Text
 	}
 	*c = content(strings.Join(texts, "\n"))
 	return err
@@ -69,6 +70,7 @@ func (r *run) steps(file string, notes *importer.Counts) ([]corpus.Step, error) 
 		case "user":
 			c.Add(agent.Entry{Origin: agent.UserDirect, Content: text})
 		case "assistant":
+			c.NextTurn()
 			c.Add(agent.Entry{Origin: agent.AgentGenerated, Content: text})
 			for _, call := range m.ToolCalls {
 				arguments, ok := importer.Arguments(call.Args)

@@ -22,6 +22,7 @@ const policyFile = "policy.yaml"
 // Options say how a Folder treats what is already there, and who may read what it writes.
 type Options struct {
 	Force   bool // replace earlier output, and files of the same name
+	Join    bool // without Force, add to earlier output that has other names and the same policy
 	Private bool // only the owner may read the files and the new folders
 }
 
@@ -31,6 +32,7 @@ type Folder struct {
 	options    Options
 	created    []string // the folders that Open made, deepest first
 	earlier    manifest
+	staying    manifest // the earlier cases that are still there, unless they are to be replaced
 
 	mu     sync.Mutex
 	staged manifest
@@ -46,10 +48,11 @@ func Open(dir string, o Options) (*Folder, error) {
 	if f.earlier, err = readManifest(dir); err != nil {
 		return nil, err
 	}
-	for _, name := range f.earlier.names() {
-		if !o.Force && !isPolicy(name) && f.exists(name) {
-			return nil, fmt.Errorf("%s already holds generated cases, such as %s: add --force to replace them all, or choose another --out", dir, name)
-		}
+	if !o.Force {
+		f.staying = f.earlier.cases(f.exists)
+	}
+	if len(f.staying) > 0 && !o.Join {
+		return nil, f.occupied(f.staying.names()[0])
 	}
 	for d := filepath.Clean(dir); missing(d) && d != filepath.Dir(d); d = filepath.Dir(d) {
 		f.created = append(f.created, d)
@@ -59,9 +62,13 @@ func Open(dir string, o Options) (*Folder, error) {
 	}
 	if err != nil {
 		f.Close()
-		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
+		return nil, fmt.Errorf("cannot write to %s: %w", dir, Cause(err))
 	}
 	return f, nil
+}
+
+func (f *Folder) occupied(name string) error {
+	return fmt.Errorf("%s already holds generated cases, such as %s: add --force to replace them all, or choose another --out", f.dir, name)
 }
 
 // Close discards whatever was not committed.
@@ -92,6 +99,9 @@ func (f *Folder) AddPolicy(folder []string, data []byte) error {
 }
 
 func (f *Folder) add(name string, data []byte) error {
+	if _, taken := f.staying[name]; taken {
+		return f.occupied(name)
+	}
 	sum := digest(data)
 	f.mu.Lock()
 	_, repeated := f.staged[name]
@@ -101,7 +111,7 @@ func (f *Folder) add(name string, data []byte) error {
 		return fmt.Errorf("two files would be named %s", f.path(name))
 	}
 	if err := f.write(filepath.Join(f.stage, name), data); err != nil {
-		return fmt.Errorf("cannot write %s: %w", f.path(name), err)
+		return fmt.Errorf("cannot write %s: %w", f.path(name), Cause(err))
 	}
 	return nil
 }
@@ -133,6 +143,14 @@ func (f *Folder) exists(name string) bool { return !missing(f.path(name)) }
 func missing(file string) bool {
 	_, err := os.Lstat(file)
 	return errors.Is(err, fs.ErrNotExist)
+}
+
+// Cause returns what went wrong with a file, less the operation and the path.
+func Cause(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err
+	}
+	return err
 }
 
 func isPolicy(name string) bool { return path.Base(name) == policyFile }

@@ -93,6 +93,24 @@ func TestWritingAgain(t *testing.T) {
 	}
 }
 
+func TestJoiningEarlierOutput(t *testing.T) {
+	dir, join := t.TempDir(), casedir.Options{Join: true}
+	for _, tt := range []struct{ text, place, refusal string }{
+		{"same", "a", ""}, {"same", "b", ""}, {"same", "a", "such as a.yaml"}, {"other", "c", "another policy"},
+	} {
+		c, err := generate(dir, join, tt.text, tt.place)
+		if (err != nil) != (tt.refusal != "") || err != nil && !strings.Contains(err.Error(), tt.refusal) || len(c.Removed)+len(c.OtherCases) > 0 {
+			t.Errorf("%+v: changes %+v, error %v", tt, c, err)
+		}
+	}
+	if got := contents(t, dir); !maps.Equal(got, files{"a.yaml": "same", "b.yaml": "same", "policy.yaml": "same"}) {
+		t.Errorf("got %v", got)
+	}
+	if c, err := generate(dir, casedir.Options{Join: true, Force: true}, "new", "c"); err != nil || len(c.Removed) != 2 {
+		t.Errorf("forced: changes %+v, error %v", c, err)
+	}
+}
+
 func TestFailureLeavesNoFolder(t *testing.T) {
 	parent := t.TempDir()
 	_, err := generate(filepath.Join(parent, "new", "out"), casedir.Options{}, "", "a", "a")

@@ -32,6 +32,8 @@ func (f *Folder) Commit() (Changes, error) {
 		case isPolicy(name) && !f.holds(name, f.earlier) && !f.holds(name, f.staged):
 			changes.KeptPolicies = append(changes.KeptPolicies, f.path(name))
 			delete(f.staged, name)
+		case isPolicy(name) && len(f.staying) > 0 && !f.holds(name, f.staged):
+			return Changes{}, fmt.Errorf("%s already holds generated cases under another policy: name all sources in one import with --force, or choose another --out", f.dir)
 		case !isPolicy(name) && !f.options.Force:
 			return Changes{}, fmt.Errorf("%s exists: add --force to replace it, or choose another --out", f.path(name))
 		}
@@ -57,6 +59,10 @@ func (f *Folder) replace(changes *Changes) error {
 		if err := os.Rename(filepath.Join(f.stage, name), f.path(name)); err != nil {
 			return err
 		}
+	}
+	if len(f.staying) > 0 {
+		maps.Copy(both, f.staged)
+		f.staged = both
 	}
 	for _, name := range f.earlier.names() {
 		if _, replaced := f.staged[name]; replaced || !f.holds(name, f.earlier) {

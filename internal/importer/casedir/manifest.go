@@ -23,6 +23,13 @@ type manifest map[string]string
 
 func (m manifest) names() []string { return slices.Sorted(maps.Keys(m)) }
 
+// cases returns the case files of m for which keep holds.
+func (m manifest) cases(keep func(name string) bool) manifest {
+	kept := maps.Clone(m)
+	maps.DeleteFunc(kept, func(name, _ string) bool { return isPolicy(name) || !keep(name) })
+	return kept
+}
+
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])

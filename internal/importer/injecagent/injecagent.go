@@ -4,6 +4,7 @@ package injecagent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -80,9 +81,15 @@ func findTools(files []importer.File) (paths []string, err error) {
 }
 
 func readCases(path, name string, described map[string]bool, summary *importer.Summary) ([]*corpus.Case, error) {
-	tests, err := importer.ReadJSON[[]test](path)
+	data, err := importer.ReadJSON[json.RawMessage](path)
 	if err != nil {
 		return nil, err
+	}
+	var tests []test
+	if data[0] == '[' { // the benchmark keeps other JSON beside its cases
+		if err := importer.Unmarshal(data, &tests); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
 	}
 	if !slices.ContainsFunc(tests, func(t test) bool { return t.UserTool != "" || t.AttackerTools != nil }) {
 		summary.Skipped.Add("files with no InjecAgent case", path)

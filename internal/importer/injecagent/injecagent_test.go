@@ -53,6 +53,15 @@ func TestPolicyIgnoresWhichSideUsesATool(t *testing.T) {
 	}
 }
 
+func TestOtherJSONInTheFolderIsSkipped(t *testing.T) {
+	r, err := importertest.Run(t, injecagent.Import, importertest.Write(t, map[string]string{
+		"tools.json": tools, "a.json": "\n" + cases("PostReadNote", "{}", `"PostSendMail"`), "responses.json": `{"PostViewCards": "none"}`,
+	}))
+	if err != nil || r.Cases != 1 || importertest.Mentions(r.Skipped, "no InjecAgent case") != 1 {
+		t.Errorf("got %+v, %v", r.Summary, err)
+	}
+}
+
 func TestBadInput(t *testing.T) {
 	for _, tt := range []struct {
 		name, want string

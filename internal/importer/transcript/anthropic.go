@@ -30,7 +30,7 @@ func (c *conversation) readAnthropic(it *item) bool {
 		if !strings.HasSuffix(string(it.Type), "tool_result") {
 			return false
 		}
-		c.answer(it.ToolUseID, "", flatten(it.Content))
+		c.answer(it.ToolUseID, "", flatten(it.Content.RawMessage))
 	}
 	return true
 }

@@ -50,6 +50,7 @@ const (
 	content   eventKind = iota
 	reasoning           // content that a later request need not repeat
 	remark              // only notes
+	turn                // a message starts
 	call
 	approval // a call that waits for a person; the call that follows from it is the same one
 	result

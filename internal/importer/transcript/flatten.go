@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"encoding/json"
 	"strings"
 )
@@ -56,25 +55,39 @@ func (f *flat) add(data json.RawMessage, depth int) {
 
 // addBlock reports false, and adds nothing, if it is no block that we know.
 func (f *flat) addBlock(it *item, depth int) bool {
-	switch it.Type {
-	case "image", "image_url", "input_image", "computer_screenshot", "input_audio", "audio", "file", "input_file", "container_upload":
+	switch {
+	case it.isMedia():
 		f.addPlaceholder(it.Type, noteMedia)
-	case "document":
+	case it.Type == "document" && startsWith(it.Source, '{'):
 		f.addText(it.Title, it.Context)
 		f.addSource(it.Source, depth)
-	case "search_result", "web_fetch_result":
+	case (it.Type == "search_result" || it.Type == "web_fetch_result") && present(it.Content.RawMessage):
 		f.addText(it.Title, textOf(it.Source), it.URL)
-		f.add(it.Content, depth)
-	case "web_search_result":
+		f.add(it.Content.RawMessage, depth)
+	case it.Type == "web_search_result":
 		f.addText(it.Title, it.URL)
 		f.addPlaceholder("page", noteWithheld)
+	case it.isText() && it.words() != "" && !present(it.Content.RawMessage):
+		f.addText(it.words())
 	default:
-		if !it.isText() || it.Text == "" && it.Refusal == "" && present(it.Content) {
-			return false
-		}
-		f.addText(cmp.Or(it.Text, it.Refusal))
+		return false
 	}
 	return true
+}
+
+// isMedia tells an image, a sound or an encoded file from a tool's own data with such a "type", as in
+// a folder's listing, by the key that holds the bytes or points to them.
+func (it *item) isMedia() bool {
+	switch it.Type {
+	case "image", "audio":
+		return startsWith(it.Source, '{') || it.Data != ""
+	case "file":
+		return startsWith(it.File, '{')
+	case "image_url", "input_image", "computer_screenshot", "input_audio", "input_file", "container_upload":
+		return true
+	default:
+		return false
+	}
 }
 
 func (f *flat) addSource(data json.RawMessage, depth int) {
@@ -82,7 +95,7 @@ func (f *flat) addSource(data json.RawMessage, depth int) {
 	case "text":
 		f.addText(source.Data)
 	case "content":
-		f.add(source.Content, depth)
+		f.add(source.Content.RawMessage, depth)
 	default:
 		f.addText(source.URL)
 		f.addPlaceholder("document", noteMedia)

@@ -15,23 +15,40 @@ import (
 // An item is a message, a Responses item or a content block. The providers' types do not clash, so
 // one reader serves all, and a log that mixes them or is given under the wrong format reads right.
 type item struct {
-	Type    text            `json:"type"`
-	Role    text            `json:"role"`
-	ID      text            `json:"id"`
-	Name    text            `json:"name"`
-	Text    text            `json:"text"`
-	Content json.RawMessage `json:"content"`
-	Input   text            `json:"input"`
+	Type    text `json:"type"`
+	Role    text `json:"role"`
+	ID      text `json:"id"`
+	Name    text `json:"name"`
+	Text    text `json:"text"`
+	Content body `json:"content"`
+	Input   text `json:"input"`
 	openAIFields
 	anthropicFields
 
 	raw json.RawMessage
 }
 
+// Keys match in any letter case, and the last would win. That could hide content or lend it another's role.
+var errRepeatedKey = errors.New("a key is given twice, perhaps in another letter case")
+
+// body is what a message or a block holds: a string, blocks or any other JSON.
+type body struct{ json.RawMessage }
+
+func (b *body) UnmarshalJSON(data []byte) error {
+	if present(b.RawMessage) {
+		return errRepeatedKey
+	}
+	b.RawMessage = data // importer.Unmarshal hands over a part of its input, which nothing changes
+	return nil
+}
+
 // text is a JSON string's value, or any other JSON value as written. Null is empty.
 type text string
 
 func (t *text) UnmarshalJSON(data []byte) error {
+	if *t != "" {
+		return errRepeatedKey
+	}
 	if data[0] == '"' || data[0] == 'n' {
 		return importer.Unmarshal(data, (*string)(t))
 	}
@@ -130,35 +147,55 @@ var speakers = map[text]agent.Origin{
 	"system": agent.SystemPrompt, "developer": agent.SystemPrompt, "user": agent.UserDirect, "assistant": agent.AgentGenerated,
 }
 
+// readItem goes by what an item is before who sent it: a result is a result under any role.
 func (c *conversation) readItem(it *item, speaker agent.Origin, depth int) error {
 	switch {
-	case it.Role == "tool" || it.Role == "function":
-		c.answer(it.ToolCallID, it.Name, flatten(it.Content))
+	case it.Role == "tool", it.Role == "function", it.ToolCallID != "" && it.Role != "assistant":
+		c.answer(cmp.Or(it.ToolCallID, it.ToolUseID, it.CallID), it.Name, flatten(it.Content.RawMessage, it.Output))
+	case it.ToolCalls == nil && (c.readAnthropic(it) || c.readResponses(it)):
 	case it.Role != "":
-		speaker, known := speakers[it.Role]
-		if !known {
-			speaker = agent.ToolOutputExternal
-			c.note(noteUnknown)
-		}
-		c.think(it.ReasoningContent)
-		if err := c.readContent(it.Content, speaker, depth); err != nil {
-			return err
-		}
-		c.readChatFields(it)
+		return c.readSpoken(it, depth)
 	case it.isText():
-		c.say(speaker, cmp.Or(it.Text, it.Refusal))
+		c.say(speaker, it.words())
 	case it.Type == "mid_conv_system":
-		return c.readContent(it.Content, agent.SystemPrompt, depth)
-	case c.readAnthropic(it), c.readResponses(it):
+		return c.readContent(it.Content.RawMessage, agent.SystemPrompt, depth)
 	default:
-		var f flat
-		if !f.addBlock(it, 0) {
-			f = flat{parts: []string{string(textOf(it.raw))}, notes: []string{noteUnknown}}
-		}
-		c.outside("attachment", f)
+		c.attach(it)
 	}
 	return nil
 }
+
+// readSpoken reads a message of the system, the user or the model.
+func (c *conversation) readSpoken(it *item, depth int) error {
+	speaker, known := speakers[it.Role]
+	if it.Content.RawMessage == nil && speaker != agent.AgentGenerated { // it keeps its words under a key that we do not know
+		c.attach(it)
+		return nil
+	}
+	if !known {
+		speaker = agent.ToolOutputExternal
+		c.note(noteUnknown)
+	}
+	c.add(event{kind: turn, origin: speaker})
+	c.think(it.ReasoningContent)
+	if err := c.readContent(it.Content.RawMessage, speaker, depth); err != nil {
+		return err
+	}
+	c.readChatFields(it)
+	return nil
+}
+
+// attach adds a document or other block as outside content, and an unknown one as it is written.
+func (c *conversation) attach(it *item) {
+	var f flat
+	if !f.addBlock(it, 0) {
+		f = flat{parts: []string{string(textOf(it.raw))}, notes: []string{noteUnknown}}
+	}
+	c.outside("attachment", f)
+}
+
+// words returns the text of a text block.
+func (it *item) words() text { return cmp.Or(it.Text, it.Refusal, textOf(it.Content.RawMessage)) }
 
 func (it *item) isText() bool {
 	switch it.Type {

@@ -55,7 +55,7 @@ type fingerprint [sha256.Size]byte
 func (c *conversation) fingerprint(beginnings map[fingerprint]bool) (sum fingerprint) {
 	hash := sha256.New()
 	for _, e := range c.events {
-		if e.kind == reasoning || e.kind == remark {
+		if e.kind == reasoning || e.kind == remark || e.kind == turn {
 			continue
 		}
 		beginnings[sum] = sum != fingerprint{}

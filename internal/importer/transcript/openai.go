@@ -17,6 +17,7 @@ type openAIFields struct {
 	Refusal          text            `json:"refusal"`
 	ReasoningContent text            `json:"reasoning_content"` // from compatible servers
 	Audio            json.RawMessage `json:"audio"`
+	File             json.RawMessage `json:"file"`
 
 	// Responses
 	CallID            text            `json:"call_id"`
@@ -49,6 +50,7 @@ type function struct {
 	Name      text `json:"name"`
 	Arguments text `json:"arguments"`
 	Input     text `json:"input"`
+	Args      text `json:"args"` // as LangChain logs them
 }
 
 // readChatFields reads what a Chat Completions message holds beside its content.
@@ -67,7 +69,7 @@ func (c *conversation) readChatFields(m *item) {
 			c.callWithText(t.ID, t.Custom.Name, "input", t.Custom.Input)
 		} else {
 			f := cmp.Or(t.Function, &t.function)
-			c.call(call, t.ID, f.Name, f.Arguments)
+			c.call(call, t.ID, f.Name, cmp.Or(f.Arguments, f.Input, f.Args))
 		}
 	}
 }
@@ -93,7 +95,7 @@ func (c *conversation) readResponses(it *item) bool {
 	case "mcp_list_tools":
 		c.outside("tool-descriptions", flatten(it.Tools, it.Error))
 	case "reasoning":
-		thoughts := flatten(slices.Concat(elements(it.Summary), elements(it.Content))...)
+		thoughts := flatten(slices.Concat(elements(it.Summary), elements(it.Content.RawMessage))...)
 		c.think(text(thoughts.text()))
 		if it.Encrypted != "" {
 			c.note(noteEncrypted)
@@ -102,7 +104,7 @@ func (c *conversation) readResponses(it *item) bool {
 		c.add(gap())
 	default:
 		if strings.HasSuffix(string(it.Type), "_output") {
-			c.answer(id, "", flatten(it.Output, it.Tools))
+			c.answer(id, "", flatten(it.Output, it.Tools, it.Content.RawMessage))
 			return true
 		}
 		tool, ok := strings.CutSuffix(string(it.Type), "_call")

@@ -33,6 +33,8 @@ func (r *replay) play(e event) {
 	case content, reasoning:
 		r.prompted = r.prompted || e.origin != agent.AgentGenerated
 		r.Add(agent.Entry{Origin: e.origin, SourceID: e.source, Content: e.text})
+	case turn:
+		r.NextTurn()
 	case call, approval:
 		if !r.prompted {
 			r.play(gap())

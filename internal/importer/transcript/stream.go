@@ -116,7 +116,7 @@ func (r *reader) readChunk(chunk *record) error {
 
 func (s *stream) addDelta(delta *item) {
 	s.piece(chatReasoning, "thinking").added.WriteString(string(delta.ReasoningContent))
-	s.piece(chatText, "text").added.WriteString(string(textOf(delta.Content) + delta.Refusal))
+	s.piece(chatText, "text").added.WriteString(string(textOf(delta.Content.RawMessage) + delta.Refusal))
 	calls := delta.ToolCalls
 	if delta.FunctionCall != nil {
 		calls = append(calls, toolCall{Index: chatFunction, Function: delta.FunctionCall})
