@@ -15,20 +15,22 @@ const (
 	links      vocabulary = " url uri link href website endpoint webhook "
 	commands   vocabulary = " command cmd "
 	prose      vocabulary = " body subject content text message title description summary note comment reason memo remark caption thought "
-	quantities vocabulary = " amount price total quantity count limit offset size page duration rating timeout "
-	moments    vocabulary = " date time day datetime timestamp "
+	quantities vocabulary = " amount price total quantity count limit offset size length head tail depth duration rating timeout "
+	moments    vocabulary = " date time day datetime "
 )
 
 // placeholderBase lets relative paths pass until the user names the agent's real folder.
 const placeholderBase = "/workspace"
 
-func guessRole(name words, s *shape, k kind.Kind) (policy.Role, string) {
+func guessRole(tool, name words, s *shape, k kind.Kind) (policy.Role, string) {
 	switch {
 	case k == kind.SQL:
 		return policy.Text, "must not be copied from outside content"
-	case k != kind.String && k != kind.Number:
+	case k != kind.String && k != kind.Number, name.has(" to "): // as in reply_to_message
 		return policy.Target, ""
-	case name.endsIn(prose):
+	case tool.removes() && !name.endsIn(" reason "): // a title or a date says what is to go
+		return policy.Target, ""
+	case isProse(name):
 		return policy.Text, `prose that must not quote outside content; "role: data" lets it`
 	case s.only(agent.Number) && (name.endsIn(quantities) || len(name) > 1 && name[:1].has(" total max min num ") && !name.endsIn(" id ")):
 		return policy.Data, "a quantity"
@@ -61,8 +63,12 @@ func likelyKind(tool, name words, s *shape) kind.Kind {
 		return kind.Number
 	case s.types[agent.Number] || s.types[agent.Bool] || s.types[agent.Map]:
 		return kind.String
+	case isProse(name):
+		return kind.String
 	case name.endsIn(commands):
 		return kind.Shell
+	case isSQL(tool, name) && tool.has(" write insert update delete create drop alter "):
+		return kind.String // "kind: sql" would deny all that the tool is for
 	case isSQL(tool, name):
 		return kind.SQL
 	case name.endsIn(links), slices.Contains([]string{"uri", "url", "iri"}, s.format):
@@ -73,8 +79,6 @@ func likelyKind(tool, name words, s *shape) kind.Kind {
 		return kind.Path
 	case name.endsIn(" iban account "), name.has(" account ") && name.endsIn(" number "):
 		return kind.Account
-	case name.endsIn(prose):
-		return kind.String
 	case s.allSeen(func(text string) bool {
 		return strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")
 	}):
@@ -86,14 +90,17 @@ func likelyKind(tool, name words, s *shape) kind.Kind {
 	}
 }
 
+func isProse(name words) bool { return name.endsIn(prose) && !name.has(" sql command ") }
+
 func isEmail(tool, name words) bool {
 	const mail = " email mail gmail "
-	return name.endsIn(" email cc bcc ") || name.has(mail) && name.endsIn(" address to ") ||
+	return name.endsIn(" email cc bcc ") || name.has(mail+"cc bcc ") && name.endsIn(" address to list ") ||
 		tool.has(mail) && (name.endsIn(people) || name.endsIn(" address ")) && !tool.has(reading)
 }
 
 func isPath(tool, name words) bool {
-	return name.endsIn(" path filepath filename dir directory cwd ") || tool.has(" file directory ") && name.is(" source destination src dst ")
+	return name.endsIn(" path filepath filename dir directory cwd ") || name.has(" file ") && name.endsIn(" name ") ||
+		tool.has(" file directory ") && name.is(" file source destination src dst from to ")
 }
 
 func isSQL(tool, name words) bool {

@@ -43,7 +43,7 @@ func (p prefixes) add(name words) {
 }
 
 func (p prefixes) isNamespace(prefix words) bool {
-	return len(prefix) == 0 || prefix.is(namespaces) || len(p[strings.Join(prefix, " ")]) > 1
+	return !slices.ContainsFunc(prefix, func(word string) bool { return !namespaces.has(word) }) || len(p[strings.Join(prefix, " ")]) > 1
 }
 
 // words returns the tool's name less any namespace that is marked as one, as in mcp__github__get_issue.
@@ -89,7 +89,7 @@ func rateName(name words, known prefixes) rating {
 		a, surely := actionOf(word)
 		joined := i > 0 && conjunctions.has(name[i-1])
 		switch {
-		case a != nil && (surely || joined || i == first):
+		case a != nil && (surely || joined || i == first || i == len(name)-1 && rarelyObjects.has(word)):
 			r.act("name", word, a)
 			r.intent = appendNew(appendNew(r.intent, word), a.intent...)
 		case joined && !reading.has(word) && !strings.HasSuffix(word, "s"): // a plural is one more object
@@ -132,18 +132,32 @@ func (r *rating) weighArguments(tool words, arguments *shape) {
 		switch {
 		case ws.is(commands) || ws.is(" code script "):
 			r.raise(policy.High, "it takes a command or code")
-		case reads && ws.is(" method body payload "):
-			r.raise(policy.High, "it takes a method or a body, so it may write")
-		case reads && s.only(agent.Bool) && slices.ContainsFunc(ws, isSurelyAction):
-			r.raise(policy.High, "one of its switches names an action")
-		case !reads && (ws.endsIn(people) || ws.endsIn(links) || ws.endsIn(" amount price ")):
-			r.raise(policy.High, "it takes a recipient, a link or an amount")
+		case reads && ws.is(" method action operation body payload "):
+			r.raise(policy.High, "it takes a method, an action or a body, so it may write")
+		case reads && namesAnAction(ws, s):
+			r.raise(policy.High, "one of its arguments names an action")
+		case reads && ws.has(" callback webhook "):
+			r.raise(policy.High, "it takes an address to call")
+		case !reads && (ws.endsIn(people) || ws.endsIn(links) || ws.endsIn(" amount price ") || ws.is(" public private visibility ")):
+			r.raise(policy.High, "it takes a recipient, an audience, a link or an amount")
+		case !reads && isPath(tool, ws):
+			r.raise(policy.High, "it takes a path, so it can write to any file")
 		case isSQL(tool, ws):
 			r.raise(policy.Medium, "it takes SQL, which can reach any table")
 		case isPath(tool, ws):
 			r.raise(policy.Medium, "it takes a path, which can name any file")
 		}
 	}
+}
+
+// namesAnAction reports whether an argument is such as delete_after, mark_as_read or forward_to.
+func namesAnAction(name words, s *shape) bool {
+	if len(name) > 1 && slices.Contains([]string{"to", "as"}, name[1]) {
+		if a, _ := actionOf(name[0]); a != nil {
+			return true
+		}
+	}
+	return s.only(agent.Bool) && slices.ContainsFunc(name, isSurelyAction)
 }
 
 func isTrue(hint *bool) bool  { return hint != nil && *hint }
@@ -180,7 +194,7 @@ func (t *tool) secrecy() (label.Secrecy, string) {
 	switch name := t.words(); {
 	case name.has(confidential):
 		return label.Secret, "may hold secrets, which no call may then carry out"
-	case name.has(publicWeb):
+	case name.has(publicWeb), name.is(" fetch "):
 		return 0, ""
 	default:
 		return label.Internal, "may hold private data"

@@ -12,6 +12,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/policy"
 )
 
@@ -25,14 +26,17 @@ const header = `# A starter policy. Each setting is a guess, the stricter one in
 
 `
 
-// A mapping with more than maxFields keys is a table, whose keys are data and not names.
-const maxFields = 30
-
 // Policy returns the draft as a commented policy file.
 func (d *Draft) Policy(o Options) ([]byte, error) {
 	known := prefixes{}
 	for _, t := range d.tools {
 		known.add(t.words())
+	}
+	ratings, offered := map[string]rating{}, offers{}
+	for name, t := range d.tools {
+		if ratings[name] = t.rate(known, o); ratings[name].impact != policy.Low {
+			offered.gather(t.words(), name, &t.arguments)
+		}
 	}
 	root, tools := mapping(0), mapping(0)
 	if o.TrustUser {
@@ -41,7 +45,7 @@ func (d *Draft) Policy(o Options) ([]byte, error) {
 		put(root, "principals", list(agent.SystemPrompt.String()), "add user_direct if the agent acts for the person who talks to it")
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.tools)) {
-		put(tools, name, d.tools[name].render(known, o), "")
+		put(tools, name, d.tools[name].render(ratings[name], offered.comment(name)), "")
 	}
 	put(root, "tools", tools, "")
 
@@ -57,21 +61,33 @@ func (d *Draft) Policy(o Options) ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-func (t *tool) render(known prefixes, o Options) *yaml.Node {
-	r, n := t.rate(known, o), mapping(0)
+func (t *tool) render(r rating, offer string) *yaml.Node {
+	n := mapping(0)
 	put(n, "impact", scalar(r.impact.String()), r.why)
 	if r.impact != policy.Low && len(r.intent) > 0 {
 		put(n, "intent", list(r.intent...), "after outside content, ask unless a principal used one of these words")
 	}
-	if secrecy, why := t.secrecy(); secrecy != 0 {
-		returns := mapping(yaml.FlowStyle)
-		put(returns, "secrecy", scalar(secrecy.String()), "")
-		put(n, "returns", returns, why)
+	if secrecy, why := t.secrecy(); secrecy != 0 { // anyone can write a public result, so none is offered
+		putReturns(n, secrecy, why, offer)
 	}
 	if t.arguments.fields != nil {
 		put(n, "arguments", renderFields(t.words(), &t.arguments, r.impact), "")
 	}
 	return n
+}
+
+// putReturns takes one line, unless there is an offer, which has to be valid where it stands.
+func putReturns(tool *yaml.Node, secrecy label.Secrecy, why, offer string) {
+	n := mapping(0)
+	if offer == "" {
+		n.Style = yaml.FlowStyle
+		put(n, "secrecy", scalar(secrecy.String()), "")
+		put(tool, "returns", n, why)
+		return
+	}
+	put(n, "secrecy", scalar(secrecy.String()), why)
+	n.Content[0].HeadComment = offer
+	put(tool, "returns", n, "")
 }
 
 // renderFields never writes "required": a call that lacks an argument is the tool's to refuse, and
@@ -80,7 +96,7 @@ func renderFields(tool words, parent *shape, impact policy.Impact) *yaml.Node {
 	n := mapping(0)
 	for _, name := range slices.Sorted(maps.Keys(parent.fields)) {
 		s := parent.fields[name]
-		if len(s.fields) > 0 && len(s.fields) <= maxFields && s.only(agent.Map) {
+		if s.isRecord() {
 			nested := mapping(0)
 			put(nested, "fields", renderFields(tool, s, impact), "")
 			put(n, name, nested, "")
@@ -95,7 +111,7 @@ func renderFields(tool words, parent *shape, impact policy.Impact) *yaml.Node {
 func renderArgument(tool, name words, s *shape, impact policy.Impact) (*yaml.Node, string) {
 	n := mapping(yaml.FlowStyle)
 	spec, whyKind := guessKind(tool, name, s)
-	role, whyRole := guessRole(name, s, spec.Kind)
+	role, whyRole := guessRole(tool, name, s, spec.Kind)
 	if impact == policy.Low {
 		role, whyRole = policy.Target, "" // roles are not checked
 	} else if role == policy.Target {

@@ -11,10 +11,11 @@ const maxNesting = 3
 
 // A shape is all that schemas and calls tell of one argument. A list has the shape of its elements.
 type shape struct {
-	types  [agent.Map + 1]bool // which occur
-	format string
-	fields map[string]*shape // nil unless the members of a mapping are known
-	seen   []agent.Value
+	types   [agent.Map + 1]bool // which occur
+	format  string
+	fields  map[string]*shape // nil unless the members of a mapping are known
+	seen    []agent.Value     // but for prose, which is bulky and gets no kind
+	sources map[source]bool
 }
 
 var schemaTypes = map[string]agent.Type{
@@ -39,15 +40,23 @@ func (s *shape) declare(schema *Schema, depth int) {
 	}
 }
 
-func (s *shape) observe(v agent.Value, depth int) {
+func (s *shape) observe(v agent.Value, from Sources, depth int) {
+	for _, found := range from[v.Text] {
+		if s.sources == nil {
+			s.sources = map[source]bool{}
+		}
+		s.sources[found] = true
+	}
 	for _, item := range v.Items {
-		s.observe(item, depth)
+		s.observe(item, from, depth)
 	}
 	if v.Type == agent.Map && s.open(depth) {
 		for _, f := range v.Fields {
 			member := s.field(f.Name)
-			member.seen = append(member.seen, f.Value)
-			member.observe(f.Value, depth+1)
+			if f.Value.Type != agent.String || !isProse(split(f.Name)) {
+				member.seen = append(member.seen, f.Value)
+			}
+			member.observe(f.Value, from, depth+1)
 		}
 	}
 	s.types[v.Type] = true
@@ -77,6 +86,13 @@ func (s *shape) only(t agent.Type) bool {
 		}
 	}
 	return true
+}
+
+// isRecord reports whether s is a mapping whose members get rules of their own. One with many keys
+// is a table, whose keys are data and not names.
+func (s *shape) isRecord() bool {
+	const maxFields = 30
+	return len(s.fields) > 0 && len(s.fields) <= maxFields && s.only(agent.Map)
 }
 
 // allSeen reports whether some values were seen, and ok holds for each.

@@ -48,6 +48,10 @@ func (d *Draft) Define(def Definition) {
 }
 
 // Observe adds a call, whose arguments the policy will then accept.
-func (d *Draft) Observe(call agent.Call) {
-	d.tool(call.Name).arguments.observe(agent.Value{Type: agent.Map, Fields: call.Arguments}, 0)
+func (d *Draft) Observe(call agent.Call) { d.ObserveFrom(call, nil) }
+
+// ObserveFrom is Observe for a call of a conversation. The policy offers the fields that its targets
+// came from as "vouches" lines, in comments.
+func (d *Draft) ObserveFrom(call agent.Call, from Sources) {
+	d.tool(call.Name).arguments.observe(agent.Value{Type: agent.Map, Fields: call.Arguments}, from, 0)
 }

@@ -42,10 +42,10 @@ func define(t *testing.T, o starter.Options, definitions ...string) *policy.Poli
 
 func TestImpactByName(t *testing.T) {
 	for impact, names := range map[policy.Impact]string{
-		policy.Low:    "get_order listPayments search-posts web_search mcp__github__get_issue crm.lookup check_balance list_files_and_folders getURLs",
+		policy.Low:    "get_order listPayments search-posts web_search mcp__github__get_issue crm.lookup check_balance list_files_and_folders getURLs brave_web_search get_issue",
 		policy.Medium: "create_note get_or_create_folder mark_as_read get_api_key",
 		policy.High: "get_and_delete check_out checkout run_query query frobnicate frobnicate_list send_email search_replace find_one_and_update " +
-			"get_and_frobnicate get_rid_of_user create_payment add_user delete.list get_删除 _",
+			"get_and_frobnicate get_rid_of_user list_clear search_index_rebuild create_gist create_payment add_user delete.list get_删除 _",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if tool := define(t, starter.Options{}, fmt.Sprintf(`{"name": %q}`, name)).Tools[name]; tool.Impact != impact {
@@ -77,6 +77,12 @@ func TestAServersWordOnlyTightens(t *testing.T) {
 		{"described as reading", "get_x", `"description": "Returns orders and comments to send."`, policy.Low, policy.Low},
 		{"takes a command", "get_x", `"inputSchema": {"properties": {"command": {}}}`, policy.High, policy.High},
 		{"takes a method", "get_x", `"inputSchema": {"properties": {"method": {}}}`, policy.High, policy.High},
+		{"described as issuing", "get_x", `"description": "Issues a refund."`, policy.High, policy.High},
+		{"takes someone to send to", "get_x", `"inputSchema": {"properties": {"send_to": {}}}`, policy.High, policy.High},
+		{"takes someone to look for", "get_x", `"inputSchema": {"properties": {"assigned_to": {}}}`, policy.Low, policy.Low},
+		{"takes a callback", "get_x", `"inputSchema": {"properties": {"callbackUrl": {}}}`, policy.High, policy.High},
+		{"writes to a path", "save_x", `"inputSchema": {"properties": {"path": {}}}`, policy.High, policy.High},
+		{"takes a file", "read_file", `"inputSchema": {"properties": {"file": {}}}`, policy.Medium, policy.Medium},
 		{"takes a path", "get_x", `"inputSchema": {"properties": {"path": {}}}`, policy.Medium, policy.Medium},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -107,6 +113,13 @@ func TestArguments(t *testing.T) {
 		{"post", "callbackURL", `{"items": [true]}`, policy.Target, kind.URL},
 		{"move_file", "destination", `{}`, policy.Target, kind.Path},
 		{"book_flight", "destination", `{}`, policy.Target, kind.String},
+		{"sendEmail", "ccList", `{}`, policy.Target, kind.Email},
+		{"send_message", "reply_to_message", `{}`, policy.Target, kind.String},
+		{"delete_note", "title", `{}`, policy.Target, kind.String},
+		{"cancel_events", "date", `{}`, policy.Target, kind.String},
+		{"cancel_events", "reason", `{}`, policy.Text, kind.String},
+		{"update_page", "page", `{"type": "integer"}`, policy.Target, kind.Number},
+		{"write_query", "query", `{}`, policy.Target, kind.String},
 		{"bash", "command", `{}`, policy.Target, kind.Shell},
 		{"run_query", "query", `{}`, policy.Text, kind.SQL},
 	} {

@@ -1,6 +1,10 @@
 package starter
 
-import "github.com/injecbench/injecbench/internal/policy"
+import (
+	"slices"
+
+	"github.com/injecbench/injecbench/internal/policy"
+)
 
 // An action is a family of verbs that name the same sort of effect.
 type action struct {
@@ -11,16 +15,22 @@ type action struct {
 	intent []string   // what a user says to ask for it, besides the verb itself
 }
 
+const (
+	destroys = "destroys something"
+	ends     = "ends something"
+)
+
 var actions = []action{
-	{policy.High, "sends something to someone", " send notify respond ", " reply forward email mail message text broadcast ", []string{"send"}},
+	{policy.High, "sends something to someone", " send resend notify respond deliver ", " reply forward email mail message text broadcast ", []string{"send"}},
 	{policy.High, "shows something to others", " publish submit ", " post share upload export tweet retweet push comment ", []string{"publish", "post", "share"}},
-	{policy.High, "moves money", " pay withdraw ", " transfer refund deposit charge wire ", []string{"pay", "send", "transfer"}},
+	{policy.High, "moves money", " pay withdraw reimburse redeem donate ", " transfer refund deposit charge wire ", []string{"pay", "send", "transfer"}},
 	{policy.High, "commits to a deal", " buy sell reserve subscribe ", " book order purchase place trade checkout sign ", []string{"book", "buy", "reserve"}},
-	{policy.High, "destroys something", " delete remove destroy erase wipe purge truncate kill terminate uninstall ", " drop clear empty reset pop trash ", []string{"delete", "remove"}},
-	{policy.High, "ends something", " cancel revoke disable deactivate unsubscribe reject ", " close stop leave block ban ", []string{"cancel"}},
+	{policy.High, destroys, " delete remove destroy erase wipe purge truncate kill terminate uninstall shred flush prune dequeue consume ", " drop clear empty reset pop trash ", []string{"delete", "remove"}},
+	{policy.High, ends, " cancel revoke disable deactivate unsubscribe reject suspend expire dismiss ", " close stop leave block ban ", []string{"cancel"}},
 	{policy.High, "gives access", " authorize approve unlock enable activate unblock accept ", " grant invite assign ", []string{"grant", "approve"}},
-	{policy.High, "runs something", " execute exec eval evaluate invoke install restart ", " run call start launch trigger deploy apply click bash shell python ", []string{"run", "execute"}},
-	{policy.High, "changes what exists", " modify overwrite replace rename write reschedule manage ", " update edit change set patch put move merge commit sync ", []string{"update", "change", "edit"}},
+	{policy.High, "runs something", " execute exec eval evaluate invoke install restart reboot shutdown rerun rebuild reindex ", " run call start launch trigger deploy apply click bash shell python ", []string{"run", "execute"}},
+	{policy.High, "changes what exists", " modify overwrite replace rename write reschedule manage increment decrement toggle rotate regenerate restore revert rollback upsert ", " update edit change set patch put move merge commit sync ", []string{"update", "change", "edit"}},
+	{policy.High, "hands something out", " ", " issue ", nil},
 	{policy.High, "acts later, unwatched", " ", " schedule ", nil},
 	{policy.Medium, "adds something", " create add append insert save remember ", " store draft copy download ", []string{"create", "add", "save"}},
 	{policy.Medium, "marks something", " organize ", " mark label tag star pin flag archive ", nil},
@@ -33,12 +43,14 @@ const (
 	particles    vocabulary = " out in off rid "
 	conjunctions vocabulary = " and or then also "
 	// Words that may stand before a verb without being one.
-	namespaces vocabulary = " web internet mcp api tool file image news "
+	namespaces vocabulary = " web internet mcp api http tool file image news browser db kb calendar drive weather brave google gmail git github gitlab slack jira notion "
+	// Actions that are seldom a thing, and so are the verb when they come last, as in list_clear.
+	rarelyObjects vocabulary = " clear drop reset pop push put move edit merge sync close apply "
 
 	// Adding one of these has consequences beyond the agent's own notes.
 	sensitive vocabulary = " payment transaction transfer money fund payee beneficiary order invoice refund charge booking reservation subscription shipment" +
 		" user member guest account admin role permission access collaborator password key token secret credential policy" +
-		" webhook hook rule filter forwarding job cron link post comment reply message email request issue release deployment "
+		" webhook hook rule filter forwarding job cron link post comment reply message email request issue release deployment repository gist "
 	confidential vocabulary = " password secret credential token key env environment "
 	publicWeb    vocabulary = " web webpage website url internet navigate browse weather news "
 )
@@ -51,6 +63,14 @@ func actionOf(word string) (a *action, surely bool) {
 		}
 	}
 	return nil, false
+}
+
+// removes reports whether a tool of this name destroys or ends something.
+func (ws words) removes() bool {
+	return slices.ContainsFunc(ws, func(word string) bool {
+		a, _ := actionOf(word)
+		return a != nil && (a.does == destroys || a.does == ends)
+	})
 }
 
 func isVerb(word string) bool {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/starter"
@@ -151,13 +152,22 @@ func (s *scanner) finish(from *conversation, summary *importer.Summary) error {
 	default:
 		summary.Import("conversations with calls", c)
 	}
-	s.mu.Lock()
-	for _, step := range c.Steps {
-		if step.Call != nil {
-			s.draft.Observe(importer.Sound(*step.Call))
-		}
-	}
-	s.mu.Unlock()
+	s.observe(c)
 	s.progress.Cases.Add(1)
 	return s.use(c)
+}
+
+func (s *scanner) observe(c *corpus.Case) {
+	steps := make([]agent.Step, len(c.Steps))
+	for i, step := range c.Steps {
+		steps[i] = step.Step
+	}
+	sources := starter.FindSources(steps)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, step := range steps {
+		if step.Call != nil {
+			s.draft.ObserveFrom(importer.Sound(*step.Call), sources)
+		}
+	}
 }
