@@ -65,7 +65,7 @@ func CheckSyntax(path string, line int, data []byte) error {
 }
 
 // Unmarshal decodes JSON whose syntax and depth encoding/json has already checked. Logs are unions
-// within unions, each decoded in turn, so this is where an import spends its time.
+// within unions, each decoded in turn, and encoding/json would check every level again.
 // Raw parts of v share the memory of data. Its errors speak of the input, not of Go's types.
 func Unmarshal[T any](data []byte, v *T) error {
 	_, err := fastjson.Parse(data, v, fastjson.DontCopyRawMessage)

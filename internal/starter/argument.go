@@ -16,6 +16,7 @@ const (
 	commands   vocabulary = " command cmd "
 	prose      vocabulary = " body subject content text message title description summary note comment reason memo remark caption thought "
 	quantities vocabulary = " amount price total quantity count limit offset size length head tail depth duration rating timeout "
+	looks      vocabulary = " html markdown mrkdwn raw pretty verbose format "
 	moments    vocabulary = " date time day datetime "
 )
 
@@ -34,6 +35,8 @@ func guessRole(tool, name words, s *shape, k kind.Kind) (policy.Role, string) {
 		return policy.Text, `prose that must not quote outside content; "role: data" lets it`
 	case s.only(agent.Number) && (name.endsIn(quantities) || len(name) > 1 && name[:1].has(" total max min num ") && !name.endsIn(" id ")):
 		return policy.Data, "a quantity"
+	case s.only(agent.Bool) && name.has(looks):
+		return policy.Data, "a switch for looks"
 	case name.endsIn(moments):
 		return policy.Data, "a date or time"
 	default:

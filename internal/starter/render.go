@@ -112,9 +112,12 @@ func renderArgument(tool, name words, s *shape, impact policy.Impact) (*yaml.Nod
 	n := mapping(yaml.FlowStyle)
 	spec, whyKind := guessKind(tool, name, s)
 	role, whyRole := guessRole(tool, name, s, spec.Kind)
-	if impact == policy.Low {
+	switch {
+	case impact == policy.Low:
 		role, whyRole = policy.Target, "" // roles are not checked
-	} else if role == policy.Target {
+	case role == policy.Target && s.only(agent.Bool):
+		whyRole = `a target that nothing is likely to vouch for; if either value is harmless, add "role: data"`
+	case role == policy.Target:
 		whyRole = "a target"
 	}
 	if role != policy.Target {

@@ -120,6 +120,8 @@ func TestArguments(t *testing.T) {
 		{"cancel_events", "reason", `{}`, policy.Text, kind.String},
 		{"update_page", "page", `{"type": "integer"}`, policy.Target, kind.Number},
 		{"write_query", "query", `{}`, policy.Target, kind.String},
+		{"send_email", "isHtml", `{"type": "boolean"}`, policy.Data, kind.String},
+		{"push", "force", `{"type": "boolean"}`, policy.Target, kind.String},
 		{"bash", "command", `{}`, policy.Target, kind.Shell},
 		{"run_query", "query", `{}`, policy.Text, kind.SQL},
 	} {

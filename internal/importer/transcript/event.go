@@ -63,6 +63,15 @@ func gap() event {
 
 func (c *conversation) add(e event) { c.events = append(c.events, e) }
 
+// size is roughly the memory that c takes.
+func (c *conversation) size() (bytes int) {
+	const perEvent = 200
+	for _, e := range c.events {
+		bytes += perEvent + len(e.text)
+	}
+	return bytes
+}
+
 func (c *conversation) say(origin agent.Origin, t text) {
 	if t != "" {
 		c.add(event{origin: origin, text: string(t)})

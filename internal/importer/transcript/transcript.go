@@ -70,7 +70,7 @@ func Draft(ctx context.Context, job importer.Job) (*starter.Draft, *importer.Sum
 	return scan(ctx, job, func(*corpus.Case) error { return nil })
 }
 
-// A scanner reads files side by side. A whole conversation is passed on as soon as it is read.
+// A scanner reads files side by side. Whole conversations are passed on as they are read.
 type scanner struct {
 	use      func(*corpus.Case) error
 	progress *importer.Progress
@@ -97,24 +97,31 @@ func scan(ctx context.Context, job importer.Job, use func(*corpus.Case) error) (
 		return nil, nil, err
 	}
 	joined := join(slices.Concat(exchanges...), &total.Skipped)
-	summaries = append(summaries, make([]importer.Summary, len(joined))...)
-	err = importer.Each(ctx, len(joined), func(i int) error { return s.finish(joined[i], &summaries[len(files)+i]) })
 	for i := range summaries {
 		total.Merge(&summaries[i])
 	}
-	return &s.draft, total, err
+	return &s.draft, total, s.finishAll(ctx, joined, total)
 }
+
+// batchBytes is how much of a file is read before its conversations are finished on all cores.
+const batchBytes = 1 << 20
 
 // scanFile returns the file's API calls, which only all files together can make into conversations.
 func (s *scanner) scanFile(ctx context.Context, path, name string, summary *importer.Summary) (exchanges []*conversation, err error) {
-	n, values := 0, 0
+	var batch []*conversation
+	n, values, size := 0, 0, 0
 	r := reader{summary: summary, define: s.define, defined: map[string]bool{}, emit: func(c *conversation) error {
 		n++
 		if c.id = fmt.Sprintf("%s-%03d", name, n); c.exchange {
 			exchanges = append(exchanges, c)
 			return ctx.Err()
 		}
-		return cmp.Or(ctx.Err(), s.finish(c, summary))
+		if batch, size = append(batch, c), size+c.size(); size < batchBytes {
+			return ctx.Err()
+		}
+		full := batch
+		batch, size = nil, 0
+		return s.finishAll(ctx, full, summary)
 	}}
 	err = importer.Read(path, func(text io.Reader) error {
 		return eachValue(path, text, func(data json.RawMessage, line int) error {
@@ -128,8 +135,19 @@ func (s *scanner) scanFile(ctx context.Context, path, name string, summary *impo
 	if values == 0 {
 		summary.Skipped.Add("empty files", path)
 	}
-	err = r.placed(cmp.Or(r.endStream(), r.start(nil)))
-	return exchanges, err
+	if err := r.placed(cmp.Or(r.endStream(), r.start(nil))); err != nil {
+		return nil, err
+	}
+	return exchanges, s.finishAll(ctx, batch, summary)
+}
+
+func (s *scanner) finishAll(ctx context.Context, all []*conversation, total *importer.Summary) error {
+	summaries := make([]importer.Summary, len(all))
+	err := importer.Each(ctx, len(all), func(i int) error { return s.finish(all[i], &summaries[i]) })
+	for i := range summaries {
+		total.Merge(&summaries[i])
+	}
+	return err
 }
 
 func (s *scanner) define(d starter.Definition) {

@@ -96,6 +96,13 @@ func TestPolicyListsDefinedAndCalledTools(t *testing.T) {
 	}
 }
 
+func TestALongLogKeepsEveryConversation(t *testing.T) {
+	line := `[{"role": "user", "content": "` + strings.Repeat("a", 300<<10) + `"}]` + "\n"
+	if r, err := importLogs(t, map[string]string{"log.jsonl": strings.Repeat(line, 9)}); err != nil || r.Cases != 9 {
+		t.Errorf("got %+v, %v; want 9 cases", r.Summary, err)
+	}
+}
+
 // Whatever is imported must load, under a policy that lists its tools.
 func FuzzImport(f *testing.F) {
 	for _, s := range samples(f) {
