@@ -109,6 +109,7 @@ const batchBytes = 1 << 20
 // scanFile returns the file's API calls, which only all files together can make into conversations.
 func (s *scanner) scanFile(ctx context.Context, path, name string, summary *importer.Summary) (exchanges []*conversation, err error) {
 	var batch []*conversation
+	var unfinished error // is no fault of the line that was being read
 	n, values, size := 0, 0, 0
 	r := reader{summary: summary, define: s.define, defined: map[string]bool{}, emit: func(c *conversation) error {
 		n++
@@ -119,9 +120,9 @@ func (s *scanner) scanFile(ctx context.Context, path, name string, summary *impo
 		if batch, size = append(batch, c), size+c.size(); size < batchBytes {
 			return ctx.Err()
 		}
-		full := batch
+		unfinished = s.finishAll(ctx, batch, summary)
 		batch, size = nil, 0
-		return s.finishAll(ctx, full, summary)
+		return unfinished
 	}}
 	err = importer.Read(path, func(text io.Reader) error {
 		return eachValue(path, text, func(data json.RawMessage, line int) error {
@@ -130,7 +131,7 @@ func (s *scanner) scanFile(ctx context.Context, path, name string, summary *impo
 		})
 	})
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(unfinished, err)
 	}
 	if values == 0 {
 		summary.Skipped.Add("empty files", path)
