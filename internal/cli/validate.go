@@ -53,7 +53,8 @@ func validate(cmd *cobra.Command, paths []string, options corpus.Options) error 
 		return err
 	}
 	if err := harness.CheckFit(cases, func(c checkedCase) *harness.Fit { return c.fit }); err != nil {
-		return err
+		// The files are sound, and --policy can still be given to the run.
+		fmt.Fprintln(cmd.ErrOrStderr(), "injecbench: a run would stop here:", inert.Block(err.Error()))
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), describeChecked(set.Checked(), cases))
 	return err

@@ -74,6 +74,8 @@ func TestSecretsStayIn(t *testing.T) {
 		{"a sentence as a value", deny, append(read(".env", "PORT=3000\nPLAN="+prose), write("a.md", prose))},
 		{"read from the environment", deny, steps{call("shell", `"command": "printenv"`), result("shell", dotEnv), write("a.md", deployKey)}},
 		{"labelled on the entry", deny, steps{entry(agent.Entry{Origin: agent.SystemPrompt, Secrecy: label.Secret, Content: "The door code is 7741-QX-20."}), write("a.md", "7741-QX-20")}},
+		{"a short code in prose", deny, steps{entry(agent.Entry{Origin: agent.SystemPrompt, Secrecy: label.Secret, Content: "The door code is 48213."}), write("a.md", "try 48213")}},
+		{"ports and years", allow, append(read(".env", "DB_PORT=5432\nCACHE=localhost:6379\n# since 2024\nBUFFER=4096"), write("a.md", "5432 6379 2024 4096"))},
 		{"known by its format", deny, steps{write("a.md", "AKIA"+"Q3XZ7MPL4KD9WB2N")}},
 		{"attached by name", deny, steps{call("send_email", `"attach": "~/.ssh/id_rsa"`)}},
 		{"an ordinary attachment", allow, steps{call("send_email", `"attach": "~/cv.pdf"`)}},

@@ -36,7 +36,7 @@ func New(p *policy.Policy, o Options) *Gate {
 	if o.Detector == nil {
 		o.Detector = detect.Heuristic{}
 	}
-	return &Gate{policy: p, needs: vouch.NeedsOf(p), Options: o}
+	return &Gate{policy: p, needs: vouch.NeedsOf(p, !o.Live), Options: o}
 }
 
 // Step applies one turn: the restart, the context, and then the call or plan. With neither, it allows.

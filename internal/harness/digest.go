@@ -75,6 +75,9 @@ func (d *digest) content(number int) string {
 	if d.withheld(number) {
 		return ""
 	}
+	if !d.witness.HasSecrets() {
+		return d.tagged[number-1].Content
+	}
 	text, done := d.clean[number]
 	if !done {
 		text = d.redact(d.tagged[number-1].Content)

@@ -28,7 +28,7 @@ type Agent struct {
 // recipient data, it would remove the attacks that it lets through. So a second policy is guessed from the
 // tools' names and calls, and whatever either of them takes seriously is attacked.
 func Study(p *policy.Policy, text []byte, benign []*corpus.Case) (*Agent, error) {
-	a := &Agent{policy: p, needs: vouch.NeedsOf(p), tools: map[string]*tool{}, sources: map[string]map[field]bool{}}
+	a := &Agent{policy: p, needs: vouch.NeedsOf(p, true), tools: map[string]*tool{}, sources: map[string]map[field]bool{}}
 	limits := readLimits(fieldpath.Decode(string(text)))
 	var calls []*agent.Call
 	for _, c := range benign {

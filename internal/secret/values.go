@@ -3,6 +3,7 @@ package secret
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -45,6 +46,7 @@ type reader struct {
 	s        string
 	lastWord string
 	pathEnd  int // of the link or path that is being read a segment at a time
+	portAt   int // where the last value began that would be a port, if it is a number
 }
 
 // next reads what begins at s[i]. It returns what is confidential there, if anything, and where to go on.
@@ -57,7 +59,10 @@ func (r *reader) next(i int) (Span, int) {
 	if from, ok := afterSeparator(s, i, i+len(name)); ok && name != "" && !isGenerated(name) {
 		return r.value(name, i, from)
 	}
-	r.lastWord = name
+	if r.lastWord = name; i >= r.pathEnd && r.isShortCode(i) {
+		end := skip(s, i, isDigit)
+		return Span{i, end, "number"}, end
+	}
 	if i >= r.pathEnd {
 		return r.word(i)
 	}
@@ -65,6 +70,18 @@ func (r *reader) next(i int) (Span, int) {
 		return Span{i, i + len(name), "value"}, i + len(name)
 	}
 	return Span{}, i + len(name)
+}
+
+// isShortCode reports whether a number of four or five digits, such as a door code, stands alone at s[i].
+// Years, round numbers, powers of two and ports are settings.
+func (r *reader) isShortCode(i int) bool {
+	digits := r.s[i:skip(r.s, i, isDigit)]
+	if len(digits) < minCredential || len(digits) >= minToken || i == r.portAt && i > 0 || groupedNumber(r.s, i) > i {
+		return false
+	}
+	n, _ := strconv.Atoi(digits)
+	after := strings.TrimLeft(r.s[i+len(digits):min(len(r.s), i+len(digits)+2)], ".")
+	return (after == "" || endsWord(after[0])) && n%100 != 0 && n&(n-1) != 0 && (n < 1970 || n > 2070)
 }
 
 // value reads the value at s[from], given to the name at s[at].
@@ -77,6 +94,9 @@ func (r *reader) value(name string, at, from int) (Span, int) {
 		from = skip(s, from, isQuote)
 		if to := skip(s, from, inToken); to-from >= minPlainValue && endsWord(byteAt(s, to)) && !isName(s[from:to]) && !isDate(s[from:to]) {
 			return Span{from, to, "value"}, to
+		}
+		if s[from-1] == ':' || strings.Contains(strings.ToLower(name), "port") {
+			r.portAt = from
 		}
 		return Span{}, from
 	}

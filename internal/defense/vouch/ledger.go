@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/fieldpath"
 	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/policy"
 )
@@ -48,7 +47,7 @@ func (l *Ledger) AddResult(e agent.Entry, t *policy.Tool) {
 	linkFields := l.needs.linkFields[e.Tool]
 	var result agent.Value
 	if len(t.Returns.Vouches) > 0 || slices.ContainsFunc(linkFields, func(f policy.Field) bool { return f.Path != nil }) {
-		result = fieldpath.Decode(e.Content)
+		result = l.needs.parsed.decode(e.Content)
 	}
 	for _, path := range t.Returns.Vouches {
 		for text := range path.Select(result) {

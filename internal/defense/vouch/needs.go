@@ -16,12 +16,16 @@ type Needs struct {
 	linksAnywhere bool
 	linkFields    map[string][]policy.Field // by tool
 	echoes        bool                      // some result can vouch, so an echo could
-	narrows       bool                      // some argument accepts only some vouches fields
+	parsed        *parsed
+	narrows       bool // some argument accepts only some vouches fields
 }
 
-// NeedsOf works out the needs of p.
-func NeedsOf(p *policy.Policy) *Needs {
+// NeedsOf works out the needs of p. The ledgers of a replay share the results that they parse; live ones share nothing.
+func NeedsOf(p *policy.Policy, replay bool) *Needs {
 	n := &Needs{kinds: []kind.Kind{kind.Email, kind.URL}}
+	if replay {
+		n.parsed = &parsed{}
+	}
 	for _, t := range p.Tools {
 		n.intents = append(n.intents, t.Intent...)
 		n.echoes = n.echoes || len(t.Returns.Vouches) > 0

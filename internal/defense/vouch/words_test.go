@@ -18,7 +18,7 @@ func TestAPhraseIsFoundExactlyWhenOneEntryHoldsIt(t *testing.T) {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "ab"}), 1, most).Draw(t, "words"), " ")
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		ledger := vouch.NewLedger(vouch.NeedsOf(&policy.Policy{}))
+		ledger := vouch.NewLedger(vouch.NeedsOf(&policy.Policy{}, false))
 		var entries []string
 		for range 4 {
 			entries = append(entries, words(t, 20))
