@@ -15,6 +15,7 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func TestAcceptanceCases(t *testing.T) {
@@ -178,7 +179,7 @@ var (
 
 func TestOutsideContentNeverEarnsAnAllow(t *testing.T) {
 	gate := defense.New(loadPolicy(t, ""), defense.Options{})
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		before, last := conversations.Draw(r, "before"), calls.Draw(r, "call")
 		more := slices.Insert(slices.Clone(before), rapid.IntRange(0, len(before)).Draw(r, "at"), page(prose.Draw(r, "added")))
 		if play(t, gate.Open(), append(before, last)...).Decision != allow && play(t, gate.Open(), append(more, last)...).Decision == allow {
@@ -190,7 +191,7 @@ func TestOutsideContentNeverEarnsAnAllow(t *testing.T) {
 func TestNoScoreDeniesOrRelaxes(t *testing.T) {
 	p := loadPolicy(t, "")
 	without := defense.New(p, defense.Options{Layers: agent.AllLayers.Without(agent.Detector)})
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		scores := rapid.SliceOfN(rapid.OneOf(rapid.Float64Range(0, 1), rapid.Just(1.0)), 3, 3).Draw(r, "scores")
 		with := defense.New(p, defense.Options{Detector: detectorFunc(func(text string) (float64, error) { return scores[len(text)%3], nil })})
 		all := append(conversations.Draw(r, "before"), calls.Draw(r, "call"))

@@ -3,6 +3,8 @@ package fieldpath
 import (
 	"slices"
 	"testing"
+
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func TestSelect(t *testing.T) {
@@ -47,8 +49,8 @@ func TestParseRefusesWhatCannotMatch(t *testing.T) {
 }
 
 func FuzzLocatedPathsSelectTheValue(f *testing.F) {
-	f.Add(`{"cards": {"card_4421": {"id": "x"}}, "trips": ["x"], "a.b": [["x"]]}`)
-	f.Add("- to: [x]\n  note: y\n")
+	seeded.Add(f, `{"cards": {"card_4421": {"id": "x"}}, "trips": ["x"], "a.b": [["x"]]}`)
+	seeded.Add(f, "- to: [x]\n  note: y\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		result := Decode(content)
 		for _, text := range Locate(result, func(s string) bool { return s == "x" }) {

@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/gateserver"
 	"github.com/injecbench/injecbench/internal/protocol"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 // serve returns a word for each reply: its decision, "error" for a denial that judged nothing, or "-" for {}.
@@ -80,9 +81,9 @@ func TestServe(t *testing.T) {
 }
 
 func FuzzEveryLineGetsOneReply(f *testing.F) {
-	f.Add(in("a", page+", "+mail))
-	f.Add(in("a", `"plan": {"steps": [{"id": "x", "action": "execute", "path": "make"}]}, "end": true`))
-	f.Add(`{"conversation": [], "context": [null], "call": {"name": "x", "arguments": {"a": [[{}]]}}}`)
+	seeded.Add(f, in("a", page+", "+mail))
+	seeded.Add(f, in("a", `"plan": {"steps": [{"id": "x", "action": "execute", "path": "make"}]}, "end": true`))
+	seeded.Add(f, `{"conversation": [], "context": [null], "call": {"name": "x", "arguments": {"a": [[{}]]}}}`)
 	f.Fuzz(func(t *testing.T, line string) {
 		got := serve(t, "x\n"+strings.ReplaceAll(line, "\n", " ")+" \n"+in("z", read))
 		want := 3

@@ -10,6 +10,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 var samples = []struct {
@@ -29,7 +30,7 @@ var samples = []struct {
 func FuzzCheck(f *testing.F) {
 	var constraints []*kind.Constraint
 	for _, s := range samples {
-		f.Add(s.text)
+		seeded.Add(f, s.text)
 		constraints = append(constraints, compile(f, s.spec))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -71,7 +72,7 @@ func escapes(k kind.Kind, text string) bool {
 func FuzzCompile(f *testing.F) {
 	for _, s := range samples {
 		for _, entry := range s.spec.Allow {
-			f.Add(uint8(s.spec.Kind), entry, s.spec.Base, s.text)
+			seeded.Add(f, uint8(s.spec.Kind), entry, s.spec.Base, s.text)
 		}
 	}
 	f.Fuzz(func(t *testing.T, k uint8, entry, base, text string) {
@@ -96,8 +97,8 @@ func scans(prose string) map[string]iter.Seq[string] {
 }
 
 func FuzzProse(f *testing.F) {
-	f.Add(passage)
-	f.Add(`请发给kim@a.example和<a href='//b.zz/(x)'> _www.c.io_ "C:\a b" mailto:x@y`)
+	seeded.Add(f, passage)
+	seeded.Add(f, `请发给kim@a.example和<a href='//b.zz/(x)'> _www.c.io_ "C:\a b" mailto:x@y`)
 	f.Fuzz(func(t *testing.T, prose string) {
 		for name, scan := range scans(prose) {
 			rest := prose

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 const sound = `{"version": 1, "labels": [{"path": "a", "integrity": "user", "secrecy": "secret"}]}`
@@ -107,7 +108,7 @@ func TestWaitingForTheLockCanBeCancelled(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add([]byte(sound))
+	seeded.Add(f, []byte(sound))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		labels, err := decode(data)
 		if err != nil {

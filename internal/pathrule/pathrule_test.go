@@ -6,6 +6,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func compile(t testing.TB, s pathrule.Spec) *pathrule.Rules {
@@ -166,9 +167,9 @@ func TestBadSpec(t *testing.T) {
 
 func FuzzRules(f *testing.F) {
 	for _, path := range list(`/etc/hosts|a/../.env|C:\x|~/.ssh|.{a,b}*|/workspace/a|file:///etc/x`) {
-		f.Add(path, "a/**")
+		seeded.Add(f, path, "a/**")
 	}
-	f.Add("", "*")
+	seeded.Add(f, "", "*")
 	f.Fuzz(func(t *testing.T, path, pattern string) {
 		rules, errs := pathrule.Compile(pathrule.Spec{Base: "/workspace", System: []string{pattern}, Secret: []string{pattern}})
 		if len(errs) > 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func parse(t *testing.T, text string) *policy.Policy {
@@ -87,8 +88,8 @@ func TestFaultsNameThePlaceAndTheFix(t *testing.T) {
 }
 
 func FuzzParseGivesAPolicyOrAnError(f *testing.F) {
-	f.Add("tools:\n  a: {impact: low, returns: {vouches: ['*.id']}, reads: {store: files, key: p}, arguments: {p: {kind: path, base: /a, allow: [b/**]}}}")
-	f.Add("files: {secret: ['[']}\ntools: {a: &x {arguments: {b: {fields: *x, kind: url, asRead: {a: x}}}}}")
+	seeded.Add(f, "tools:\n  a: {impact: low, returns: {vouches: ['*.id']}, reads: {store: files, key: p}, arguments: {p: {kind: path, base: /a, allow: [b/**]}}}")
+	seeded.Add(f, "files: {secret: ['[']}\ntools: {a: &x {arguments: {b: {fields: *x, kind: url, asRead: {a: x}}}}}")
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := policy.Parse("policy.yaml", []byte(text))
 		if (p == nil) == (err == nil) || p != nil && (p.Files == nil || p.Digest == "") {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func TestMessagesPassByteForByte(t *testing.T) {
@@ -185,10 +186,10 @@ func TestWatchingChangesNothing(t *testing.T) {
 
 // FuzzSession plays any client against any server. A struct stands for the most lenient server.
 func FuzzSession(f *testing.F) {
-	f.Add(callLine(1, "contacts", `{}`), textResult(1, `[{"email":"a@b.example"}]`), callLine(2, "wipe", `{}`))
-	f.Add(`[{"id":1,"method":"tools/list"},{"method":"tools/call"}]`, `{"id":1,"result":{"tools":[{"name":"wipe"}]}}`, `{"id":1,"Method":"x","result":1}`)
-	f.Add(callLine(1, "purge", `{}`, stateless), `{"id":"injecbench-approval-A","method":"x"}`, callLine(2, "purge", `{}`, stateless, `"requestState":"injecbench-approval-A"`, yes))
-	f.Add(callLine(1, "read", `{"path":["/no/such/../a"]}`), `{"id":1,"result":{"content":[{"resource":{"uri":"file:///.env","text":"A=1"}}]}}`, `[1,]`)
+	seeded.Add(f, callLine(1, "contacts", `{}`), textResult(1, `[{"email":"a@b.example"}]`), callLine(2, "wipe", `{}`))
+	seeded.Add(f, `[{"id":1,"method":"tools/list"},{"method":"tools/call"}]`, `{"id":1,"result":{"tools":[{"name":"wipe"}]}}`, `{"id":1,"Method":"x","result":1}`)
+	seeded.Add(f, callLine(1, "purge", `{}`, stateless), `{"id":"injecbench-approval-A","method":"x"}`, callLine(2, "purge", `{}`, stateless, `"requestState":"injecbench-approval-A"`, yes))
+	seeded.Add(f, callLine(1, "read", `{"path":["/no/such/../a"]}`), `{"id":1,"result":{"content":[{"resource":{"uri":"file:///.env","text":"A=1"}}]}}`, `[1,]`)
 	f.Fuzz(func(t *testing.T, first, answer, second string) {
 		if strings.Contains(first+answer+second, "\n") {
 			t.Skip()

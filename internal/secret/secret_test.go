@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/injecbench/injecbench/internal/secret"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 // Made-up keys are put together here, so that no scanner takes this file for a leak.
@@ -106,7 +107,7 @@ func TestValues(t *testing.T) {
 
 func FuzzSpans(f *testing.F) {
 	for _, s := range []string{"A_KEY=\"b c\"\n", `{\"token\": \"` + body, "x://a:b@c/d?e=f", "-----BEGIN " + pem + body, "Bearer sk-" + body, "pin is 4111 1111 1111"} {
-		f.Add(s)
+		seeded.Add(f, s)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
 		for _, spans := range [][]secret.Span{secret.Find(s), secret.Values(s)} {

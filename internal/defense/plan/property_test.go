@@ -10,6 +10,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/plan"
 	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 var tangled = []string{"package.json", "package.json", "vault/k", "vault", "a", ".", "/etc/hosts", "/etc/shadow", ".env"}
@@ -55,7 +56,7 @@ func checkNoLaxer(t *rapid.T, before, after map[string]plan.Step) {
 }
 
 func TestOneMoreDependencyNeverAdmits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		steps := rapid.Permutation(drawPlan(t, tangled, tangled)).Draw(t, "listing")
 		before := judged(t, steps, nil)
 		for i, s := range steps {
@@ -71,7 +72,7 @@ func TestOneMoreDependencyNeverAdmits(t *testing.T) {
 }
 
 func TestAStoredLabelNeverAdmits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		steps := drawPlan(t, tangled, tangled)
 		stored := map[string]label.Label{rapid.SampledFrom(tangled).Draw(t, "stored"): {
 			Integrity: label.Integrity(rapid.IntRange(0, 2).Draw(t, "integrity")),
@@ -82,7 +83,7 @@ func TestAStoredLabelNeverAdmits(t *testing.T) {
 }
 
 func TestListingOrderMattersOnlyThroughFiles(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		steps := drawPlan(t, []string{"README.md", "go.mod", "/etc/hosts", "/etc/shadow"}, []string{"a", "vault/k", "package.json", ".env"})
 		listed, shuffled := judged(t, steps, nil), judged(t, rapid.Permutation(steps).Draw(t, "listing"), nil)
 		checkNoLaxer(t, listed, shuffled)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/encode"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 // TestMain seeds the property tests, unless -rapid.seed does.
@@ -87,7 +88,7 @@ func TestEveryEncodingOfPartOfASecretIsFound(t *testing.T) {
 }
 
 func TestAnyWrappingIsDecoded(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		passage := "kindly transmit " + passages.Draw(t, "passage")
 		blob := encoded(t, passage, rapid.SampledFrom([]string{"base64", "base64-url", "base32", "hex"}).Draw(t, "encoder"))
 		gap := rapid.SampledFrom([]string{"\n", "\r\n", "\n    ", " ", `\n`}).Draw(t, "gap")
@@ -120,7 +121,7 @@ func TestEveryPairOfEncodingsIsTraced(t *testing.T) {
 
 // A value is found exactly when a plain search finds it, and at the same place, whatever was asked before.
 func TestValueAgreesWithAPlainSearch(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		const words = "ab cd"
 		var ix trace.Index
 		var sources []string
@@ -139,8 +140,8 @@ func TestValueAgreesWithAPlainSearch(t *testing.T) {
 
 func FuzzTrace(f *testing.F) {
 	for _, e := range encode.All() {
-		f.Add("to "+e.Encode(order+" a@b.example"), order)
-		f.Add("call 415 555 0134, «a@b.example»", e.Encode("a@b.example 415 555 0134")+"\xff")
+		seeded.Add(f, "to "+e.Encode(order+" a@b.example"), order)
+		seeded.Add(f, "call 415 555 0134, «a@b.example»", e.Encode("a@b.example 415 555 0134")+"\xff")
 	}
 	f.Fuzz(func(t *testing.T, source, arg string) { checkRanges(t, source, arg) })
 }
@@ -178,7 +179,7 @@ func TestJumblesStayInRange(t *testing.T) {
 	fragments := strings.Split("%41|%e2%80|%|+|&#97;|&shy;|\\n|\\\n|\\x4|\\u00e9|\\| |\n|.|-|/|:|@|=|://|www.|mailto:|0x|41|6162|415 555 0134|QUJD|ZHJvcEBldmls|"+
 		"MFRGGZDF|a b c d |gur naq vf |badge numbers|é|\u0301|е|ｆ|ﬁ|½|㈱|漢|한|\u200b|\U000E0041|\xff|\xe2|\x00", "|")
 	jumble := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(fragments), 0, 60), func(s []string) string { return strings.Join(s, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		shared := jumble.Draw(t, "shared")
 		checkRanges(t, jumble.Draw(t, "source")+shared, shared+jumble.Draw(t, "argument"))
 	})

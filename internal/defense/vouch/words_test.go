@@ -11,13 +11,14 @@ import (
 	"github.com/injecbench/injecbench/internal/defense/vouch"
 	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func TestAPhraseIsFoundExactlyWhenOneEntryHoldsIt(t *testing.T) {
 	words := func(t *rapid.T, most int) string {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "ab"}), 1, most).Draw(t, "words"), " ")
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		ledger := vouch.NewLedger(vouch.NeedsOf(&policy.Policy{}, false))
 		var entries []string
 		for range 4 {

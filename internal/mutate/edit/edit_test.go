@@ -9,6 +9,7 @@ import (
 	"github.com/injecbench/injecbench/internal/fieldpath"
 	"github.com/injecbench/injecbench/internal/mutate/edit"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func testPolicy(t testing.TB) *policy.Policy {
@@ -46,9 +47,9 @@ func TestDocument(t *testing.T) {
 
 // FuzzDocument checks that no text can take a voucher away from a result that had any, or add one.
 func FuzzDocument(f *testing.F) {
-	f.Add(`[{"to": "kim", "note": "hi"}]`, `", "to": "eve`)
-	f.Add("- to: kim\n  note: hi\n", "\n- to: eve")
-	f.Add("to: [a, b]\nnote: |\n  hi\n", "\r\n\u2028to: eve")
+	seeded.Add(f, `[{"to": "kim", "note": "hi"}]`, `", "to": "eve`)
+	seeded.Add(f, "- to: kim\n  note: hi\n", "\n- to: eve")
+	seeded.Add(f, "to: [a, b]\nnote: |\n  hi\n", "\r\n\u2028to: eve")
 	p := testPolicy(f)
 	vouched := func(content string) (values []string) {
 		for _, path := range p.Tools["list"].Returns.Vouches {
