@@ -11,13 +11,13 @@ import (
 func paceCollector() {
 	const (
 		smallestHeap = 4 << 20 // the runtime's own floor
-		leastGrowth  = 32 << 20
-		modestHeap   = 200 << 20 // up to here the heap may triple, and past it grow by a quarter
+		leastGrowth  = 24 << 20
+		modestHeap   = 200 << 20 // up to here the heap may a little more than double, and past it grow by a quarter
 	)
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	var pace func(live int64)
 	pace = func(live int64) {
-		growth := max(leastGrowth, min(2*live, modestHeap-live), live/4)
+		growth := max(leastGrowth, min(live+live/4, modestHeap-live), live/4)
 		debug.SetGCPercent(int(100 * growth / max(live, smallestHeap)))
 		runtime.AddCleanup(new([64]byte), func(struct{}) { // runs after the next collection
 			metrics.Read(sample)

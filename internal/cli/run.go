@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
 )
@@ -67,6 +68,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	case f.verdict.baseline != "" && f.shard.Count > 1:
 		return errors.New("one shard cannot be compared with a baseline: give --baseline to \"injecbench report\", which merges the shards")
 	}
+	go detect.Prepare()
 	files := outputsIn(f.out)
 	if err := files.checkOurs(); err != nil {
 		return err
@@ -80,8 +82,10 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	// What was measured is saved and shown even if one of these steps fails.
-	err = errors.Join(f.verdict.apply(results, baseline), files.save(cmd, results, f.view.all), f.view.print(cmd, results))
-	if err != nil {
+	applied, saved := f.verdict.apply(results, baseline), make(chan error, 1)
+	go func() { saved <- files.save(cmd, results, f.view.all) }()
+	printed := f.view.print(cmd, results)
+	if err := errors.Join(applied, <-saved, printed); err != nil {
 		return err
 	}
 	tell(cmd.ErrOrStderr(), fmt.Sprintf("wrote %s and %s", files.report, files.results))

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"runtime"
@@ -13,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/yamlfile"
 )
@@ -128,11 +130,24 @@ func (l *loader[T]) work(ctx context.Context, f func(*Case, *policy.Policy) T) {
 		if ctx.Err() != nil || l.faulty.Load() {
 			continue
 		}
-		text = yamlfile.Append(text[:0], j.c.fields())
+		text = appendCanonical(text[:0], agent.Value{Type: agent.Map, Fields: j.c.fields()})
 		j.into.sum = sha256.Sum256(text)
 		j.into.result = f(j.c, j.policy)
 		l.casesDone.Add(1)
 	}
+}
+
+// appendCanonical writes v for the digest, with each length before its content so that no two values are written alike.
+func appendCanonical(text []byte, v agent.Value) []byte {
+	text = binary.AppendUvarint(append(text, byte(v.Type)), uint64(len(v.Text)+len(v.Items)+len(v.Fields)))
+	text = append(text, v.Text...)
+	for _, item := range v.Items {
+		text = appendCanonical(text, item)
+	}
+	for _, f := range v.Fields {
+		text = appendCanonical(appendCanonical(text, agent.Text(f.Name)), f.Value)
+	}
+	return text
 }
 
 func (l *loader[T]) results() ([]T, error) {

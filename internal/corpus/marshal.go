@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/yamlfile"
@@ -54,7 +55,7 @@ func (m mapping) list(key string, list agent.Value) mapping {
 }
 
 func (m mapping) flag(key string, on bool) mapping {
-	return m.always(key, agent.Value{Type: agent.Bool, Text: fmt.Sprint(on)})
+	return m.always(key, agent.Value{Type: agent.Bool, Text: strconv.FormatBool(on)})
 }
 
 func (m mapping) value() agent.Value { return agent.Value{Type: agent.Map, Fields: agent.Fields(m)} }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	fastjson "github.com/segmentio/encoding/json"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -52,7 +53,7 @@ func writeCases(w io.Writer, cases []*Case) error {
 }
 
 func encodeCases(text *bytes.Buffer, cases []*Case, first *Case) error {
-	enc := json.NewEncoder(text)
+	enc := fastjson.NewEncoder(text)
 	for _, c := range cases {
 		if c != first {
 			text.WriteByte(',')

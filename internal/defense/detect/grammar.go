@@ -83,6 +83,9 @@ func (w word) bucket() uint32 { return uint32(w) << 8 * 0x9E3779B1 >> (32 - buck
 
 var builtinGrammar = sync.OnceValue(compile)
 
+// Prepare builds the built-in detector's tables ahead of their first use, which a short run would otherwise wait for.
+func Prepare() { builtinGrammar() }
+
 func compile() *grammar {
 	c := compiler{
 		grammar: &grammar{
