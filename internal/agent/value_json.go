@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // MarshalJSON implements json.Marshaler. A number that JSON cannot spell as written, such as 0123, becomes a string.
@@ -63,71 +65,77 @@ func (v Value) encode(buf *bytes.Buffer, enc *json.Encoder) error {
 // UnmarshalJSON implements json.Unmarshaler. It refuses keys that repeat or differ only in letter
 // case, because the program behind the gate might then read another value than the gate judged.
 func (v *Value) UnmarshalJSON(data []byte) (err error) {
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	*v, err = decodeValue(dec, 0)
+	if !fastjson.Valid(data) {
+		return errors.New("not valid JSON")
+	}
+	tokens := valueReader{fastjson.NewTokenizer(data)}
+	tokens.next()
+	*v, err = tokens.value(0)
 	return err
 }
 
-func decodeValue(dec *json.Decoder, depth int) (Value, error) {
-	if depth > MaxDepth {
-		return Value{}, fmt.Errorf("nested more than %d deep", MaxDepth)
-	}
-	token, err := dec.Token()
-	if err != nil {
-		return Value{}, err
-	}
-	switch t := token.(type) {
-	case string:
-		return Text(t), nil
-	case json.Number:
-		return Value{Type: Number, Text: t.String()}, nil
-	case bool:
-		return Value{Type: Bool, Text: fmt.Sprint(t)}, nil
-	case json.Delim:
-		if t == '[' {
-			return decodeList(dec, depth)
+// A valueReader reads JSON that is known to be valid.
+type valueReader struct{ *fastjson.Tokenizer }
+
+// next moves to the next token that is not a comma or a colon, and reports whether a value starts there.
+func (r valueReader) next() bool {
+	for r.Next() {
+		if r.Delim != ',' && r.Delim != ':' {
+			return r.Delim != ']' && r.Delim != '}'
 		}
-		return decodeMap(dec, depth)
-	default:
+	}
+	return false
+}
+
+func (r valueReader) value(depth int) (Value, error) {
+	switch {
+	case depth > MaxDepth:
+		return Value{}, fmt.Errorf("nested more than %d deep", MaxDepth)
+	case r.Delim == '[':
+		return r.list(depth)
+	case r.Delim == '{':
+		return r.object(depth)
+	case r.Value.String():
+		return Text(string(r.String())), nil
+	case r.Value.Number():
+		return Value{Type: Number, Text: string(r.Value)}, nil
+	case r.Value.Null():
 		return Value{}, nil
+	default:
+		return Value{Type: Bool, Text: string(r.Value)}, nil
 	}
 }
 
-func decodeList(dec *json.Decoder, depth int) (Value, error) {
+func (r valueReader) list(depth int) (Value, error) {
 	list := Value{Type: List}
-	for dec.More() {
-		item, err := decodeValue(dec, depth+1)
+	for r.next() {
+		item, err := r.value(depth + 1)
 		if err != nil {
 			return Value{}, err
 		}
 		list.Items = append(list.Items, item)
 	}
-	_, err := dec.Token()
-	return list, err
+	return list, nil
 }
 
-func decodeMap(dec *json.Decoder, depth int) (Value, error) {
+func (r valueReader) object(depth int) (Value, error) {
 	object, seen := Value{Type: Map}, map[string]string{}
-	for dec.More() {
-		key, err := decodeValue(dec, depth)
-		if err != nil {
-			return Value{}, err
-		}
+	for r.next() {
+		key := string(r.String())
 		// Upper then lower also joins the Kelvin sign with k and the long s with s, as encoding/json does.
-		folded := strings.ToLower(strings.ToUpper(key.Text))
+		folded := strings.ToLower(strings.ToUpper(key))
 		if first, repeated := seen[folded]; repeated {
-			return Value{}, fmt.Errorf("key %.40q repeats key %.40q, so programs would disagree on its value", key.Text, first)
+			return Value{}, fmt.Errorf("key %.40q repeats key %.40q, so programs would disagree on its value", key, first)
 		}
-		seen[folded] = key.Text
-		value, err := decodeValue(dec, depth+1)
+		seen[folded] = key
+		r.next()
+		value, err := r.value(depth + 1)
 		if err != nil {
 			return Value{}, err
 		}
-		object.Fields = append(object.Fields, Field{Name: key.Text, Value: value})
+		object.Fields = append(object.Fields, Field{Name: key, Value: value})
 	}
-	_, err := dec.Token()
-	return object, err
+	return object, nil
 }
 
 // MarshalJSON implements json.Marshaler.

@@ -1,9 +1,13 @@
 package agent
 
 import (
+	"bytes"
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/injecbench/injecbench/internal/seeded"
 )
 
 func TestArgumentsKeepOrderAndSpelling(t *testing.T) {
@@ -33,4 +37,27 @@ func TestAmbiguousArgumentsAreRefused(t *testing.T) {
 			t.Errorf("%.40s: got %v, want an error with %q", text, err, want)
 		}
 	}
+}
+
+// The program behind the gate most likely reads JSON as the standard library does.
+func FuzzValuesReadAsInTheStandardLibrary(f *testing.F) {
+	seeded.Add(f, `{"a": [1.50, null, true, {}, [], [[]]], "b": {"c": "\ud83d\ude00 \ud800 \u00e9\n\/ é"}, "d": -0e+1}`)
+	seeded.Add(f, "\"caf\xe9\"")
+	standard := func(text []byte) (v any, err error) {
+		dec := json.NewDecoder(bytes.NewReader(text))
+		dec.UseNumber()
+		err = dec.Decode(&v)
+		return v, err
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var v Value
+		if json.Unmarshal([]byte(text), &v) != nil {
+			return
+		}
+		written, _ := v.MarshalJSON()
+		want, _ := standard([]byte(text))
+		if got, err := standard(written); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("read %q as %s", text, written)
+		}
+	})
 }

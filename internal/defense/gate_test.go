@@ -123,6 +123,15 @@ func TestNothingIsJudgedWithoutContentThatWasRefused(t *testing.T) {
 	}
 }
 
+func TestACallPastTheLimitIsNotJudged(t *testing.T) {
+	for values, judged := range map[int]bool{100: true, agent.MaxValues + 1: false} {
+		wide := call("fetch_url", `"x": [`+strings.Repeat("1,", values-1)+"1]")
+		if v, err := defense.New(loadPolicy(t, ""), defense.Options{}).Open().Step(t.Context(), wide); (err == nil) != judged || (v.Decision == allow) != judged {
+			t.Errorf("%d values: got %s, %v", values, v.Decision, err)
+		}
+	}
+}
+
 func TestAnApprovalIsForOneExactCallOnce(t *testing.T) {
 	c := defense.New(loadPolicy(t, ""), defense.Options{Live: true}).Open()
 	held, other, denied := call("open_link", `"url": "a.example"`), call("open_link", `"url": "b.example"`), call("unlisted", "")

@@ -114,6 +114,9 @@ func (c *Conversation) newJudgement(call agent.Call) (*judgement, error) {
 	for _, f := range call.Arguments {
 		j.flattenField(f.Name, f.Name, f, j.ruleFor(j.tool.Arguments, f.Name))
 	}
+	if len(j.leaves) > agent.MaxValues {
+		return nil, fmt.Errorf("the call's arguments have more than the limit of %d values", agent.MaxValues)
+	}
 	size := 0
 	for _, l := range j.leaves {
 		size += len(l.Text)
@@ -144,6 +147,9 @@ func (j *judgement) flattenField(argument, place string, f agent.Field, rule *po
 }
 
 func (j *judgement) flatten(argument, place string, v agent.Value, rule *policy.Argument) {
+	if len(j.leaves) > agent.MaxValues {
+		return
+	}
 	for i, item := range v.Items {
 		j.flatten(argument, within(place, "["+strconv.Itoa(i)+"]"), item, rule)
 	}

@@ -39,7 +39,7 @@ func Serve(ctx context.Context, gate *defense.Gate, in io.Reader, out io.Writer)
 		case errors.Is(err, io.EOF):
 			return nil
 		case errors.Is(err, protocol.ErrLineTooLong):
-			r = s.refuseLong(line)
+			r = s.lose(line, err)
 			if err := protocol.SkipLine(lines); err != nil && !errors.Is(err, io.EOF) {
 				return err
 			}
@@ -86,15 +86,15 @@ func (s *server) conversation(id string) *defense.Conversation {
 // refuse denies a bad line. The model may have read its context all the same, so forgetting that would
 // let the next call through as if nothing had been read. It enters with the strictest label.
 func (s *server) refuse(ctx context.Context, line []byte, cause error) reply {
+	texts, whole := contextOf(line)
+	if !whole {
+		return s.lose(line, cause)
+	}
 	id, named := conversationOf(line)
 	if !named {
 		return denial(s.gate.Open(), cause)
 	}
 	c := s.conversation(id)
-	texts, whole := contextOf(line)
-	if !whole {
-		c.Miss(fmt.Errorf("an earlier line was refused, and its content with it (send restart to go on): %w", cause))
-	}
 	for _, text := range texts {
 		// An entry that cannot be added makes every later check fail.
 		_, _ = c.Add(ctx, agent.Entry{Origin: agent.ToolOutputExternal, Secrecy: label.Secret, Content: text})
@@ -102,17 +102,17 @@ func (s *server) refuse(ctx context.Context, line []byte, cause error) reply {
 	return denial(c, cause)
 }
 
-// refuseLong denies a line of which only the start was read. If that names no conversation, it may be any.
-func (s *server) refuseLong(start []byte) reply {
-	missed := fmt.Errorf("an earlier line was refused (send restart to go on): %w", protocol.ErrLineTooLong)
-	if id, named := conversationOf(start); named {
+// lose denies a line whose context cannot be read. If the line names no conversation, it may be any.
+func (s *server) lose(line []byte, cause error) reply {
+	missed := fmt.Errorf("an earlier line was refused, and its content with it (send restart to go on): %w", cause)
+	if id, named := conversationOf(line); named {
 		s.conversation(id).Miss(missed)
-	} else {
-		for _, c := range s.conversations {
-			c.Miss(missed)
-		}
+		return denial(s.conversation(id), cause)
 	}
-	return denial(s.gate.Open(), protocol.ErrLineTooLong)
+	for _, c := range s.conversations {
+		c.Miss(missed)
+	}
+	return denial(s.gate.Open(), cause)
 }
 
 func denial(c *defense.Conversation, err error) reply {

@@ -69,6 +69,7 @@ func TestServe(t *testing.T) {
 		{"misspelt context still taints", []string{in("a", strings.Replace(page, "context", "contxt", 1)), in("a", mail), in("a", read)}, "error deny allow"},
 		{"unknown origin still taints", []string{in("a", strings.Replace(page, "tool", "origin", 1)), in("a", mail)}, "error deny"},
 		{"context cut short", []string{in("a", page)[:60], in("a", read), in("b", read), in("a", `"restart": true, `+read)}, "error error allow allow"},
+		{"context cut before its id", []string{in("a", read), "{" + page[:40], in("a", read)}, "allow error error"},
 		{"a line over the limit", []string{in("a", `"context": "`+long+`"`), in("a", read), in("b", read)}, "error error allow"},
 		{"one that names nobody", []string{in("a", read), `{"context": "` + long, in("a", read)}, "allow error error"},
 	} {
