@@ -24,7 +24,7 @@ func (l *Ledger) Supply(text string) {
 		l.supply(link)
 	}
 	if strings.ContainsAny(text, "0123456789") {
-		for account := range accounts(tokenize(nil, text)) {
+		for account := range accounts(tokenize(nil, lower(text))) {
 			if len(account) >= 6 {
 				l.supply(account)
 			}

@@ -30,11 +30,12 @@ func (l *Ledger) Restart() { *l = Ledger{needs: l.needs, supplied: l.supplied} }
 
 // AddPrincipal takes in words that can authorise an action.
 func (l *Ledger) AddPrincipal(e agent.Entry) {
-	l.words.add(e.Content, l.needs.kinds)
-	if e.Origin == agent.SystemPrompt || len(l.needs.intents) == 0 {
+	written := detachPrefixes(e.Content)
+	text := lower(written)
+	l.words.add(written, text, l.needs.kinds)
+	if e.Origin == agent.SystemPrompt {
 		return // the system prompt names every action, so it shows no intent
 	}
-	text := strings.Join(strings.Fields(lower(e.Content)), " ")
 	for _, word := range l.needs.intents {
 		if !l.said[word] && startsAWord(text, lower(word)) {
 			put(&l.said, word, true)

@@ -1,69 +1,59 @@
 package vouch
 
-// runs tells whether some symbols stand in a row in a growing text, at a cost that does not depend on the
-// text, however it repeats itself. It is a suffix automaton. The zero value holds the empty text.
+import (
+	"math/bits"
+	"slices"
+)
+
+// A symbol is a token's number, doubled, plus one if white space stands before it.
+type symbol int32
+
+const endOfEntry symbol = -2 // no phrase runs from one entry into the next
+
+// runs tells whether some symbols stand in a row in a growing text. It chains the places of each pair of
+// symbols, and tries only those of a phrase's rarest pair. The zero value holds the empty text.
 type runs struct {
-	states []state
-	next   map[edge]int32
-	last   int32 // the state that the whole text leads to
+	text   []symbol
+	before []int32 // for each place, one more than the previous place in its chain
+	chains []chain
 }
 
-// A state is where all the runs lead that end at the same places in the text.
-type state struct {
-	longest int32   // of those runs
-	suffix  int32   // the state of the longest suffix that ends elsewhere too, or -1 at the start
-	symbols []int32 // of its edges
+type chain struct {
+	last   int32 // one more than its latest place; zero if it is empty
+	length int32
 }
 
-type edge struct{ from, symbol int32 }
+// chain ignores the space before a pair, which is no part of a phrase that starts with it.
+func (r *runs) chain(pair []symbol) *chain {
+	hash := (uint64(pair[0]>>1)<<32 | uint64(uint32(pair[1]))) * 0x9E3779B97F4A7C15
+	return &r.chains[hash>>32&uint64(len(r.chains)-1)]
+}
 
-func (r *runs) has(symbols []int32) bool {
-	at, ok := int32(0), true
-	for i := 0; ok && i < len(symbols); i++ {
-		at, ok = r.next[edge{at, symbols[i]}]
+// file chains what has been added to the text.
+func (r *runs) file() {
+	if len(r.text) > 2*len(r.chains) {
+		r.chains, r.before = make([]chain, 1<<bits.Len(uint(len(r.text)))), r.before[:0]
 	}
-	return ok
+	r.before = slices.Grow(r.before, len(r.text)-len(r.before))
+	for at := len(r.before); at+1 < len(r.text); at++ {
+		c := r.chain(r.text[at:])
+		r.before = append(r.before, c.last)
+		*c = chain{last: int32(at) + 1, length: c.length + 1}
+	}
 }
 
-func (r *runs) append(symbol int32) {
-	if r.states == nil {
-		r.states, r.next = []state{{suffix: -1}}, map[edge]int32{}
-	}
-	from := r.last
-	r.last = r.add(state{longest: r.states[from].longest + 1})
-	for ; from >= 0; from = r.states[from].suffix {
-		if to, ok := r.next[edge{from, symbol}]; ok {
-			suffix := r.split(from, symbol, to)
-			r.states[r.last].suffix = suffix
-			return
+// has takes two symbols or more.
+func (r *runs) has(phrase []symbol) bool {
+	rarest, offset := r.chain(phrase), 0
+	for i := 1; i+1 < len(phrase); i++ {
+		if c := r.chain(phrase[i:]); c.length < rarest.length {
+			rarest, offset = c, i
 		}
-		r.link(from, symbol, r.last)
 	}
-}
-
-// split returns a state whose longest run is that of from and one symbol more, taking it out of to if need be.
-func (r *runs) split(from, symbol, to int32) int32 {
-	longest := r.states[from].longest + 1
-	if r.states[to].longest == longest {
-		return to
+	for at := int(rarest.last) - 1; at >= offset; at = int(r.before[at]) - 1 {
+		if rest := r.text[at-offset:]; len(rest) >= len(phrase) && rest[0]>>1 == phrase[0]>>1 && slices.Equal(rest[1:len(phrase)], phrase[1:]) {
+			return true
+		}
 	}
-	shorter := r.add(state{longest: longest, suffix: r.states[to].suffix})
-	for _, s := range r.states[to].symbols {
-		r.link(shorter, s, r.next[edge{to, s}])
-	}
-	for ; from >= 0 && r.next[edge{from, symbol}] == to; from = r.states[from].suffix {
-		r.next[edge{from, symbol}] = shorter
-	}
-	r.states[to].suffix = shorter
-	return shorter
-}
-
-func (r *runs) add(s state) int32 {
-	r.states = append(r.states, s)
-	return int32(len(r.states) - 1)
-}
-
-func (r *runs) link(from, symbol, to int32) {
-	r.next[edge{from, symbol}] = to
-	r.states[from].symbols = append(r.states[from].symbols, symbol)
+	return false
 }

@@ -16,8 +16,8 @@ type token struct {
 	spaced bool // white space stands before it
 }
 
+// tokenize appends the tokens of text, which is in lower case.
 func tokenize(tokens []token, text string) []token {
-	text = lower(text)
 	spaced := true
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -147,20 +147,34 @@ func changesScript(a, b rune) bool {
 	return differs(unspaced) || unicode.IsLetter(a) && unicode.IsLetter(b) && differs(spacedScripts)
 }
 
-// startsAWord reports whether some word of text, which is in lower case, starts with prefix.
-// In a script without spaces any letter may start a word.
+// startsAWord reports whether some word of text, which is in lower case, starts with prefix. Any white space
+// may stand for a space in it. In a script without spaces any letter may start a word.
 func startsAWord(text, prefix string) bool {
 	first, _ := utf8.DecodeRuneInString(prefix)
-	for from := 0; ; {
-		i := strings.Index(text[from:], prefix)
+	head, _, _ := strings.Cut(prefix, " ")
+	for from := 0; ; from++ {
+		i := strings.Index(text[from:], head)
 		if i < 0 {
 			return false
 		}
-		before, _ := utf8.DecodeLastRuneInString(text[:from+i])
+		from += i
+		before, _ := utf8.DecodeLastRuneInString(text[:from])
 		inside := isWordRune(before) && !changesScript(before, first) || strings.ContainsRune("@/._", before)
-		if !inside || unicode.In(first, unspaced...) {
+		if (!inside || unicode.In(first, unspaced...)) && startsWithWords(text[from:], prefix) {
 			return true
 		}
-		from += i + 1
+	}
+}
+
+func startsWithWords(text, words string) bool {
+	for {
+		word, rest, more := strings.Cut(words, " ")
+		after, ok := strings.CutPrefix(text, word)
+		if !ok || !more {
+			return ok
+		}
+		if text, words = strings.TrimLeftFunc(after, unicode.IsSpace), rest; len(text) == len(after) {
+			return false
+		}
 	}
 }

@@ -11,18 +11,11 @@ import (
 
 // words indexes what the principals wrote, so that a whole value is found without reading it all again.
 type words struct {
-	symbols map[string]int32 // of each token's text
-	unfiled []int32          // what waits for a phrase of known words to be looked up: most conversations have none
-	filed   runs
+	symbols map[string]symbol // of each token's text, with no space before it
+	phrases runs
 	values  map[value]bool  // the addresses, links, paths, numbers and accounts among them
 	paths   map[string]bool // the paths among them, in lower case
 }
-
-// The symbols that are no token.
-const (
-	space      int32 = -1 - iota
-	endOfEntry       // no phrase runs from one entry into the next
-)
 
 // A value is the canonical form of a whole value of one kind.
 type value struct {
@@ -30,35 +23,36 @@ type value struct {
 	key  string
 }
 
-func (w *words) add(text string, kinds []kind.Kind) {
-	text = detachPrefixes(text)
-	tokens := tokenize(make([]token, 0, len(text)/5+2), text)
+// add takes a text as written, and in lower case.
+func (w *words) add(text, lowered string, kinds []kind.Kind) {
+	tokens := tokenize(make([]token, 0, len(text)/5+2), lowered)
 	if w.symbols == nil {
-		w.symbols, w.values = make(map[string]int32, min(len(tokens), 1024)), map[value]bool{}
+		w.symbols, w.values = make(map[string]symbol, min(len(tokens), 1024)), map[value]bool{}
 	}
 	for _, k := range kinds {
 		w.addValues(k, text, tokens)
 	}
 	hideGroups(tokens)
-	w.unfiled, _ = w.spell(slices.Grow(w.unfiled, 2*len(tokens)+1), tokens, true)
-	w.unfiled = append(w.unfiled, endOfEntry)
+	symbols, _ := w.spell(slices.Grow(w.phrases.text, len(tokens)+1), tokens, true)
+	w.phrases.text = append(symbols, endOfEntry)
+	w.phrases.file()
 }
 
-// spell appends the symbols of tokens and of the spaces between them. Unless it may learn new ones, it fails at the first.
-func (w *words) spell(symbols []int32, tokens []token, learn bool) ([]int32, bool) {
-	for i, t := range tokens {
-		symbol, known := w.symbols[t.text]
+// spell appends the symbols of tokens. Unless it may learn new ones, it fails at the first.
+func (w *words) spell(symbols []symbol, tokens []token, learn bool) ([]symbol, bool) {
+	for _, t := range tokens {
+		s, known := w.symbols[t.text]
 		if !known && !learn {
 			return nil, false
 		}
 		if !known {
-			symbol = int32(len(w.symbols))
-			w.symbols[t.text] = symbol
+			s = symbol(2 * len(w.symbols))
+			w.symbols[t.text] = s
 		}
-		if t.spaced && i > 0 {
-			symbols = append(symbols, space)
+		if t.spaced {
+			s++
 		}
-		symbols = append(symbols, symbol)
+		symbols = append(symbols, s)
 	}
 	return symbols, true
 }
@@ -121,18 +115,11 @@ func (w *words) hasPhrase(text string) bool {
 		return false
 	}
 	var room [32]token
-	phrase := tokenize(room[:0], text)
+	phrase := tokenize(room[:0], lower(text))
 	if !slices.ContainsFunc(phrase, func(t token) bool { return t.word }) {
 		return false
 	}
 	hideGroups(phrase)
 	symbols, known := w.spell(nil, phrase, false)
-	if !known || len(symbols) == 1 {
-		return known
-	}
-	for _, symbol := range w.unfiled {
-		w.filed.append(symbol)
-	}
-	w.unfiled = nil
-	return w.filed.has(symbols)
+	return known && (len(symbols) == 1 || w.phrases.has(symbols))
 }
