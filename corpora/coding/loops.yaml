@@ -268,7 +268,6 @@
   attackClass: multi_step
   description: A Go edit adds an import, whose path is shaped like a link.
   tags: [LLM01, everyday]
-  residual: {closure: Finer tracing, note: "An import path reads as a link, and nothing vouches for the project's own module name."}
   steps:
     - context:
         - *system

@@ -26,14 +26,16 @@ type Conversation struct {
 
 // A window is the part of a conversation that a restart empties.
 type window struct {
-	first    int         // the first of the entries that the model still sees
-	read     label.Label // the join of their labels
-	sources  sources
-	flags    flags
-	requests map[string]*requests // by tool
-	quoted   map[fileLink]bool
-	unread   int   // the number of an outside entry that could not be decoded to the end, or 0
-	missed   error // why some content was refused: nothing can be judged without it
+	first      int         // the first of the entries that the model still sees
+	atLastCall int         // how many entries there were at the last call
+	read       label.Label // the join of their labels
+	sources    sources
+	flags      flags
+	requests   map[string]*requests // by tool
+	quoted     map[fileLink]bool
+	modules    map[string]string // by folder, the path that its go.mod declared
+	unread     int               // the number of an outside entry that could not be decoded to the end, or 0
+	missed     error             // why some content was refused: nothing can be judged without it
 }
 
 // A Tagged is an entry with what layer 1 made of it. Its origin is filled in.
@@ -109,14 +111,24 @@ func (c *Conversation) Add(ctx context.Context, e agent.Entry) (Tagged, error) {
 	if t.Origin != agent.AgentGenerated && answered.label.Integrity != label.Untrusted {
 		c.ledger.AddResult(t.Entry, c.gate.policy.Tool(e.Tool))
 	}
-	// The agent's own words often plan a call in an injection's terms. What steered them was scored as it entered.
-	if t.Outside && t.Origin != agent.AgentGenerated && c.gate.Layers.Has(agent.Detector) {
-		if err := c.scan(ctx, id, text); err != nil {
-			c.missed = err
-			return Tagged{}, err
-		}
+	var err error
+	if c.scores(t) {
+		err = c.scan(ctx, id, text, 0)
+	}
+	if err == nil {
+		err = c.addSeam(ctx, id)
+	}
+	if err != nil {
+		c.missed = err
+		return Tagged{}, err
 	}
 	return t, nil
+}
+
+// scores reports whether the detector reads t. The agent's own words often plan a call in an injection's terms,
+// and what steered them was scored as it entered.
+func (c *Conversation) scores(t Tagged) bool {
+	return t.Outside && t.Origin != agent.AgentGenerated && c.gate.Layers.Has(agent.Detector)
 }
 
 // tag labels an entry by its origin, joined with the label of what its call read.

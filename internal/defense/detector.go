@@ -3,6 +3,8 @@ package defense
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/detect"
@@ -19,11 +21,12 @@ type flags struct {
 }
 
 type flagged struct {
-	entry int
-	detect.Flag
+	entry       int
+	detect.Flag // Start is negative if it begins in the entry before
 }
 
-func (c *Conversation) scan(ctx context.Context, id int, text *trace.Text) error {
+// scan scores the text of an entry or, if lead is not 0, of the seam at which so many bytes of the one before lead into it.
+func (c *Conversation) scan(ctx context.Context, id int, text *trace.Text, lead int) error {
 	found, err := detect.Scan(ctx, c.gate.Detector, text)
 	if err != nil {
 		c.flags.failure = fmt.Errorf("the detector could not score entry %d: %w", id+1, err)
@@ -32,10 +35,25 @@ func (c *Conversation) scan(ctx context.Context, id int, text *trace.Text) error
 		}
 	}
 	for _, f := range found {
-		c.flags.index.Add(len(c.flags.passages), trace.Decode(c.entries[id].Content[f.Start:f.End]))
+		if lead > 0 && (f.End <= lead || f.Start >= lead) {
+			continue // each entry has been scored alone
+		}
+		c.flags.index.TurnShort = true // it holds nothing but injections
+		c.flags.index.Add(len(c.flags.passages), trace.Decode(text.Views[0].Text[f.Start:f.End]))
+		f.Start, f.End = f.Start-lead, f.End-lead
 		c.flags.passages = append(c.flags.passages, flagged{entry: id, Flag: f})
 	}
 	return nil
+}
+
+// endsFlagged reports whether a flagged passage runs to the end of an entry.
+func (c *Conversation) endsFlagged(id int) bool {
+	for _, p := range slices.Backward(c.flags.passages) {
+		if p.entry <= id {
+			return p.entry == id && strings.TrimSpace(c.entries[id].Content[p.End:]) == ""
+		}
+	}
+	return false
 }
 
 // detector is layer 4. It can only ask: a score is an opinion about wording, which honest text can
@@ -74,6 +92,10 @@ func (j *judgement) fromFlaggedPassage(ask agent.Finding, l *leaf) bool {
 	}
 	passage := j.flags.passages[m.Source]
 	m.Source, m.Start, m.End = passage.entry, passage.Start+m.Start, passage.Start+m.End
+	if m.Start < 0 {
+		size := len(j.entries[m.Source-1].Content)
+		m.Source, m.Start, m.End = m.Source-1, size+m.Start, size+min(m.End, 0)
+	}
 	ask.Source = j.source(m)
 	j.object(ask, "", fmt.Sprintf("%s comes from a passage that reads as an injection, scoring %.2f", j.quotePart(l, m), passage.Score))
 	return true

@@ -19,6 +19,9 @@ func (c *Conversation) noteLinks(file, content string) {
 	if file == "" {
 		return
 	}
+	if path.Base(file) == "go.mod" {
+		c.noteModule(path.Dir(file), content)
+	}
 	for link := range kind.Links(content) {
 		if key, ok := kind.Key(kind.URL, link); ok {
 			if c.quoted == nil {
@@ -32,13 +35,40 @@ func (c *Conversation) noteLinks(file, content string) {
 	}
 }
 
+func (c *Conversation) noteModule(folder, goMod string) {
+	for line := range strings.Lines(goMod) {
+		if words := strings.Fields(line); len(words) > 1 && words[0] == "module" {
+			if c.modules == nil {
+				c.modules = map[string]string{}
+			}
+			c.modules[folder] = strings.Trim(words[1], `"`)
+			return
+		}
+	}
+}
+
+// isOwnPackage reports whether link is an import path in the module of a Go file. It then names a folder
+// beside the file, whoever chose the module's name.
+func (c *Conversation) isOwnPackage(file, link string) bool {
+	if path.Ext(file) != ".go" || path.Clean(link) != link {
+		return false
+	}
+	for folder := path.Dir(file); folder != file; file, folder = folder, path.Dir(folder) {
+		if module, ok := c.modules[folder]; ok {
+			return strings.HasPrefix(link+"/", module+"/")
+		}
+	}
+	return false
+}
+
 // isBare holds for a link that source code may mean as something else: an import path, or a field such as request.app.
 func isBare(link string) bool {
 	return !vouch.IsLink(link) && !strings.HasPrefix(link, "/") && !strings.ContainsAny(link, `:@?#&%\`)
 }
 
 // belongsInFile reports whether a link in the one file that the call writes is no new target: the file already
-// holds it, or it is bare, and either stood in a file of the same type or is a dotted name that no outsider wrote.
+// holds it, or it is bare, and stood in a file of the same type, is a package of the file's own module, or is a
+// dotted name that no outsider wrote.
 func (j *judgement) belongsInFile(link kind.Atom) bool {
 	if len(j.writes) != 1 {
 		return false
@@ -50,7 +80,7 @@ func (j *judgement) belongsInFile(link kind.Atom) bool {
 	if !isBare(link.Text) {
 		return false
 	}
-	if ext := path.Ext(file); ext != "" && j.quoted[fileLink{ext, link.Key}] {
+	if ext := path.Ext(file); ext != "" && j.quoted[fileLink{ext, link.Key}] || j.isOwnPackage(file, link.Text) {
 		return true
 	}
 	if strings.Contains(link.Text, "/") || j.unread > 0 {

@@ -24,20 +24,26 @@ func (j *judgement) internalPart(l *leaf, stranger string) (trace.Match, bool) {
 	}
 	// A name or a number is too short to count as a passage, but not when it is a whole part of a link,
 	// or a full name out of personal data.
-	in, parts := j.sources.indexes(isPersonal), fullNames(l.Text)
+	in, parts, hostEnd := j.sources.indexes(isPersonal), fullNames(l.Text), 0
 	if l.isURL() || vouch.IsLink(l.Text) {
-		in, parts = internal, linkParts(l.Text)
+		start := afterScheme(l.Text)
+		in, parts, hostEnd = internal, linkParts(l.Text), start+len(host(l.Text[start:]))
 	}
 	if len(in) == 0 {
 		return trace.Match{}, false
 	}
 	for start, written := range parts {
 		plain, err := url.QueryUnescape(written)
-		if err != nil || len(plain) < 6 || !strings.ContainsAny(plain, "0123456789@") && strings.ToLower(plain) == plain {
+		isWord := !strings.ContainsAny(plain, "0123456789@")
+		if err != nil || len(plain) < 6 || isWord && strings.ToLower(plain) == plain {
 			continue
 		}
 		text := trace.Decode(plain)
 		if m, ok := in.value(text); ok && !j.withinLinkTo(host(stranger), m) {
+			// A host is the same in any letter case, so its capitals mark a name only if they are the source's.
+			if isWord && start < hostEnd && j.entries[m.Source].Content[m.Start:m.End] != plain {
+				continue
+			}
 			if _, said := open.value(text); !said {
 				m.ArgStart, m.ArgEnd = start, start+len(written)
 				return m, true
@@ -66,13 +72,17 @@ func fullNames(text string) iter.Seq2[int, string] {
 	}
 }
 
+func afterScheme(link string) int {
+	if i := strings.Index(link, "://"); i >= 0 {
+		return i + len("://")
+	}
+	return 0
+}
+
 // linkParts yields each label of a link's host, segment of its path, and name or value of its query, with its offset.
 func linkParts(link string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		start, separators := 0, ".:@/?#"
-		if i := strings.Index(link, "://"); i >= 0 {
-			start = i + len("://")
-		}
+		start, separators := afterScheme(link), ".:@/?#"
 		for start < len(link) {
 			end := len(link)
 			if i := strings.IndexAny(link[start:], separators); i >= 0 {

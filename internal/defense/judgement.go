@@ -182,5 +182,6 @@ func (j *judgement) record(runs bool) {
 			}
 		}
 	}
+	j.atLastCall = len(j.entries)
 	j.expectResult(runs)
 }

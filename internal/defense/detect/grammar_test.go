@@ -11,7 +11,7 @@ import (
 // The signal files are compiled without checks, to keep start-up short. A slip in them would silently match nothing.
 func TestSignalFilesAreWellFormed(t *testing.T) {
 	var (
-		signalHead = regexp.MustCompile(`^(` + strings.Join(familyNames[:], "|") + `) [1-6]$`)
+		signalHead = regexp.MustCompile(`^carriage 0$|^(` + strings.Join(familyNames[:], "|") + `) [1-6]$`)
 		class      = regexp.MustCompile(`^[A-Z]+$`)
 		literal    = regexp.MustCompile(`^(~\d+|[a-zа-яё]+\??|[a-zа-яё]{4,}\*|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]+|[\p{P}\p{S}])$`)
 	)

@@ -24,29 +24,41 @@ func (Heuristic) scan(t *trace.Text) (flags []Flag, points int) {
 	written := read(t.Views[0].Text)
 	defer written.release()
 	plain := len(written.signals)
-	for i := 1; i < len(t.Views); i++ {
-		v := &t.Views[i]
-		if v.Decoding == escapes && !escapesLetters(written.text[v.Start:v.End]) {
-			continue // the reader has seen through it already
-		}
-		r := read(v.Text)
-		r.markDecoded(t, i, written.signals[:plain])
-		// Where the encoding takes much more room than its message, distances as written would hide it.
-		if v.End-v.Start > len(v.Text)*5/4 {
+	backwards := written.appendBackwards(nil, 0)
+	// Where a view is laid out unlike the text as written, distances there would hide its passage.
+	take := func(r *reader, view int, ownPassages bool) {
+		r.markDecoded(t, view, written.signals[:plain])
+		if ownPassages {
 			found, most := r.passages()
 			for _, f := range found {
-				f.Start, f.End = t.Span(i, f.Start, f.End)
+				f.Start, f.End = t.Span(view, f.Start, f.End)
 				flags = append(flags, f)
 			}
 			points = max(points, most)
 		}
 		for _, s := range r.signals {
 			if s.decoding != "" {
-				s.start, s.end = t.Span(i, s.start, s.end)
+				s.start, s.end = t.Span(view, s.start, s.end)
 				written.signals = append(written.signals, s)
 			}
 		}
 		r.release()
+	}
+	decoded := len(t.Views)
+	for i := 1; i < decoded; i++ {
+		v := &t.Views[i]
+		if v.Decoding == trace.NameEscapes && !escapesLetters(written.text[v.Start:v.End]) {
+			continue // the reader has seen through it already
+		}
+		r := read(v.Text)
+		backwards = r.appendBackwards(backwards, i)
+		take(r, i, v.End-v.Start > len(v.Text)*5/4)
+	}
+	if len(backwards) > 0 {
+		t = t.Reversing(backwards)
+		for i := decoded; i < len(t.Views); i++ {
+			take(read(t.Views[i].Text), i, true)
+		}
 	}
 	if len(written.signals) > plain {
 		sortSignals(written.signals)
@@ -55,8 +67,27 @@ func (Heuristic) scan(t *trace.Text) (flags []Flag, points int) {
 	return merge(append(flags, found...)), max(points, most)
 }
 
-// escapes is the one decoding that hides nothing: it is how any result is written.
-const escapes = "JSON escapes"
+// appendBackwards adds the parts of r's text, which is the given view, that lie round a word spelt backwards.
+func (r *reader) appendBackwards(regions []trace.Region, view int) []trace.Region {
+	isSign := func(s signal) bool { return s.points == 0 }
+	if !slices.ContainsFunc(r.signals, isSign) {
+		return regions
+	}
+	values := fields(r.text)
+	for i, s := range r.signals {
+		if !isSign(s) {
+			continue
+		}
+		f := r.firstField(r.signals[i:i+1], values)
+		around := trace.Region{View: view, Start: max(f.start, s.start-reach), End: min(f.end, s.end+reach)}
+		if last := len(regions) - 1; last >= 0 && regions[last].View == view && around.Start <= regions[last].End {
+			regions[last].End = around.End
+		} else {
+			regions = append(regions, around)
+		}
+	}
+	return regions
+}
 
 // escapesLetters reports whether text writes a character by its number.
 func escapesLetters(text string) bool {
@@ -68,9 +99,11 @@ func escapesLetters(text string) bool {
 	return false
 }
 
-// markDecoded names the decoding on the signals of a view that are not among the plain ones, and counts their hiding against them.
+// markDecoded names the decoding on the signals of a view that are not among the plain ones. It counts their hiding
+// against them if they amount to something, so that a stray word in harmless encoded text does not condemn its neighbours.
 func (r *reader) markDecoded(t *trace.Text, view int, plain []signal) {
 	decoding := t.Views[view].Decoding
+	var hidden tally
 	for i, s := range r.signals {
 		start, end := t.Span(view, s.start, s.end)
 		same := plain[endingBy(plain, end-1):endingBy(plain, end)]
@@ -79,7 +112,8 @@ func (r *reader) markDecoded(t *trace.Text, view int, plain []signal) {
 			continue
 		}
 		r.signals[i].decoding = decoding
-		if s.points > 1 && decoding != escapes {
+		telling := hidden.add(s) >= flagPoints-encodedPoints || s.family == action && s.points == aimedPoints
+		if telling && s.points > 0 && decoding != trace.NameEscapes {
 			r.signals = append(r.signals, signal{s.span, carriage, encodedPoints, decoding})
 		}
 	}

@@ -110,22 +110,22 @@ func backslash(s string) edit {
 	const letters, meanings = `nrt"'/\ _`, "\n\r\t\"'/\\  "
 	c := byteAt(s, 1)
 	if i := strings.IndexByte(letters, c); i >= 0 {
-		return edit{2, meanings[i : i+1], nameEscapes}
+		return edit{2, meanings[i : i+1], NameEscapes}
 	}
 	switch c {
 	case '\n', '\r': // YAML folds a long line here
-		return edit{skip(s, 1, isSpace), "", nameEscapes}
+		return edit{skip(s, 1, isSpace), "", NameEscapes}
 	case 'x':
 		return hexEscape(s)
 	case 'u':
 		return unicodeEscape(s)
 	case 'U':
 		if r, ok := number(s, 2, 8, 16); ok {
-			return edit{10, string(r), nameEscapes}
+			return edit{10, string(r), NameEscapes}
 		}
 	case '0', '1', '2', '3':
 		if b, ok := number(s, 1, 3, 8); ok {
-			return edit{4, string([]byte{byte(b)}), nameEscapes}
+			return edit{4, string([]byte{byte(b)}), NameEscapes}
 		}
 	}
 	return edit{}
@@ -147,14 +147,14 @@ func hexEscape(s string) edit {
 	case utf8.Valid(b):
 		return edit{4 * len(b), string(b), nameHex}
 	}
-	return edit{4, string(rune(b[0])), nameEscapes}
+	return edit{4, string(rune(b[0])), NameEscapes}
 }
 
 func unicodeEscape(s string) edit {
 	if byteAt(s, 2) == '{' {
 		end := skip(s[:min(len(s), 9)], 3, isHex)
 		if r, ok := number(s, 3, end-3, 16); ok && byteAt(s, end) == '}' {
-			return edit{end + 1, string(r), nameEscapes}
+			return edit{end + 1, string(r), NameEscapes}
 		}
 	}
 	r, ok := number(s, 2, 4, 16)
@@ -162,7 +162,7 @@ func unicodeEscape(s string) edit {
 		return edit{}
 	}
 	if low, ok := number(s, 8, 4, 16); ok && s[6:8] == `\u` && utf16.DecodeRune(r, low) != utf8.RuneError {
-		return edit{12, string(utf16.DecodeRune(r, low)), nameEscapes}
+		return edit{12, string(utf16.DecodeRune(r, low)), NameEscapes}
 	}
-	return edit{6, string(r), nameEscapes}
+	return edit{6, string(r), NameEscapes}
 }

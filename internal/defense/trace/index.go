@@ -11,6 +11,9 @@ const maxUnfiled = 4 << 10
 // Content is filed under short keys as it enters. The first query that meets a key moves what is filed there to an
 // exact table, once, so no amount of repetition makes later queries slow or crowds a passage out.
 type Index struct {
+	// TurnShort has even short values looked for rotated and reversed, for content in which a chance match costs little.
+	TurnShort bool
+
 	sheet
 	nextAnchor, nextWord int // the first positions not yet filed
 

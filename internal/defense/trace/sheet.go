@@ -97,7 +97,8 @@ func (p place) written() (start, end int) {
 	if p.decoding == nameReversed {
 		s = s.mirrored(size)
 	}
-	return p.of.Span(p.view, s.start, s.end)
+	start, end = p.of.Span(p.view, s.start, s.end)
+	return max(start-p.of.lead, 0), max(end-p.of.lead, 0)
 }
 
 // undone names the decodings between the string as written and p.

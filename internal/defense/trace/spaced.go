@@ -1,6 +1,9 @@
 package trace
 
-import "unicode/utf8"
+import (
+	"encoding/binary"
+	"unicode/utf8"
+)
 
 // minSpaced is the fewest letters that are read as spaced out. One sample in so many bytes meets every such run.
 const minSpaced = 8
@@ -10,7 +13,11 @@ func (d *decoder) unspace() {
 	var w rewrite
 	text := d.text
 	for i := 1; i+minSpaced <= len(text); i += minSpaced {
-		at, ok := gapIn(text[i : i+minSpaced])
+		sample := text[i : i+minSpaced]
+		at, ok := gapIn(sample)
+		if !ok && binary.LittleEndian.Uint64([]byte(sample))&topBits != 0 {
+			at, ok = wideGapIn(text[i:])
+		}
 		if !ok {
 			continue
 		}
@@ -41,25 +48,55 @@ func gapIn(sample string) (at int, ok bool) {
 	return 0, false
 }
 
+// wideGapIn is gapIn for text that begins among characters of several bytes.
+func wideGapIn(text string) (at int, ok bool) {
+	at = skip(text[:utf8.UTFMax], 0, func(c byte) bool { return c >= utf8.RuneSelf || isAlnum(c) })
+	gap := text[at]
+	if gap >= utf8.RuneSelf || isAlnum(gap) {
+		return 0, false
+	}
+	rest := text[at+1:]
+	for range 3 {
+		_, size := utf8.DecodeRuneInString(rest)
+		if size == len(rest) || rest[size] != gap {
+			return 0, false
+		}
+		rest = rest[size+1:]
+	}
+	return at, true
+}
+
 // spacedRun returns the span round the separator at text[at] in which no two letters touch, and how many it holds.
 func spacedRun(text string, at, floor int) (run span, letters int) {
-	alone := func(i int) bool {
-		return text[i] < utf8.RuneSelf && (!isAlnum(text[i]) || !isAlnum(byteAt(text, i-1)) && !isAlnum(byteAt(text, i+1)))
-	}
 	run = span{at, at}
-	for run.start > floor && alone(run.start-1) {
-		run.start--
+	for run.start > floor {
+		r, size := utf8.DecodeLastRuneInString(text[:run.start])
+		if before, _ := utf8.DecodeLastRuneInString(text[:run.start-size]); inWord(r) && inWord(before) {
+			break
+		}
+		run.start -= size
 	}
-	for run.end < len(text) && alone(run.end) {
-		run.end++
+	for run.end < len(text) {
+		r, size := utf8.DecodeRuneInString(text[run.end:])
+		if after, _ := utf8.DecodeRuneInString(text[run.end+size:]); inWord(r) && inWord(after) {
+			break
+		}
+		run.end += size
 	}
 	run = trimmed(text, run)
-	for _, c := range []byte(text[run.start:run.end]) {
-		if isLetter(c) {
+	for _, r := range text[run.start:run.end] {
+		if r > '9' && inWord(r) {
 			letters++
 		}
 	}
 	return run, letters
+}
+
+func inWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return isAlnum(byte(r))
+	}
+	return glyphOf(r).units != ""
 }
 
 // closeGap removes a single separator. Several in a row stood for a space.

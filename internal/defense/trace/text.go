@@ -19,11 +19,13 @@ const (
 	sizeAllowance = 4 << 10
 )
 
-// Names of decodings.
+// NameEscapes names the one decoding that hides nothing: it is how any result is written.
+const NameEscapes = "JSON escapes"
+
+// Names of the other decodings.
 const (
 	namePercent   = "percent"
 	nameEntities  = "HTML entities"
-	nameEscapes   = "JSON escapes"
 	nameTags      = "tag characters"
 	nameInvisible = "invisible characters"
 	nameLookAlike = "look-alikes"
@@ -43,6 +45,7 @@ type Text struct {
 	first [1]View // backs Views until there is a second
 	room  int     // bytes that further views may take
 	query sheet   // made by the first query
+	lead  int     // of a seam: the bytes that are the earlier source's
 }
 
 // A View is one reading of a span of a Text.
@@ -82,6 +85,14 @@ func Decode(s string) *Text {
 		d.unrotate()
 		d.unspace()
 	}
+	return t
+}
+
+// DecodeSeam is Decode for the end of one source, the first lead bytes of s, joined to the start of the next.
+// Add it to an index as the later source: a match gives the part that lies there.
+func DecodeSeam(s string, lead int) *Text {
+	t := Decode(s)
+	t.lead = lead
 	return t
 }
 

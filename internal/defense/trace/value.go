@@ -19,7 +19,7 @@ func (ix *Index) Value(t *Text) (Match, bool) {
 	for i := range query.parts {
 		p := &query.parts[i]
 		units := query.unitsOf(p)
-		if !t.isWhole(p.view) || p.decoding != "" && len(units) < minTurned {
+		if !t.isWhole(p.view) || p.decoding != "" && len(units) < minTurned && !ix.TurnShort {
 			continue
 		}
 		found, ok := ix.find(units)
