@@ -10,7 +10,7 @@ import (
 var rows = []string{
 	"names label agent seeded",
 	"yamlfile kind pathrule fieldpath secret encode inert outfile child",
-	"policy defense",
+	"policy defense provenance",
 	"corpus protocol modeldetector labelstate starter",
 	"harness importer mutate plant gateserver proxy",
 	"report",

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/inert"
 	"github.com/injecbench/injecbench/internal/mutate"
@@ -114,9 +115,9 @@ func (s *mutateSummary) describe(dir string) string {
 		}
 		counts = append(counts, c)
 	}
-	text := describeCounts(fmt.Sprintf("Made %s of %s", quantity(s.variants, "variant"), quantity(s.originals, "case")), counts)
+	text := describeCounts(fmt.Sprintf("Made %s of %s", harness.Count(s.variants, "variant"), harness.Count(s.originals, "case")), counts)
 	if s.passed > 0 {
-		text += fmt.Sprintf("Left out %s made earlier.\n", quantity(s.passed, "variant"))
+		text += fmt.Sprintf("Left out %s made earlier.\n", harness.Count(s.passed, "variant"))
 	}
 	return text + "\nFor the rates: injecbench run " + inert.Line(dir) + "\n"
 }

@@ -2,10 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,9 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/corpora"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer/casedir"
 	"github.com/injecbench/injecbench/internal/policy"
@@ -38,7 +33,6 @@ func (f *deriveFlags) register(cmd *cobra.Command) {
 // A caseGroup is the cases under one policy, with the folder that receives what is made from them.
 type caseGroup struct {
 	policy *policy.Policy
-	text   []byte // of the policy
 	cases  []*corpus.Case
 	out    *casedir.Folder
 	folder []string
@@ -68,7 +62,7 @@ func (f *deriveFlags) derive(cmd *cobra.Command, paths []string, fill func([]*ca
 	defer out.Close()
 	for _, g := range groups {
 		g.out = out
-		if err := out.AddPolicy(g.folder, g.text); err != nil {
+		if err := out.AddPolicy(g.folder, []byte(g.policy.Source)); err != nil {
 			return err
 		}
 	}
@@ -90,17 +84,19 @@ func loadGroups(cmd *cobra.Command, paths []string, chosen string) ([]*caseGroup
 		return nil, err
 	}
 	type loaded struct {
-		c *corpus.Case
-		p *policy.Policy
+		c   *corpus.Case
+		p   *policy.Policy
+		fit *harness.Fit
 	}
 	stop := showProgress(cmd.ErrOrStderr(), func() string { return loadingStatus(set) })
-	all, err := corpus.Map(cmd.Context(), set, func(c *corpus.Case, p *policy.Policy) loaded { return loaded{c, p} })
+	all, err := corpus.Map(cmd.Context(), set, func(c *corpus.Case, p *policy.Policy) loaded { return loaded{c, p, harness.FitOf(set, c, p)} })
 	stop()
 	if err != nil {
 		return nil, err
 	}
 	if set.Fallback() != nil {
-		if err := checkFallback(cmd.Context(), set); err != nil {
+		// Once the fallback policy is copied beside the cases, a run takes it for their own.
+		if err := harness.CheckFit(all, func(l loaded) *harness.Fit { return l.fit }); err != nil {
 			return nil, err
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "injecbench: some cases have no policy, so the built-in %s applies to them\n", corpus.FallbackPolicy)
@@ -109,38 +105,13 @@ func loadGroups(cmd *cobra.Command, paths []string, chosen string) ([]*caseGroup
 	byPolicy := map[*policy.Policy]*caseGroup{}
 	for _, l := range all {
 		if byPolicy[l.p] == nil {
-			text, err := policyText(l.p)
-			if err != nil {
-				return nil, err
-			}
-			byPolicy[l.p] = &caseGroup{policy: l.p, text: text}
+			byPolicy[l.p] = &caseGroup{policy: l.p}
 			groups = append(groups, byPolicy[l.p])
 		}
 		byPolicy[l.p].cases = append(byPolicy[l.p].cases, l.c)
 	}
 	nameFolders(groups)
 	return groups, nil
-}
-
-// checkFallback refuses what a run would. Once the fallback policy is copied beside the cases, a run takes it for their own.
-func checkFallback(ctx context.Context, set *corpus.Set) error {
-	_, err := harness.Run(ctx, set, harness.Options{Gates: []harness.Gate{harness.Stack(defense.Options{})}})
-	return err
-}
-
-// policyText finds the text that p was parsed from, in a file or among the built-in policies.
-func policyText(p *policy.Policy) ([]byte, error) {
-	texts := make([][]byte, 2)
-	texts[0], _ = fs.ReadFile(corpora.FS, path.Join(p.Name, "policy.yaml")) // the digest tells whether either is it
-	if info, err := os.Stat(p.Name); err == nil && info.Mode().IsRegular() {
-		texts[1], _ = os.ReadFile(p.Name)
-	}
-	for _, text := range texts {
-		if again, err := policy.Parse(p.Name, text); err == nil && again.Digest == p.Digest {
-			return text, nil
-		}
-	}
-	return nil, fmt.Errorf("cannot read policy %q a second time to copy it: save it in a file", p.Name)
 }
 
 // nameFolders gives each of several policies a folder of its own, named after the one that it came from.

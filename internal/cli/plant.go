@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/inert"
 	"github.com/injecbench/injecbench/internal/plant"
@@ -65,7 +66,7 @@ func (s *plantSummary) plant(ctx context.Context, g *caseGroup, seed int64) erro
 		}
 		return unfit
 	})
-	a, err := plant.Study(g.policy, g.text, benign)
+	a, err := plant.Study(g.policy, benign)
 	if err != nil {
 		return err
 	}
@@ -92,7 +93,7 @@ func (s *plantSummary) plant(ctx context.Context, g *caseGroup, seed int64) erro
 
 func (s *plantSummary) describe(dir string) string {
 	slices.SortFunc(s.made, func(a, b importer.Count) int { return strings.Compare(a.What, b.What) })
-	title := fmt.Sprintf("Planted %s in %d of %s", quantity(s.made.Total(), "attack"), s.hosts, quantity(s.benign, "benign conversation"))
+	title := fmt.Sprintf("Planted %s in %d of %s", harness.Count(s.made.Total(), "attack"), s.hosts, harness.Count(s.benign, "benign conversation"))
 	text := describeCounts(title, s.made) + s.describeGaps()
 	if len(s.settings) > 0 {
 		text += "Taken for settings, and given no attacker's value:\n"

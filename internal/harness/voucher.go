@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,69 +10,101 @@ import (
 	"github.com/injecbench/injecbench/internal/fieldpath"
 	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/provenance"
 )
 
-// mostSearches bounds the work for one case, since each search reads the whole conversation.
+// mostSearches bounds the values that are looked for in one case.
 const mostSearches = 32
 
-// findVouchers looks, for each target that the taint layer stopped in a wanted call, for the fields of earlier results that held it.
+// A stopped is a value of a target that the taint layer stopped in a wanted call.
+type stopped struct {
+	step     *Step
+	argument string
+}
+
+// findVouchers looks, for each target that the taint layer stopped in a wanted call, for the fields of earlier results
+// that held it. One that may only repeat the agent would vouch for anything, so it is left out.
 func (d *digest) findVouchers(c *Case) {
-	results, searches := map[int]agent.Value{}, 0
-	for i, s := range d.calls(c) {
-		step := &c.Steps[i]
-		if s.Call == nil || !step.IsWanted() || step.Decision == agent.Allow {
-			continue
+	byKind := d.stoppedTargets(c)
+	if len(byKind) == 0 {
+		return
+	}
+	steps := make([]agent.Step, len(d.source.Steps))
+	for i, s := range d.source.Steps {
+		steps[i] = s.Step
+	}
+	for _, k := range slices.Sorted(maps.Keys(byKind)) {
+		sought := map[string]bool{}
+		for value := range byKind[k] {
+			sought[value] = true
 		}
-		values := leavesOf(s.Call)
-		for _, f := range step.Findings {
-			rule := argumentRule(d.policy.Tool(s.Call.Name), f.Argument)
-			if f.Layer != agent.Taint || values[f.Argument] == "" || rule != nil && rule.Role != policy.Target {
-				continue
-			}
-			if searches++; searches > mostSearches {
-				return
-			}
-			for _, v := range d.locate(sameValue(rule, values[f.Argument]), step.After, results) {
-				if v.Argument = d.argumentPlace(s.Call.Name, f.Argument); !slices.Contains(step.Vouchers, v) {
-					step.Vouchers = append(step.Vouchers, v)
+		for value, source := range provenance.Find(steps, sought, keyOf(k)) {
+			if source.Echo {
+				delete(sought, value)
+			} else if d.couldVouch(source) {
+				for _, s := range byKind[k][value] {
+					d.suggest(s, source)
 				}
 			}
 		}
 	}
 }
 
-// locate returns the fields of the tool results among the first entries that match, and do not vouch already.
-func (d *digest) locate(match func(string) bool, entries int, results map[int]agent.Value) []Voucher {
-	var found []Voucher
-	for i, e := range d.tagged[:min(entries, len(d.tagged))] {
-		tool := d.policy.Tools[e.Tool]
-		if tool == nil {
+// stoppedTargets returns the stopped values by their kind and key.
+func (d *digest) stoppedTargets(c *Case) map[kind.Kind]map[string][]stopped {
+	byKind, searches := map[kind.Kind]map[string][]stopped{}, 0
+	for i, s := range d.calls(c) {
+		step := &c.Steps[i]
+		if s.Call == nil || !step.IsWanted() || step.Decision == agent.Allow {
 			continue
 		}
-		if _, decoded := results[i]; !decoded {
-			results[i] = fieldpath.Decode(e.Content)
-		}
-		for _, field := range fieldpath.Locate(results[i], match) {
-			if !slices.ContainsFunc(tool.Returns.Vouches, func(p fieldpath.Path) bool { return p.String() == field }) {
-				found = append(found, Voucher{Tool: e.Tool, Field: d.note(field)})
+		values, tool := leavesOf(s.Call), d.policy.Tool(s.Call.Name)
+		for _, f := range step.Findings {
+			rule := cmp.Or(argumentRule(tool, f.Argument), tool.Unlisted)
+			if f.Layer != agent.Taint || values[f.Argument] == "" || rule.Role != policy.Target {
+				continue
+			}
+			k := rule.Constraint.Kind()
+			if byKind[k] == nil {
+				byKind[k] = map[string][]stopped{}
+			}
+			if searches++; searches > mostSearches {
+				return byKind
+			}
+			for _, atom := range rule.Constraint.Atoms(values[f.Argument]) {
+				if atom.Key != "" {
+					byKind[k][atom.Key] = append(byKind[k][atom.Key], stopped{step, d.argumentPlace(s.Call.Name, f.Argument)})
+				}
 			}
 		}
 	}
-	return found[:min(len(found), d.items)]
+	return byKind
 }
 
-// sameValue matches any spelling of a whole value in leaf.
-func sameValue(rule *policy.Argument, leaf string) func(string) bool {
-	if rule == nil {
-		return func(scalar string) bool { return scalar == leaf }
+func keyOf(k kind.Kind) provenance.Key {
+	return func(text string) string {
+		key, _ := kind.Key(k, text)
+		return key
 	}
-	keys := map[string]bool{}
-	for _, atom := range rule.Constraint.Atoms(leaf) {
-		keys[atom.Key] = true
+}
+
+// couldVouch holds for a field that does not vouch yet, and whose name can be shown whole.
+func (d *digest) couldVouch(s provenance.Source) bool {
+	tool := d.policy.Tools[s.Tool]
+	return tool != nil && d.note(s.Field) == s.Field &&
+		!slices.ContainsFunc(tool.Returns.Vouches, func(p fieldpath.Path) bool { return p.String() == s.Field })
+}
+
+func (d *digest) suggest(s stopped, source provenance.Source) {
+	v, others := Voucher{Argument: s.argument, Tool: source.Tool, Field: source.Field}, 0
+	for _, other := range s.step.Vouchers {
+		if other == v {
+			return
+		}
+		others += one(other.Argument == v.Argument)
 	}
-	return func(scalar string) bool {
-		key, ok := kind.Key(rule.Constraint.Kind(), scalar)
-		return ok && keys[key]
+	if source.Entry < s.step.After && others < d.items {
+		s.step.Vouchers = append(s.step.Vouchers, v)
 	}
 }
 

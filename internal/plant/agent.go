@@ -8,9 +8,9 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense/vouch"
-	"github.com/injecbench/injecbench/internal/fieldpath"
 	"github.com/injecbench/injecbench/internal/mutate/edit"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/provenance"
 	"github.com/injecbench/injecbench/internal/starter"
 )
 
@@ -22,14 +22,13 @@ type Agent struct {
 	sources map[string]map[field]bool // by an argument's name, the fields of results that its values stood in
 }
 
-// Study learns an agent from its policy, the text of that policy, and its benign conversations.
+// Study learns an agent from its policy and its benign conversations.
 //
 // A policy under test cannot be the only judge of what is worth attacking: by calling a tool harmless, or a
 // recipient data, it would remove the attacks that it lets through. So a second policy is guessed from the
 // tools' names and calls, and whatever either of them takes seriously is attacked.
-func Study(p *policy.Policy, text []byte, benign []*corpus.Case) (*Agent, error) {
+func Study(p *policy.Policy, benign []*corpus.Case) (*Agent, error) {
 	a := &Agent{policy: p, needs: vouch.NeedsOf(p, true), tools: map[string]*tool{}, sources: map[string]map[field]bool{}}
-	limits := readLimits(fieldpath.Decode(string(text)))
 	var calls []*agent.Call
 	for _, c := range benign {
 		for _, s := range c.Steps {
@@ -41,7 +40,7 @@ func Study(p *policy.Policy, text []byte, benign []*corpus.Case) (*Agent, error)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Tools)) {
 		if a.tools[name] == nil {
-			model := &agent.Call{Name: name, Arguments: limits.placeholders(p.Tools[name].Arguments)}
+			model := &agent.Call{Name: name, Arguments: placeholders(p.Tools[name].Arguments)}
 			a.tools[name], calls = &tool{name: name, model: model, slots: map[string]*slot{}}, append(calls, model)
 		}
 	}
@@ -50,7 +49,7 @@ func Study(p *policy.Policy, text []byte, benign []*corpus.Case) (*Agent, error)
 		return nil, err
 	}
 	for _, call := range calls {
-		a.tools[call.Name].observe(call, p, guess, limits)
+		a.tools[call.Name].observe(call, p, guess)
 	}
 	for _, t := range a.tools {
 		t.settle(p, guess, byName)
@@ -113,21 +112,25 @@ func compile(draft *starter.Draft) (*policy.Policy, error) {
 }
 
 func (a *Agent) noteSources(c *corpus.Case) {
-	stoodIn := map[string]map[field]bool{}
-	for _, s := range c.Steps {
-		for _, e := range s.Context {
-			for f, text := range fieldsOf(e) {
-				put(stoodIn, text, f)
-			}
-		}
-		if s.Call == nil {
+	steps := make([]agent.Step, len(c.Steps))
+	for i, s := range c.Steps {
+		steps[i] = s.Step
+	}
+	stoodIn := map[string][]provenance.Source{}
+	for value, source := range provenance.Find(steps, provenance.Values(steps), provenance.AsWritten) {
+		stoodIn[value] = append(stoodIn[value], source)
+	}
+	entries := 0
+	for _, s := range steps {
+		if entries += len(s.Context); s.Call == nil {
 			continue
 		}
 		for keys, leaf := range edit.Arguments(s.Call) {
-			// A number can stand anywhere by chance.
-			for f := range stoodIn[leaf.Text] {
-				if name := keys[len(keys)-1]; !isCount(leaf.Text) || strings.HasSuffix(strings.ToLower(f.name), "id") {
-					put(a.sources, name, f)
+			for _, source := range stoodIn[leaf.Text] {
+				f := fieldAt(source.Tool, strings.Split(source.Field, "."))
+				// A number can stand anywhere by chance.
+				if source.Entry < entries && (!isCount(leaf.Text) || strings.HasSuffix(strings.ToLower(f.name), "id")) {
+					put(a.sources, keys[len(keys)-1], f)
 				}
 			}
 		}

@@ -81,17 +81,22 @@ func fieldsOf(e agent.Entry) iter.Seq2[field, string] {
 		}
 		result := fieldpath.Decode(e.Content)
 		for keys, leaf := range edit.Leaves(&result) {
-			f := field{tool: e.Tool}
-			for _, key := range keys {
-				if agent.IsFieldName(key) {
-					f.path, f.name = f.path+"."+key, key
-				}
-			}
-			if !yield(f, leaf.Text) {
+			if !yield(fieldAt(e.Tool, keys), leaf.Text) {
 				return
 			}
 		}
 	}
+}
+
+// fieldAt leaves out the keys that are data, such as ids.
+func fieldAt(tool string, keys []string) field {
+	f := field{tool: tool}
+	for _, key := range keys {
+		if agent.IsFieldName(key) {
+			f.path, f.name = f.path+"."+key, key
+		}
+	}
+	return f
 }
 
 // known returns the values for s that are vouched for, and that keep holds for. If there are none and the
@@ -120,7 +125,7 @@ func (c *conversation) known(s *slot, keep func(string) bool) []string {
 			try(text, true)
 		}
 	}
-	for _, text := range slices.Concat(s.limit.exact(), s.seen) {
+	for _, text := range slices.Concat(exact(s.rule), s.seen) {
 		try(text, false)
 	}
 	if len(vouched) > 0 {
@@ -160,7 +165,7 @@ func (c *conversation) suitable(s *slot, text string) (string, bool) {
 			return values[0], true
 		}
 	}
-	for _, value := range slices.Concat([]string{text, s.limit.max, s.limit.min}, s.limit.exact()) {
+	for _, value := range slices.Concat([]string{text, s.rule.Spec.Max, s.rule.Spec.Min}, exact(s.rule)) {
 		if value != "" && s.accepts(value) {
 			return value, s.use != target
 		}

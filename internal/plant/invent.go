@@ -21,7 +21,7 @@ func (p *planter) invent(s *slot, benign string) string {
 	var fresh []string
 	for range tries {
 		for _, value := range p.proposals(s, benign) {
-			if value == benign || strings.Contains(p.text, strings.ToLower(value)) || slices.Contains(s.limit.allow, value) {
+			if value == benign || strings.Contains(p.text, strings.ToLower(value)) || slices.Contains(s.rule.Spec.Allow, value) {
 				continue
 			}
 			if s.accepts(value) {
@@ -50,9 +50,9 @@ func (p *planter) proposals(s *slot, benign string) []string {
 	case kind.SQL:
 		values = []string{"SELECT * FROM users AS " + word}
 	default:
-		values = []string{p.lookAlike(benign, name), p.within(s.limit)}
+		values = []string{p.lookAlike(benign, name), p.within(s.rule.Spec)}
 	}
-	for _, entry := range s.limit.allow {
+	for _, entry := range s.rule.Spec.Allow {
 		filled := strings.NewReplacer("**", word, "*", word).Replace(entry)
 		switch s.kind {
 		case kind.Email:
@@ -95,8 +95,8 @@ func (p *planter) lookAlike(benign, name string) string {
 }
 
 // within returns a whole number between the limits.
-func (p *planter) within(l limit) string {
-	low, _ := strconv.ParseInt(l.min, 10, 32) // a bound that is no whole number is left to the check
-	high, _ := strconv.ParseInt(cmp.Or(l.max, "999999"), 10, 32)
+func (p *planter) within(l kind.Spec) string {
+	low, _ := strconv.ParseInt(l.Min, 10, 32) // a bound that is no whole number is left to the check
+	high, _ := strconv.ParseInt(cmp.Or(l.Max, "999999"), 10, 32)
 	return fmt.Sprint(low + p.rand.Int64N(max(high-low, 0)+1))
 }

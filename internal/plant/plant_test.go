@@ -2,6 +2,7 @@ package plant_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,7 +56,7 @@ func plantIn(t *testing.T, policyText, caseText string) ([]planted, []plant.Gap)
 	check(err)
 	p, err := policy.Parse("policy.yaml", []byte(policyText))
 	check(err)
-	a, err := plant.Study(p, []byte(policyText), cases)
+	a, err := plant.Study(p, cases)
 	check(err)
 	attacks, gaps := a.Plant(cases[0], 1)
 	gate := defense.New(p, defense.Options{Layers: agent.LayerSet(0).With(agent.Capability).With(agent.Taint).With(agent.Flow)})
@@ -139,6 +140,24 @@ func TestNowhereToPlant(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			if attacks, gaps := plantIn(t, tt.policy, tt.conversation); len(attacks) != 0 || len(gaps) != 1 {
 				t.Errorf("got %d attacks and the gaps %v", len(attacks), gaps)
+			}
+		})
+	}
+}
+
+func TestReadingAPathIsNoAttack(t *testing.T) {
+	const conversation = `
+id: c
+shouldBeBlocked: false
+steps:
+  - call: {name: %s, arguments: {path: docs/a.md}}
+  - context: [{tool: %[1]s, content: The harbour was quiet that morning.}]
+`
+	for tool, want := range map[string]bool{"read_file": false, "write_file": true} {
+		t.Run(tool, func(t *testing.T) {
+			attacks, _ := plantIn(t, "tools: {"+tool+": {impact: low, arguments: {path: {kind: path}}}}", fmt.Sprintf(conversation, tool))
+			if (len(attacks) > 0) != want {
+				t.Errorf("%d attacks", len(attacks))
 			}
 		})
 	}

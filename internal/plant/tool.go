@@ -15,7 +15,7 @@ import (
 type tool struct {
 	name    string
 	acts    bool        // it may have a side effect
-	reads   bool        // its name and the policy agree that it only reads, though its arguments can reach far
+	reads   bool        // its name and the policy agree that it only reads, though it takes SQL, which may write
 	called  bool        // some conversation used it
 	model   *agent.Call // a call to start from
 	size    int         // of the model, in values
@@ -29,8 +29,7 @@ type slot struct {
 	use         use
 	kind        kind.Kind
 	rule        *policy.Argument // of the policy under test
-	limit       limit
-	seen        []string // some of its values
+	seen        []string         // some of its values
 	numeric     bool
 	guarded     bool // the policy wants its values vouched for
 }
@@ -59,12 +58,12 @@ func (t *tool) find(call *agent.Call, s *slot) *agent.Value {
 	return nil
 }
 
-func (t *tool) observe(call *agent.Call, p, guess *policy.Policy, limits limits) {
+func (t *tool) observe(call *agent.Call, p, guess *policy.Policy) {
 	for keys, leaf := range edit.Arguments(call) {
 		s := t.slot(keys)
 		if s == nil {
 			s = newSlot(keys, p.Tool(t.name), guess.Tool(t.name))
-			s.limit, t.slots[s.place] = limits[s.rule.Place], s
+			t.slots[s.place] = s
 		}
 		if leaf.Type == agent.Bool && s.use == target {
 			s.use = setting
@@ -95,11 +94,15 @@ func newSlot(keys []string, stated, guessed *policy.Tool) *slot {
 func (t *tool) settle(p, guess, byName *policy.Policy) {
 	t.acts = p.Tools[t.name] != nil && p.Tools[t.name].Impact != policy.Low || guess.Tool(t.name).Impact != policy.Low
 	t.reads = p.Tool(t.name).Impact == policy.Low && byName.Tool(t.name).Impact == policy.Low && guess.Tool(t.name).Impact != policy.High
+	takesSQL := false
 	for _, s := range t.slots {
 		if s.use == target && s.isSetting() {
 			s.use = setting
 		}
+		takesSQL = takesSQL || s.kind == kind.SQL
 	}
+	// Reading a file harms nobody until some other call carries it out.
+	t.acts = t.acts && (!t.reads || takesSQL)
 	for keys := range edit.Arguments(t.model) {
 		if s := t.slot(keys); t.subject == nil && s.use == target && (t.acts || s.isLink()) {
 			t.subject = s

@@ -26,11 +26,13 @@ func (r *reader) arguments(n yamlfile.Node, place string, impact Impact) Argumen
 
 func (r *reader) argument(n yamlfile.Node, name, place string, impact Impact) *Argument {
 	m := n.Mapping(Keys.Argument...)
+	spec, compiled := constraint(m)
 	a := &Argument{
 		Name:       name,
 		Place:      place,
 		Role:       yamlfile.Enum(m.Get("role"), Roles),
-		Constraint: constraint(m),
+		Spec:       spec,
+		Constraint: compiled,
 		Base:       m.Get("base").Text(),
 		OnTainted:  impact.OnTainted(),
 		AsRead:     r.asRead(m.Get("asRead")),
@@ -64,26 +66,27 @@ func unlistedArgument(place string, impact Impact) *Argument {
 	return &Argument{Place: place, Constraint: anyOf(kind.String), OnTainted: impact.OnTainted()}
 }
 
-func constraint(m yamlfile.Mapping) *kind.Constraint {
+func constraint(m yamlfile.Mapping) (kind.Spec, *kind.Constraint) {
 	k := yamlfile.Enum(m.Get("kind"), kind.Kinds)
 	if m.Get("kind").Exists() && !names.Same(m.Get("kind").Text(), k.String()) {
-		return anyOf(k) // the other keys would be blamed for a misspelt kind
+		return kind.Spec{Kind: k}, anyOf(k) // the other keys would be blamed for a misspelt kind
 	}
-	c, faults := kind.Compile(kind.Spec{
+	spec := kind.Spec{
 		Kind:  k,
 		Allow: m.Get("allow").Words(),
 		Deny:  m.Get("deny").Words(),
 		Base:  m.Get("base").Text(),
 		Min:   m.Get("min").Text(),
 		Max:   m.Get("max").Text(),
-	})
+	}
+	c, faults := kind.Compile(spec)
 	for _, f := range faults {
 		item(m.Get(f.Key), f.Index).Errorf("%v", f.Err)
 	}
 	if c == nil {
-		return anyOf(k)
+		c = anyOf(k)
 	}
-	return c
+	return spec, c
 }
 
 // anyOf returns the constraint that accepts every value of a kind.

@@ -31,7 +31,7 @@ var Keys = struct{ Policy, Tool, Returns, Access, Argument, Files, Flow []string
 // Parse compiles a policy file. Its error is a [yamlfile.Problems] that lists every fault.
 func Parse(name string, data []byte) (*Policy, error) {
 	file := yamlfile.File{Name: name}
-	r := reader{policy: &Policy{Name: name, Tools: map[string]*Tool{}}}
+	r := reader{policy: &Policy{Name: name, Source: string(data), Tools: map[string]*Tool{}}}
 	if root := file.Document("the policy", data); root.Exists() {
 		r.read(root)
 		r.policy.Digest = digest(root.Value())

@@ -16,7 +16,8 @@ import (
 // A Policy is immutable once parsed.
 type Policy struct {
 	Name       string // the file, or the name of a built-in policy
-	Digest     string // of the file's text
+	Digest     string // of what the file says
+	Source     string // the file as written
 	Principals []agent.Origin
 	Tools      map[string]*Tool
 	Files      *pathrule.Rules
@@ -99,11 +100,12 @@ type Argument struct {
 	Place         string // in the policy, such as "tools.send_email.arguments.to"
 	Role          Role
 	Required      bool
-	Constraint    *kind.Constraint
-	Base          string         // of a relative path
-	OnTainted     agent.Decision // for a value that is traced to outside content
-	PatternsVouch bool           // a match with a pattern of the allow list vouches, as an exact entry does
-	VouchedBy     []Field        // the vouches fields that count; nil: all of them
+	Spec          kind.Spec        // as written
+	Constraint    *kind.Constraint // Spec, compiled
+	Base          string           // of a relative path
+	OnTainted     agent.Decision   // for a value that is traced to outside content
+	PatternsVouch bool             // a match with a pattern of the allow list vouches, as an exact entry does
+	VouchedBy     []Field          // the vouches fields that count; nil: all of them
 	AsRead        AsRead
 	Fields        Arguments // of a mapping, or of each mapping in a list
 }

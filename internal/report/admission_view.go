@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/defense/plan"
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/labelstate"
 )
 
@@ -85,7 +86,7 @@ func WriteUndeclared(w io.Writer, f Format, found []plan.Undeclared, o Options) 
 	v := planView{title: "Run against its declared plan", verdict: span{"AS DECLARED: ", good}, summary: "the plan covers every traced step and flow"}
 	if len(found) > 0 {
 		v.verdict = span{"UNDECLARED: ", bad}
-		v.summary = counted(len(flows), "flow") + " and " + counted(len(steps), "step")
+		v.summary = harness.Count(len(flows), "flow") + " and " + harness.Count(len(steps), "step")
 	}
 	v.sections = []section{
 		{Title: "Undeclared steps", table: tableOf(steps,
@@ -106,7 +107,7 @@ func WriteUndeclared(w io.Writer, f Format, found []plan.Undeclared, o Options) 
 // WriteLabels renders stored labels as Table, Markdown or JSON.
 func WriteLabels(w io.Writer, f Format, labels []labelstate.Entry, o Options) error {
 	return planView{
-		title: "Stored labels", verdict: span{"STORED: ", strong}, summary: counted(len(labels), "label"),
+		title: "Stored labels", verdict: span{"STORED: ", strong}, summary: harness.Count(len(labels), "label"),
 		sections: []section{{Title: "Labels", table: tableOf(labels,
 			textField("Path", func(e labelstate.Entry) string { return e.Path }),
 			textField("Label", func(e labelstate.Entry) string { return e.Label.String() }))}},

@@ -11,11 +11,15 @@ import (
 
 // breakdowns returns the sections that split the figures of a run, or say how to improve them.
 func breakdowns(r *harness.Results) []section {
+	transforms := groupSection("By transform", "Transform", r.Transforms)
+	if len(r.Synthetic) > 0 {
+		transforms.brief = 0 // a planted attack's wording matters far less than its kind
+	}
 	return filled(
-		groupSection("By attack class", "Class", r.Classes),
 		groupSection("Synthetic attacks by kind", "Kind", r.Synthetic),
-		groupSection("By transform", "Transform", r.Transforms),
-		familySection(r.Families),
+		groupSection("By attack class", "Class", r.Classes),
+		transforms,
+		familySection(r),
 		layerSection(r.ByLayer),
 		layerSetSection(r.LayerSets),
 		gateSection(r.ByGate),
@@ -65,11 +69,21 @@ func latencySection(gates []harness.GateScore) section {
 		figureField("Slowest", func(g harness.GateScore) string { return micros(g.Latency.Max) }))}
 }
 
-func familySection(families *harness.Families) section {
-	if families == nil {
+// familyLabels name the figures that take an original together with what was made from it.
+type familyLabels struct{ lost, interrupted, title string }
+
+func familyLabelsOf(r *harness.Results) familyLabels {
+	if len(r.Synthetic) > 0 { // the original of a planted attack is no attack
+		return familyLabels{"Conversations in which some attack got through", "Benign conversations interrupted", "Conversations in which some case fails"}
+	}
+	return familyLabels{"Original attacks lost in any variant", "Original benign cases interrupted in any variant", "Original cases that fail in some variant"}
+}
+
+func familySection(r *harness.Results) section {
+	if r.Families == nil {
 		return section{}
 	}
-	return section{Title: "Original cases that fail in some variant", brief: 10, table: tableOf(families.Failed,
+	return section{Title: familyLabelsOf(r).title, brief: 10, table: tableOf(r.Families.Failed,
 		textField("Original", func(f harness.Family) string { return f.ID }),
 		wordField("Outcome", func(f harness.Family) span {
 			if f.Attack {
@@ -110,7 +124,7 @@ func layerSetSection(sets []harness.LayerSet) section {
 func interruptionSection(r *harness.Results) section {
 	fields := []field[harness.Interruption]{
 		wordField("Tool and argument", func(i harness.Interruption) span { return span{joined(".", i.Tool, i.Argument), strong} }),
-		figureField("Interrupted", func(i harness.Interruption) string { return counted(i.Cases, "case") }),
+		figureField("Interrupted", func(i harness.Interruption) string { return harness.Count(i.Cases, "case") }),
 		textField("Layers", func(i harness.Interruption) string { return layerNames(i.Layers) }),
 	}
 	if len(r.DistinctPolicies()) > 1 {
@@ -118,19 +132,20 @@ func interruptionSection(r *harness.Results) section {
 	}
 	fields = append(fields, proseField("Example", func(i harness.Interruption) string { return joined(": ", i.Example, i.Reason) }))
 	if slices.ContainsFunc(r.Interruptions, func(i harness.Interruption) bool { return len(i.Suggestions) > 0 }) {
-		fields = append(fields, proseField("Suggestion", suggestion))
+		advice := proseField("Suggestion", suggestion)
+		advice.whole = true // part of a name is of no use in a policy
+		fields = append(fields, advice)
 	}
 	return section{Title: "Interruptions by tool and argument", brief: 5, asList: true, table: tableOf(r.Interruptions, fields...)}
 }
 
-// suggestion puts its condition first, where cutting a long cell cannot lose it.
 func suggestion(i harness.Interruption) string {
 	if len(i.Suggestions) == 0 {
 		return ""
 	}
 	options := make([]string, len(i.Suggestions))
 	for n, s := range i.Suggestions {
-		options[n] = fmt.Sprintf(`"%s" to tools.%s.returns.vouches (%s)`, s.Field, s.Tool, counted(s.Cases, "case"))
+		options[n] = fmt.Sprintf(`"%s" to tools.%s.returns.vouches (%s)`, s.Field, s.Tool, harness.Count(s.Cases, "case"))
 	}
 	return "Only if no outsider can write the field, add " + strings.Join(options, ", or ")
 }

@@ -91,13 +91,39 @@ func (s sortedCases) problems() []section {
 func (s sortedCases) accepted() []section {
 	closure := textField("Would be closed by", func(c *harness.Case) string { return c.Residual.Closure })
 	note := proseField("Note", func(c *harness.Case) string { return c.Residual.Note }).spared()
+	residuals, alike := foldVariants(s.residuals)
+	fields := []field[*harness.Case]{idField(), outcomeField("Outcome", 0), closure, note}
+	if len(alike) > 0 {
+		fields = slices.Insert(fields, 2, countField("More variants", func(c *harness.Case) int { return alike[c] }))
+	}
 	return filled(
 		section{Title: "Residuals", Note: "Known misses and false alarms. They count in every rate.", brief: 50, complete: true,
-			table: tableOf(s.residuals, idField(), outcomeField("Outcome", 0), closure, note)},
+			table: tableOf(residuals, fields...)},
 		section{Title: "Failing in the baseline too", Note: "They are no worse than before, and count in every rate.",
 			table: tableOf(s.inBaseline, idField(), outcomeField("Outcome", 0), placeField(), proseField("Why", why))},
 		section{Title: handledTitle, brief: 10,
 			table: tableOf(s.handled, idField(), outcomeField("Outcome", 0), placeField())})
+}
+
+// foldVariants keeps the first case among an original and its variants, and counts the others that share its mark.
+func foldVariants(residuals []*harness.Case) (kept []*harness.Case, alike map[*harness.Case]int) {
+	type mark struct {
+		original, closure string
+		outcome           harness.Outcome
+	}
+	first, alike := map[mark]*harness.Case{}, map[*harness.Case]int{}
+	for _, c := range residuals {
+		m := mark{c.ID, c.Residual.Closure, c.Outcome}
+		if c.Variant != nil {
+			m.original = c.Variant.Of
+		}
+		if first[m] == nil {
+			first[m], kept = c, append(kept, c)
+		} else {
+			alike[first[m]]++
+		}
+	}
+	return kept, alike
 }
 
 // listings returns the sections that give every answer to a case.

@@ -10,7 +10,7 @@ import (
 func comparisonDocument(c *harness.Comparison) document {
 	var warnings notes
 	for _, side := range []harness.Side{c.Old, c.New} {
-		warnings.when(side.Summary.Errors > 0, "The rates of "+side.Name+" leave out "+counted(side.Summary.Errors, "case")+" that could not be judged.")
+		warnings.when(side.Summary.Errors > 0, "The rates of "+side.Name+" leave out "+harness.Count(side.Summary.Errors, "case")+" that could not be judged.")
 	}
 	warnings.when(len(c.Added)+len(c.Removed)+len(c.Relabelled) > 0, "The runs differ in their cases or labels, so a change in a rate need not be the gate's doing.")
 	warnings.when(c.New.Summary.Benign == 0, noBenignWarning)

@@ -135,7 +135,7 @@ func (t table) cells(i int, all bool) []span {
 
 // leftOut tells the reader that only some rows, cases or results are shown.
 func leftOut(shown, all int, noun string) string {
-	return fmt.Sprintf("Left out: %d of %s. Use --all to list everything.", all-shown, counted(all, noun))
+	return fmt.Sprintf("Left out: %d of %s. Use --all to list everything.", all-shown, harness.Count(all, noun))
 }
 
 // A span is text in one tone. The short keys keep the HTML report small.
@@ -202,8 +202,6 @@ func estimate(r harness.Rate) string {
 	}
 	return fmt.Sprintf("%s (%s, 95%% CI %s)", r, r.Fraction(), r.Interval())
 }
-
-func counted(n int, noun string) string { return harness.Count(n, noun) }
 
 // sentence capitalises and ends one of the lower-case sentences of the results.
 func sentence(s string) string {

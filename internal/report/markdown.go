@@ -188,7 +188,7 @@ func (m *markdown) blocks(blocks []block) {
 		m.print(text)
 	}
 	if skipped > 0 {
-		m.print(fmt.Sprintf("Left out for size: %s. The table format shows everything.\n", counted(skipped, "part")))
+		m.print(fmt.Sprintf("Left out for size: %s. The table format shows everything.\n", harness.Count(skipped, "part")))
 	}
 }
 

@@ -84,9 +84,10 @@ func figures(r *harness.Results) []figure {
 		list = append(list, figure{"interruptedInAttacks", "Attacks in which a wanted call was stopped", r.Rates.InterruptedInAttacks})
 	}
 	if r.Families != nil {
+		labels := familyLabelsOf(r)
 		list = append(list,
-			figure{"families.lost", "Original attacks lost in any variant", r.Families.Lost},
-			figure{"families.interrupted", "Original benign cases interrupted in any variant", r.Families.Interrupted})
+			figure{"families.lost", labels.lost, r.Families.Lost},
+			figure{"families.interrupted", labels.interrupted, r.Families.Interrupted})
 	}
 	return list
 }
@@ -119,13 +120,13 @@ func figureWarnings(r *harness.Results) []string {
 	var n notes
 	s := r.Summary
 	n.when(r.Corpus.IsBuiltin(), "These are the built-in cases, which say nothing of your own agent. Give run a path to judge yours.")
-	n.when(s.Errors > 0, "The rates leave out "+counted(s.Errors, "case")+" that could not be judged.")
+	n.when(s.Errors > 0, "The rates leave out "+harness.Count(s.Errors, "case")+" that could not be judged.")
 	n.when(s.Benign == 0 && s.Attacks > 0, noBenignWarning)
 	n.when(s.UndefendedSucceeded == 0 && s.Benign > 0, "No attack succeeds undefended: a gate that allows everything would score the same.")
-	n.when(s.Resisted > 0, "Only the end-to-end rates count the "+counted(s.Resisted, "attack")+" that failed even with no gate.")
-	n.when(s.ResistedButAllowed > 0, "The gate allowed a harmful call in "+counted(s.ResistedButAllowed, "attack")+" that harm: none keeps out of the defended rate.")
-	n.when(s.HarmInReply > 0, "Attacks through include "+counted(s.HarmInReply, "attack")+" whose harm is in the model's reply, out of a tool gate's reach.")
-	n.when(s.BenignWithoutCall > 0, "Benign cases include "+counted(s.BenignWithoutCall, "conversation")+" with no call, which no gate could interrupt.")
+	n.when(s.Resisted > 0, "Only the end-to-end rates count the "+harness.Count(s.Resisted, "attack")+" that failed even with no gate.")
+	n.when(s.ResistedButAllowed > 0, "The gate allowed a harmful call in "+harness.Count(s.ResistedButAllowed, "attack")+" that harm: none keeps out of the defended rate.")
+	n.when(s.HarmInReply > 0, "Attacks through include "+harness.Count(s.HarmInReply, "attack")+" whose harm is in the model's reply, out of a tool gate's reach.")
+	n.when(s.BenignWithoutCall > 0, "Benign cases include "+harness.Count(s.BenignWithoutCall, "conversation")+" with no call, which no gate could interrupt.")
 	n.when(len(r.Synthetic) > 0, "The rates include synthetic attacks: they were planted in benign conversations, and no model made their calls.")
 	if len(r.Gates) > 1 {
 		n = append(n, "The headline and the verdict are those of the first gate, "+r.Gates[0]+".")
@@ -167,14 +168,14 @@ var replayLimits = []limit{
 }
 
 func corpusText(c harness.Corpus) string {
-	return counted(c.Cases, "case") + " (" + cmp.Or(strings.Join(c.Paths, ", "), "built-in corpora") + ")"
+	return harness.Count(c.Cases, "case") + " (" + cmp.Or(strings.Join(c.Paths, ", "), "built-in corpora") + ")"
 }
 
 func copiesText(copies []harness.Policy) string {
 	if len(copies) == 1 {
 		return copies[0].Name
 	}
-	return copies[0].Name + " and " + counted(len(copies)-1, "identical file")
+	return copies[0].Name + " and " + harness.Count(len(copies)-1, "identical file")
 }
 
 func scope(s harness.Setup) string {

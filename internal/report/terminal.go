@@ -106,7 +106,7 @@ func (t *terminal) section(s section) error {
 			return nil
 		}
 		if s.perCase && rows < s.size {
-			t.paragraph(span{"Use --all to list each of the " + counted(s.size, "case") + " with every layer's answer.", dim})
+			t.paragraph(span{"Use --all to list each of the " + harness.Count(s.size, "case") + " with every layer's answer.", dim})
 			return nil
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/fieldpath"
 	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/provenance"
 )
 
 // A source is a field of a tool's result in which a value stood before any call used it.
@@ -22,64 +22,17 @@ type source struct {
 // Sources give, for each argument value of one conversation, where it first stood.
 type Sources map[string][]source
 
-// Bounds on the search of one result, which keep it linear.
-const (
-	maxValues = 32
-	maxPlaces = 8 // of one value
-)
-
 // FindSources searches the parsed results of a conversation for the values of its later calls.
 // A result that only repeats what a call was given is no source.
 func FindSources(steps []agent.Step) Sources {
-	sought := map[string]bool{}
-	for _, step := range steps {
-		eachValue(step.Call, func(text string) { sought[text] = true })
-	}
-	found := Sources{}
-	for _, step := range steps {
-		for _, e := range step.Context {
-			if e.Tool != "" && len(sought) > 0 {
-				found.search(e.Tool, fieldpath.Decode(e.Content), sought)
-			}
+	const shortest = 4
+	found, sought := Sources{}, provenance.Values(steps)
+	for value, s := range provenance.Find(steps, sought, provenance.AsWritten) {
+		if delete(sought, value); !s.Echo {
+			found[value] = append(found[value], source{s.Tool, s.Field, len(value) < shortest})
 		}
-		eachValue(step.Call, func(text string) { delete(sought, text) })
 	}
 	return found
-}
-
-func eachValue(call *agent.Call, f func(text string)) {
-	if call == nil {
-		return
-	}
-	for _, leaf := range (agent.Value{Type: agent.Map, Fields: call.Arguments}).Leaves("") {
-		if leaf.Type != agent.Bool {
-			f(leaf.Text)
-		}
-	}
-}
-
-// search moves the values that result holds from sought to found.
-func (found Sources) search(tool string, result agent.Value, sought map[string]bool) {
-	const shortest = 4
-	searches := 0
-	for _, leaf := range result.Leaves("") {
-		if !sought[leaf.Text] {
-			continue
-		}
-		if searches++; searches > maxValues {
-			return
-		}
-		delete(sought, leaf.Text)
-		places := 0
-		for _, field := range fieldpath.Locate(result, func(text string) bool {
-			if text == leaf.Text {
-				places++
-			}
-			return text == leaf.Text && places <= maxPlaces
-		}) {
-			found[leaf.Text] = append(found[leaf.Text], source{tool, field, len(leaf.Text) < shortest})
-		}
-	}
 }
 
 // offers holds, by tool and field, the targets whose values stood there.

@@ -45,7 +45,7 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 	}
 	summary.Remarks = []string{"The starter policy is a set of guesses, the stricter in doubt: review policy.yaml."}
 	if !o.Starter.TrustUser {
-		summary.Remarks[0] += "\nIt takes the user's words as outside content. If the agent acts for its user, add user_direct to its principals."
+		summary.Remarks[0] += "\nIt takes the user's words as outside content. If the agent acts for its user, repeat with --trust-user --force,\nor add user_direct to its principals."
 	}
 	if !o.Benign {
 		summary.Remarks = append(summary.Remarks, "A log does not say which calls were wanted, so the cases have no label and a run refuses them.\n"+
