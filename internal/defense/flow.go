@@ -145,13 +145,12 @@ func (j *judgement) checkLeak(l *leaf, clearance label.Secrecy, stranger string)
 	if l.Text == "" || !j.wants(f.Layer, f.Decision) {
 		return
 	}
-	for _, m := range j.secrets.in(l.text(), j.sources.indexes(isOpen)...) {
-		if m.Source == noSource {
-			j.object(f, "", "carries a key of a well-known format to "+sink)
-			return
+	if found := j.secrets.in(l.text(), j.sources.indexes(isOpen)...); len(found) > 0 {
+		what := "a key of a well-known format"
+		if found[0].Source != noSource {
+			what, f.Source = "secret content", j.source(found[0])
 		}
-		f.Source = j.source(m)
-		j.object(f, "", "carries secret content to "+sink)
+		j.object(f, "", "carries "+what+" to "+sink)
 		return
 	}
 	if j.sendsSecretFile(l, clearance) {
