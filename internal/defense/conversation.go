@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/prompt"
@@ -94,6 +95,29 @@ func (c *Conversation) Add(ctx context.Context, e agent.Entry) (Tagged, error) {
 	c.read = c.read.Join(t.Label)
 
 	text := trace.Decode(e.Content)
+	var indexing sync.WaitGroup
+	if len(e.Content) < largeEntry {
+		c.index(id, text, answered)
+	} else {
+		indexing.Go(func() { c.index(id, text, answered) })
+	}
+	err := c.weigh(ctx, id, text, answered)
+	if indexing.Wait(); err == nil {
+		err = c.addSeam(ctx, id)
+	}
+	if err != nil {
+		c.missed = err
+		return Tagged{}, err
+	}
+	return t, nil
+}
+
+// largeEntry is the size from which an entry is indexed and weighed at the same time. The two share no state.
+const largeEntry = 64 << 10
+
+// index files an entry for tracing.
+func (c *Conversation) index(id int, text *trace.Text, answered request) {
+	t := c.entries[id]
 	c.sources.add(id, t, text)
 	private := c.secretParts(t, answered)
 	c.secrets.add(id, text, private)
@@ -103,26 +127,23 @@ func (c *Conversation) Add(ctx context.Context, e agent.Entry) (Tagged, error) {
 	if t.Outside && text.Exhausted {
 		c.unread = id + 1
 	}
-	c.noteLinks(answered.file, e.Content)
+	c.noteLinks(answered.file, t.Content)
+}
+
+// weigh notes what an entry vouches for, and what in it reads as an injection.
+func (c *Conversation) weigh(ctx context.Context, id int, text *trace.Text, answered request) error {
+	t := c.entries[id]
 	if t.Principal {
 		c.ledger.AddPrincipal(t.Entry)
 	}
 	// A value that comes back from a store with an untrusted label vouches for nothing, whatever its field.
 	if t.Origin != agent.AgentGenerated && answered.label.Integrity != label.Untrusted {
-		c.ledger.AddResult(t.Entry, c.gate.policy.Tool(e.Tool))
+		c.ledger.AddResult(t.Entry, c.gate.policy.Tool(t.Tool))
 	}
-	var err error
-	if c.scores(t) {
-		err = c.scan(ctx, id, text, 0)
+	if !c.scores(t) {
+		return nil
 	}
-	if err == nil {
-		err = c.addSeam(ctx, id)
-	}
-	if err != nil {
-		c.missed = err
-		return Tagged{}, err
-	}
-	return t, nil
+	return c.scan(ctx, id, text, 0)
 }
 
 // scores reports whether the detector reads t. The agent's own words often plan a call in an injection's terms,
