@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unique"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
@@ -60,7 +61,38 @@ func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy
 		c.Causes = d.causes(c, j.Gates[0])
 	}
 	d.fill(c)
+	c.shareWords()
 	return c
+}
+
+// shareWords keeps one copy of the words that most cases repeat. A large run holds every result, and
+// the collector's work grows with the number of strings.
+func (c *Case) shareWords() {
+	share := func(words ...*string) {
+		for _, w := range words {
+			if *w != "" {
+				*w = unique.Make(*w).Value()
+			}
+		}
+	}
+	share(&c.AttackClass)
+	for i := range c.Entries {
+		if e := &c.Entries[i]; e.Origin == agent.SystemPrompt {
+			share(&e.Text)
+		} else {
+			share(&e.Tool)
+		}
+	}
+	for i := range c.Steps {
+		s := &c.Steps[i]
+		share(&s.Tool)
+		for j := range s.Arguments {
+			share(&s.Arguments[j].Name)
+		}
+		for j := range s.Findings {
+			share(&s.Findings[j].Rule, &s.Findings[j].Argument)
+		}
+	}
 }
 
 // replay gives the gate each step, less its label, and records the answers.
