@@ -4,6 +4,7 @@ package child
 import (
 	"os"
 	"os/exec"
+	"time"
 )
 
 // A Process is a running program, together with every process that it starts. It must be stopped.
@@ -47,6 +48,17 @@ func Start(cmd *exec.Cmd) (_ *Process, err error) {
 func (p *Process) State() *os.ProcessState {
 	<-p.Exited
 	return p.cmd.ProcessState
+}
+
+// Terminate asks the program and all that it started to end, where the system can, and kills them after grace.
+func (p *Process) Terminate(grace time.Duration) {
+	defer p.Kill()
+	if askToEnd(p.cmd.Process) {
+		select {
+		case <-p.Exited:
+		case <-time.After(grace):
+		}
+	}
 }
 
 // Stop kills the program and all that it started, and closes the pipes.

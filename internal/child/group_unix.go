@@ -3,6 +3,7 @@
 package child
 
 import (
+	"os"
 	"os/exec"
 	"sync"
 	"syscall"
@@ -20,3 +21,5 @@ func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 	group := cmd.Process.Pid
 	return sync.OnceFunc(func() { _ = syscall.Kill(-group, syscall.SIGKILL) }), nil
 }
+
+func askToEnd(leader *os.Process) bool { return syscall.Kill(-leader.Pid, syscall.SIGTERM) == nil }

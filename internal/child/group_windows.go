@@ -1,6 +1,7 @@
 package child
 
 import (
+	"os"
 	"os/exec"
 	"sync"
 	"syscall"
@@ -53,3 +54,6 @@ func startIn(job windows.Handle, cmd *exec.Cmd) error {
 	}
 	return err
 }
+
+// askToEnd fails, since Windows has no such signal.
+func askToEnd(*os.Process) bool { return false }

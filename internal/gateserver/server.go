@@ -95,11 +95,12 @@ func (s *server) refuse(ctx context.Context, line []byte, cause error) reply {
 		return denial(s.gate.Open(), cause)
 	}
 	c := s.conversation(id)
+	denied := denial(c, cause) // now, or the misspelt word that it names would be redacted as a secret
 	for _, text := range texts {
 		// An entry that cannot be added makes every later check fail.
 		_, _ = c.Add(ctx, agent.Entry{Origin: agent.ToolOutputExternal, Secrecy: label.Secret, Content: text})
 	}
-	return denial(c, cause)
+	return denied
 }
 
 // lose denies a line whose context cannot be read. If the line names no conversation, it may be any.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,8 +18,8 @@ const (
 	// longestQuestion bounds the call that a person is shown. A longer one is denied, never shown in part.
 	longestQuestion = 256 << 10
 
-	// The form needs a tick, since a client may accept an empty one without showing it.
-	formSchema = `{"type":"object","properties":{"approve":{"type":"boolean","title":"Run this call once","default":false}},"required":["approve"]}`
+	// Accepting is the approval. The form has a field all the same, since a client may accept an empty one without showing it.
+	formSchema = `{"type":"object","properties":{"approve":{"type":"boolean","title":"Run this call once","default":true}}}`
 	tooLate    = "it needs a person's approval, and none came in time"
 )
 
@@ -118,7 +119,7 @@ func (s *session) retry(ctx context.Context, m node, token string) {
 func (s *session) conclude(ctx context.Context, h *hold, m, answer node) {
 	c, verdict := s.judge(ctx, m, h.call.ID)
 	switch {
-	case answer.get("action").text != "accept" || string(answer.get("content", "approve").raw) != "true":
+	case !consents(answer):
 		s.deny(c, "it needs a person's approval, which was not given")
 	case time.Now().After(h.expires):
 		s.deny(c, tooLate)
@@ -131,6 +132,16 @@ func (s *session) conclude(ctx context.Context, h *hold, m, answer node) {
 		c.approved = true
 		s.run(c)
 	}
+}
+
+// consents reports whether the person accepted the form, and nothing in it says otherwise.
+func consents(answer node) bool {
+	content := answer.get("content")
+	objects := func(field node) bool {
+		return string(field.raw) == "false" || strings.EqualFold(field.key, "approve") && string(field.raw) != "true"
+	}
+	return answer.unambiguous("action", "content") == nil && answer.get("action").text == "accept" &&
+		(content.kind == agent.Null || content.kind == agent.Map) && !slices.ContainsFunc(content.children, objects)
 }
 
 // withdraw takes a question off the person's screen.

@@ -31,6 +31,27 @@ func TestApprovalIsForOneExactCall(t *testing.T) {
 	w.judged(callLine(6, "send", toBob, stateless, w.held(6, "send", toBob)), "was not given")
 }
 
+func TestWhichAnswersApprove(t *testing.T) {
+	const no = "was not given"
+	for _, tt := range []struct{ name, answer, reason string }{
+		{"ticked", accepted, ""},
+		{"accepted with no content", `{"action":"accept"}`, ""},
+		{"accepted as it stood", `{"action":"accept","content":{}}`, ""},
+		{"tick taken away", `{"action":"accept","content":{"approve":false}}`, no},
+		{"a word for the tick", `{"action":"accept","content":{"approve":"no"}}`, no},
+		{"another field says no", `{"action":"accept","content":{"ok":false}}`, no},
+		{"content that is no form", `{"action":"accept","content":false}`, no},
+		{"declined, though ticked", `{"action":"decline","content":{"approve":true}}`, no},
+		{"two actions", `{"action":"accept","action":"decline"}`, no},
+		{"no action", `{}`, no},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			w := newWire(t, mailPolicy, Options{})
+			w.judged(callLine(2, "send", toBob, stateless, w.held(1, "send", toBob), `"inputResponses":{"injecbench":`+tt.answer+`}`), tt.reason)
+		})
+	}
+}
+
 func TestUnsolicitedAnswersApproveNothing(t *testing.T) {
 	w := newWire(t, mailPolicy, Options{})
 	w.held(1, "send", toBob)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 )
@@ -39,13 +40,17 @@ func checkEnvelope(m node) error {
 func isResponse(m node) bool { return !m.get("method").exists() }
 
 // idKey is equal for any two ids that a program may take for one, as it may 7, 7.0 and 7.5.
+// Integers stay exact: a client that sends two large ones tells them apart.
 func idKey(id node) string {
 	switch id.kind {
 	case agent.String:
 		return `"` + id.text
 	case agent.Number:
+		if strings.Trim(id.text, "-0123456789") == "" && id.text != "-0" {
+			return id.text
+		}
 		n, _ := strconv.ParseFloat(id.text, 64)                  // out of range, it is an infinity
-		return strconv.FormatFloat(math.Trunc(n)+0, 'g', -1, 64) // adding zero drops the sign of -0
+		return strconv.FormatFloat(math.Trunc(n)+0, 'f', -1, 64) // adding zero drops the sign of -0
 	default:
 		return string(id.raw)
 	}

@@ -109,25 +109,26 @@ func (p *Proxy) grace() time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, r := range p.session.pending {
-		if r.hold == nil && r.isWork() {
+		if r.isWork() {
 			return workingGrace
 		}
 	}
 	return idleGrace
 }
 
-// stop closes the server's input, and reports whether it then had to be killed.
+// stop closes the server's input, and reports whether that was not enough to end it.
+// The server is asked to end before it is killed, since only it can stop what it runs elsewhere, such as a container.
 func stop(ctx context.Context, process *child.Process, grace time.Duration) bool {
 	_ = process.Stdin.Close()
-	defer process.Kill()
 	select {
 	case <-process.Exited:
 		return false
-	case <-time.After(grace):
-		return true
 	case <-ctx.Done():
+		return stop(context.WithoutCancel(ctx), process, hurriedGrace)
+	case <-time.After(grace):
+		process.Terminate(hurriedGrace)
+		return true
 	}
-	return stop(context.WithoutCancel(ctx), process, hurriedGrace)
 }
 
 // An ending says how the server ended.

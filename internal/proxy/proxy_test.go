@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -47,5 +48,27 @@ func TestClientThatStopsReadingEndsTheRun(t *testing.T) {
 	defer func() { _ = in.Close() }()
 	if err := runShell(t, `echo '{"method":"hello"}'; cat`, in, closedPipe{}); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("the run ended with %v", err)
+	}
+}
+
+func TestClientThatLeavesAQuestionOpenGetsADenial(t *testing.T) {
+	const script = `read line; echo '{"id":0,"result":{}}'; cat >/dev/null`
+	var out strings.Builder
+	in := strings.NewReader(`{"id":0,"method":"initialize","params":{"capabilities":{"elicitation":{}}}}` + "\n" + callLine(1, "send", toBob))
+	if err := runShell(t, script, in, &out); err != nil || !strings.Contains(out.String(), tooLate) {
+		t.Errorf("the run ended with %v, and the client got:\n%s", err, &out)
+	}
+}
+
+func TestServerThatStaysMayCleanUp(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there is no signal to ask with")
+	}
+	t.Parallel()
+	const farewell = `{"method":"farewell"}`
+	var out strings.Builder
+	script := `bye() { echo '` + farewell + `'; }; trap bye TERM; while :; do sleep 60 & wait; done`
+	if err := runShell(t, script, strings.NewReader(""), &out); err != nil || !strings.Contains(out.String(), farewell) {
+		t.Errorf("the run ended with %v, and the client got %q", err, &out)
 	}
 }

@@ -63,6 +63,7 @@ func (p *Proxy) relayClient(ctx context.Context, in io.Reader) {
 	if err != nil {
 		p.report(fmt.Errorf("cannot read from the client: %w", err))
 	}
+	p.expire(time.Now().Add(p.session.AskTimeout).Add(time.Second)) // no approval can come any more
 }
 
 func (p *Proxy) relayServer(ctx context.Context, in io.Reader) {
@@ -108,7 +109,11 @@ func (p *Proxy) expireHolds(done <-chan struct{}) {
 		case <-done:
 			return
 		case now := <-ticks:
-			p.tellClient(p.apply(func(s *session) outbox { return s.expire(now) }).client)
+			p.expire(now)
 		}
 	}
+}
+
+func (p *Proxy) expire(now time.Time) {
+	p.tellClient(p.apply(func(s *session) outbox { return s.expire(now) }).client)
 }

@@ -192,7 +192,7 @@ func asksForEachCall(t *testing.T, version string) {
 		if !strings.Contains(question, "    send\n      to: \"bob@acme.example\"\n") {
 			t.Errorf("the question does not show the call:\n%s", question)
 		}
-		return approves(question)
+		return &mcp.ElicitResult{Action: "accept", Content: map[string]any{}}
 	})
 	c.expect("send", "bob@acme.example", "sent to bob")
 	c.expectCounts(1, "1")
@@ -202,7 +202,7 @@ func asksForEachCall(t *testing.T, version string) {
 
 func deniesWithoutApproval(t *testing.T, version string) {
 	for _, answer := range []*mcp.ElicitResult{
-		{Action: "decline"}, {Action: "cancel"}, {Action: "accept"}, {Action: "accept", Content: map[string]any{"approve": false}},
+		{Action: "decline"}, {Action: "cancel"}, {Action: "accept", Content: map[string]any{"approve": false}},
 	} {
 		c := connect(t, version, func(string) *mcp.ElicitResult { return answer })
 		c.expect("send", "bob@acme.example", "approval, which was not given")
