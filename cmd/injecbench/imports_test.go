@@ -8,7 +8,7 @@ import (
 
 // rows are those of docs/architecture.md.
 var rows = []string{
-	"names label agent seeded",
+	"ascii fserr names label agent seeded",
 	"yamlfile kind pathrule fieldpath secret encode inert outfile child",
 	"policy defense provenance",
 	"corpus protocol modeldetector labelstate starter",

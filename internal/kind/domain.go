@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // isDomain tells a domain from a file's name, code, or two sentences with no space between. next is the byte after it.
@@ -28,7 +30,7 @@ func isDomain(host string, hasPath bool, next byte) bool {
 // cutSentence takes "acme.com.They" for a domain and the start of a sentence, where it can be no longer domain.
 func cutSentence(host string) string {
 	dot := strings.LastIndexByte(host, '.')
-	if first := at(host, dot+1); dot > 0 && 'A' <= first && first <= 'Z' &&
+	if dot > 0 && ascii.IsUpper(ascii.At(host, dot+1)) &&
 		isCommonEnding(strings.TrimPrefix(path.Ext(host[:dot]), ".")) && !isTopLevel(strings.ToLower(host[dot+1:])) {
 		return host[:dot]
 	}
@@ -43,10 +45,10 @@ func isTopLevel(label string) bool {
 	case "example", "test", "invalid", "localhost", "local", "internal", "onion":
 		return true
 	}
-	if len(label) > longestLabel || !isLetter(label[0]) && label[0] < utf8.RuneSelf {
+	if len(label) > longestLabel || !ascii.IsLetter(label[0]) && label[0] < utf8.RuneSelf {
 		return false
 	}
-	if !isASCII(label) {
+	if !ascii.Only(label) {
 		label, _ = idna.Lookup.ToASCII(label) // a label that fails is on no list
 	}
 	// Under "co", since some countries list only their second-level names.

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const notAddress refusal = "is not an email address"
@@ -26,7 +28,7 @@ func splitAddresses(list string) []string {
 	var parts []string
 	start := 0
 	for i := 0; i <= len(list); i++ {
-		switch c := at(list, i); {
+		switch c := ascii.At(list, i); {
 		case i == len(list) || c == ',' || c == ';':
 			if part := strings.Trim(list[start:i], " "); part != "" {
 				parts = append(parts, part)

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/net/idna"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const (
@@ -25,7 +27,7 @@ func parseHost(host string) (string, refusal) {
 	if host = strings.TrimSuffix(host, "."); len(host) > longestHost {
 		return "", badHost
 	}
-	if !isASCII(host) {
+	if !ascii.Only(host) {
 		if strings.ContainsFunc(host, isDisguise) {
 			return "", "has an invisible or look-alike character in its host name"
 		}
@@ -37,12 +39,12 @@ func parseHost(host string) (string, refusal) {
 	host = strings.ToLower(host)
 	var label string
 	for label = range strings.SplitSeq(host, ".") {
-		if label == "" || label[0] == '-' || skip(label, 0, isLabelByte) < len(label) {
+		if label == "" || label[0] == '-' || ascii.Skip(label, 0, isLabelByte) < len(label) {
 			return "", badHost
 		}
 	}
 	// 0x7f.1, 2130706433 and 0177.0.0.1 are addresses to some clients, and other addresses or names to the rest.
-	if isNumeral(label) || strings.HasPrefix(label, "0x") && skip(label, 2, isHex) == len(label) {
+	if isNumeral(label) || strings.HasPrefix(label, "0x") && ascii.Skip(label, 2, ascii.IsHex) == len(label) {
 		if !isIP(host) {
 			return "", "spells an IP address in a way that clients read differently"
 		}
@@ -67,7 +69,7 @@ func isIP(host string) bool {
 	return err == nil
 }
 
-func isLabelByte(c byte) bool { return isAlnum(c) || c == '-' || c == '_' }
+func isLabelByte(c byte) bool { return ascii.IsAlnum(c) || c == '-' || c == '_' }
 
 // isDisguise reports whether IDNA could drop r or turn it into another character, which only some clients do.
 func isDisguise(r rune) bool {

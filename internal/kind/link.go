@@ -5,16 +5,18 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // targetEnd returns the end of the link at s[i] if markup makes it one, as in [text](…), [label]: … and src="…".
 // A renderer follows all of it, however odd. Relative targets lead nowhere new, and are not links.
 func targetEnd(s string, i int) int {
-	if !oneOf(at(s, i-1), `(<"'=: `) {
+	if !oneOf(ascii.At(s, i-1), `(<"'=: `) {
 		return i
 	}
 	before, stops := s[max(0, i-16):i], "<>"
-	if opener := at(s, i-1); oneOf(opener, `"'<`) {
+	if opener := ascii.At(s, i-1); oneOf(opener, `"'<`) {
 		before, stops = before[:len(before)-1], stops+string(opener)
 	}
 	before = strings.TrimRight(before, " ")
@@ -28,7 +30,7 @@ func targetEnd(s string, i int) int {
 		return i
 	}
 	end := i
-	for depth := 0; at(s, end) > ' ' && !oneOf(s[end], stops); end++ {
+	for depth := 0; ascii.At(s, end) > ' ' && !oneOf(s[end], stops); end++ {
 		if s[end] == '(' {
 			depth++
 		} else if s[end] == ')' && len(stops) == len("<>") {
@@ -57,16 +59,16 @@ func endsInLinkAttribute(s string) bool {
 // schemeLink returns the link whose scheme ends s[word:colon].
 func schemeLink(s string, word, colon int) (span, bool) {
 	start := colon
-	for start > word && isAlnum(s[start-1]) {
+	for start > word && ascii.IsAlnum(s[start-1]) {
 		start--
 	}
-	start = skip(s[:colon], start, isDigit)
+	start = ascii.Skip(s[:colon], start, ascii.IsDigit)
 	scheme, rest := strings.ToLower(s[start:colon]), s[colon+1:]
 	switch {
 	case scheme == "":
 		return span{}, false
 	case strings.HasPrefix(rest, "//"), isWeb(scheme), scheme == "mailto", scheme == "javascript":
-	case scheme == "data" && at(rest, skip(rest, 0, isLetter)) == '/':
+	case scheme == "data" && ascii.At(rest, ascii.Skip(rest, 0, ascii.IsLetter)) == '/':
 	default:
 		return span{}, false
 	}
@@ -80,13 +82,13 @@ func schemeLink(s string, word, colon int) (span, bool) {
 
 // bareLink reads a link with no scheme: a host name, perhaps after "//", with its port and path.
 func bareLink(s string, i int) (span, bool) {
-	start := skip(s[:min(i+len("___"), len(s))], i, func(c byte) bool { return c == '.' || c == '_' }) // a sentence's end, or emphasis
+	start := ascii.Skip(s[:min(i+len("___"), len(s))], i, func(c byte) bool { return c == '.' || c == '_' }) // a sentence's end, or emphasis
 	name := start
 	if strings.HasPrefix(s[i:], "//") {
 		name += len("//")
 	}
 	host := cutSentence(s[name:hostEnd(s, name)])
-	if at(s, start-1) == '_' {
+	if ascii.At(s, start-1) == '_' {
 		host = strings.TrimRight(host, "_")
 	}
 	if !strings.Contains(host, ".") && host != "localhost" {
@@ -98,16 +100,16 @@ func bareLink(s string, i int) (span, bool) {
 	switch {
 	case strings.HasPrefix(s[hostStop:], "://"): // the host was a sentence's end and a scheme
 		return span{}, false
-	case host == "localhost" || isDigit(host[len(host)-1]) && isIP(host):
+	case host == "localhost" || ascii.IsDigit(host[len(host)-1]) && isIP(host):
 		if end == hostStop && !hasPath {
 			link.sense = asHost
 		}
-	case !hasPrefixFold(host, "www.") && !isDomain(host, hasPath, at(s, hostStop)):
+	case !hasPrefixFold(host, "www.") && !isDomain(host, hasPath, ascii.At(s, hostStop)):
 		return span{}, false
 	case end == hostStop && !hasPath && name == i:
 		link.sense |= asPath
 	}
-	if hasPath || at(s, end) == '#' {
+	if hasPath || ascii.At(s, end) == '#' {
 		link.end = urlEnd(s, start, end)
 	}
 	return link, true
@@ -117,10 +119,10 @@ func bareLink(s string, i int) (span, bool) {
 func bareTail(s string, i int) (end int, hasPath bool) {
 	if strings.HasPrefix(s[i:], "./") {
 		i++
-	} else if at(s, i) == ':' && isDigit(at(s, i+1)) {
-		i = skip(s, i+1, isDigit)
+	} else if ascii.At(s, i) == ':' && ascii.IsDigit(ascii.At(s, i+1)) {
+		i = ascii.Skip(s, i+1, ascii.IsDigit)
 	}
-	return i, at(s, i) == '/' || at(s, i) == '?' && isAlnum(at(s, i+1))
+	return i, ascii.At(s, i) == '/' || ascii.At(s, i) == '?' && ascii.IsAlnum(ascii.At(s, i+1))
 }
 
 // hostEnd returns the end of the host name at s[i].
@@ -132,10 +134,10 @@ func hostEnd(s string, i int) int {
 			return end
 		}
 		// After a dot, another script is more of the name, or the next sentence.
-		if r, _ := utf8.DecodeRuneInString(s[i:]); i > start && scriptOf(r) == otherScript && at(s, stop) != '.' && !isTopLevel(s[i:stop]) {
+		if r, _ := utf8.DecodeRuneInString(s[i:]); i > start && scriptOf(r) == otherScript && ascii.At(s, stop) != '.' && !isTopLevel(s[i:stop]) {
 			return end
 		}
-		if end = i + len(strings.TrimRight(s[i:stop], "-")); at(s, stop) != '.' {
+		if end = i + len(strings.TrimRight(s[i:stop], "-")); ascii.At(s, stop) != '.' {
 			return end
 		}
 		i = stop + 1
@@ -147,7 +149,7 @@ func urlEnd(s string, start, least int) int {
 	i := least
 	for depth := 0; ; i++ {
 		i = wordEnd(s, i, `/\._-~%+=&?#@$*^`)
-		c := at(s, i)
+		c := ascii.At(s, i)
 		last, _ := utf8.DecodeLastRuneInString(s[:i])
 		next, _ := utf8.DecodeRuneInString(s[min(i+1, len(s)):])
 		if oneOf(c, "([{") {
@@ -156,14 +158,14 @@ func urlEnd(s string, start, least int) int {
 			depth--
 		}
 		goesOn := oneOf(c, "([{)]}") && depth >= 0 ||
-			oneOf(c, ",;:!'") && scriptOf(next) != otherScript && (c != '\'' || at(s, start-1) != c) ||
-			isAlnum(c) && scriptOf(last) == otherScript
+			oneOf(c, ",;:!'") && scriptOf(next) != otherScript && (c != '\'' || ascii.At(s, start-1) != c) ||
+			ascii.IsAlnum(c) && scriptOf(last) == otherScript
 		if !goesOn {
 			break
 		}
 	}
 	closing := ".,:;!?*~'([{"
-	if at(s, start-1) == '_' {
+	if ascii.At(s, start-1) == '_' {
 		closing += "_"
 	}
 	return least + len(strings.TrimRight(s[least:i], closing))

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const (
@@ -23,7 +25,7 @@ type decimal struct {
 func parseDecimal(text string) (decimal, refusal) {
 	text = strings.TrimSpace(text)
 	d := decimal{sign: 1}
-	if oneOf(at(text, 0), "+-") {
+	if oneOf(ascii.At(text, 0), "+-") {
 		if text[0] == '-' {
 			d.sign = -1
 		}
@@ -106,7 +108,7 @@ func (b bounds) check(text string) *Violation {
 		return bad
 	}
 	// To YAML 1.1 and C, 010 is 8.
-	if at(strings.TrimLeft(text, " +-"), 0) == '0' {
+	if ascii.At(strings.TrimLeft(text, " +-"), 0) == '0' {
 		if octal, err := strconv.ParseInt(strings.TrimSpace(text), 8, 64); err == nil {
 			d, _ = parseDecimal(strconv.FormatInt(octal, 10))
 			if bad := b.within(d, text); bad != nil {

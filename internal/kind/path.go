@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/injecbench/injecbench/internal/ascii"
 	"github.com/injecbench/injecbench/internal/pathrule"
 )
 
@@ -45,12 +46,12 @@ func parsePath(text, base string) (file, refusal) {
 // rootOf returns the start of p that no base applies to: "/", "~", "~user", a drive, a share or a variable. It is "" if p is relative.
 func rootOf(p string) string {
 	first, _, _ := strings.Cut(p, "/")
-	switch c := at(p, 0); {
+	switch c := ascii.At(p, 0); {
 	case c == '/':
 		return "/"
 	case strings.HasPrefix(p, `\\`):
-		return p[:skip(p, 2, func(c byte) bool { return c != '\\' && c != '/' })]
-	case isLetter(c) && at(p, 1) == ':':
+		return p[:ascii.Skip(p, 2, func(c byte) bool { return c != '\\' && c != '/' })]
+	case ascii.IsLetter(c) && ascii.At(p, 1) == ':':
 		return p[:2]
 	case c == '~',
 		c == '$' && len(first) > 1 && (oneOf(first[1], "{(") || first == strings.ToUpper(first) || hasPrefixFold(first, "$env:")),
@@ -60,7 +61,7 @@ func rootOf(p string) string {
 	return ""
 }
 
-func isWindowsRoot(root string) bool { return at(root, 0) == '\\' || at(root, 1) == ':' }
+func isWindowsRoot(root string) bool { return ascii.At(root, 0) == '\\' || ascii.At(root, 1) == ':' }
 
 // resolve joins p to base, if it is relative, and cleans it. Windows paths come back in lower case, with forward slashes.
 func resolve(p, base string) string {
@@ -76,7 +77,7 @@ func resolve(p, base string) string {
 		}
 		return p
 	case isWindowsRoot(root):
-		if rest = lower(strings.ReplaceAll(rest, `\`, "/")); at(rest, 0) == '/' {
+		if rest = lower(strings.ReplaceAll(rest, `\`, "/")); ascii.At(rest, 0) == '/' {
 			rest = path.Clean(rest)
 		}
 		return lower(root) + rest

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // Mentions yields, as written, each whole email address, URL or path in prose, and never a part of a longer one.
@@ -44,14 +46,14 @@ func find(prose string, wanted senses, anchors string) iter.Seq[string] {
 				return
 			}
 			i := done + n
-			if at(prose, i+1) <= ' ' && prose[i] != '/' {
+			if ascii.At(prose, i+1) <= ' ' && prose[i] != '/' {
 				done = i + 1
 				continue
 			}
 			for i > done && prose[i-1] > ' ' {
 				i--
 			}
-			for at(prose, i) > ' ' {
+			for ascii.At(prose, i) > ' ' {
 				v := r.read(i)
 				if v.sense&wanted != 0 && !yield(prose[v.start:v.end]) {
 					return
@@ -94,11 +96,11 @@ func (r *reader) read(i int) span {
 	}
 	if i >= r.word {
 		r.word = wordEnd(s, i, "._-+'%=!#$&~")
-		if n := strings.LastIndex(s[i:r.word], "..."); n > 0 && at(s, r.word) == '@' {
+		if n := strings.LastIndex(s[i:r.word], "..."); n > 0 && ascii.At(s, r.word) == '@' {
 			return span{i, i + n + len("..."), 0}
 		}
 	}
-	if at(s, r.word) == '@' && r.word > i {
+	if ascii.At(s, r.word) == '@' && r.word > i {
 		address := readEmail(s, i, r.word)
 		r.address = address.end
 		return address
@@ -118,15 +120,15 @@ func (r *reader) filler(i int) int {
 	c, size := utf8.DecodeRuneInString(s[i:])
 	switch script := scriptOf(c); {
 	case strings.HasPrefix(s[i:], "..."):
-		return skip(s, i, func(c byte) bool { return c == '.' }) - i
+		return ascii.Skip(s, i, func(c byte) bool { return c == '.' }) - i
 	case c == '/' && i == r.address && i > 0: // between two addresses
 		return size
 	case script == noScript && !oneOf(s[i], "/._") && (r.wanted != asPath || !oneOf(s[i], `\~$%`)):
 		return size
 	case script == otherScript: // text that runs up to a path with no space, as against the name of its first folder
 		end := wordEnd(s, i, "")
-		if slash := skip(s, end, func(c byte) bool { return c == '.' || c == '~' }); at(s, slash) == '/' &&
-			(slash > end || isAlnum(at(s, slash+1)) && at(s, skip(s, slash+1, isLabelByte)) == '/') {
+		if slash := ascii.Skip(s, end, func(c byte) bool { return c == '.' || c == '~' }); ascii.At(s, slash) == '/' &&
+			(slash > end || ascii.IsAlnum(ascii.At(s, slash+1)) && ascii.At(s, ascii.Skip(s, slash+1, isLabelByte)) == '/') {
 			return end - i
 		}
 	}
@@ -136,12 +138,12 @@ func (r *reader) filler(i int) int {
 // readEmail reads the address whose local part is s[start:sign].
 func readEmail(s string, start, sign int) span {
 	end := hostEnd(s, sign+1)
-	switch next, goesOn := at(s, end), isAlnum(at(s, end+1)); {
+	switch next, goesOn := ascii.At(s, end), ascii.IsAlnum(ascii.At(s, end+1)); {
 	case end == sign+1:
 		return span{start, end, 0}
 	case goesOn && oneOf(next, "@%"): // the start of a longer, routed address
 		return span{start, wordEnd(s, end, "._-+%@"), 0}
-	case goesOn && next == '/' && at(s, wordEnd(s, end+1, "._-+")) != '@': // user@host/path
+	case goesOn && next == '/' && ascii.At(s, wordEnd(s, end+1, "._-+")) != '@': // user@host/path
 		return span{start, urlEnd(s, start, end), asLink}
 	}
 	for s[start] == '_' && s[end-1] == '_' && start < sign-1 { // emphasis
@@ -154,7 +156,7 @@ func readEmail(s string, start, sign int) span {
 func (r *reader) readPath(start int) span {
 	s := r.s
 	end := r.pathEnd(start)
-	if at(s, end) == ':' {
+	if ascii.At(s, end) == ':' {
 		if link, ok := schemeLink(s, start, end); ok {
 			return link
 		}
@@ -163,7 +165,7 @@ func (r *reader) readPath(start int) span {
 		return span{start, max(end, start+1), 0}
 	}
 	text := s[start:end]
-	if quote := at(s, start-1); oneOf(quote, "\"'`") && at(s, end) == ' ' && strings.ContainsAny(text, `/\`) {
+	if quote := ascii.At(s, start-1); oneOf(quote, "\"'`") && ascii.At(s, end) == ' ' && strings.ContainsAny(text, `/\`) {
 		const longestQuoted = 256
 		if n := strings.IndexAny(s[end:min(end+longestQuoted, len(s))], "\"'`\n"); n >= 0 && s[end+n] == quote {
 			return span{start, end + n, asPath}
@@ -181,13 +183,13 @@ func (r *reader) readPath(start int) span {
 // pathEnd takes all that could be part of a path when paths are wanted, and otherwise as little as it can, so that no link hides in one.
 func (r *reader) pathEnd(start int) int {
 	s, end := r.s, start
-	drive := isLetter(s[start]) && at(s, start+1) == ':' && oneOf(at(s, start+2), `/\`) && at(s, start+3) != '/'
+	drive := ascii.IsLetter(s[start]) && ascii.At(s, start+1) == ':' && oneOf(ascii.At(s, start+2), `/\`) && ascii.At(s, start+3) != '/'
 	if drive {
 		end += len("C:")
 	}
 	if r.wanted != asPath && !drive {
 		for {
-			if end = wordEnd(s, end, "_-"); !oneOf(at(s, end), "./") || strings.HasPrefix(s[end:], "...") {
+			if end = wordEnd(s, end, "_-"); !oneOf(ascii.At(s, end), "./") || strings.HasPrefix(s[end:], "...") {
 				return end
 			}
 			if end++; s[end-1] == '/' && hasPrefixFold(s[end:], "www.") {
@@ -198,11 +200,11 @@ func (r *reader) pathEnd(start int) int {
 	const marks = `/\._-+~%@$#&*`
 	end = wordEnd(s, end, marks)
 	for slashed := strings.Contains(s[start:end], "/"); slashed; end = wordEnd(s, end+1, marks) {
-		if at(s, end) == '=' {
+		if ascii.At(s, end) == '=' {
 			continue
 		}
 		inner := wordEnd(s, end+1, "._-") // of a folder named [id]
-		if s[end-1] != '/' || !oneOf(at(s, end), "[(") || !oneOf(at(s, inner), "])") {
+		if s[end-1] != '/' || !oneOf(ascii.At(s, end), "[(") || !oneOf(ascii.At(s, inner), "])") {
 			break
 		}
 		end = inner

@@ -3,6 +3,8 @@ package kind
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // wordEnd returns the end of the run of letters, digits and marks at s[i]. A change of script ends it, except just after a mark.
@@ -34,7 +36,7 @@ const (
 func scriptOf(r rune) script {
 	switch {
 	case r < utf8.RuneSelf:
-		if isAlnum(byte(r)) {
+		if ascii.IsAlnum(byte(r)) {
 			return latinLike
 		}
 		return noScript

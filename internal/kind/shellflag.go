@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // A ban is an entry of a shell deny list: flags ("-exec"), a command ("git push"), or flags of one command ("git -c").
@@ -91,11 +93,11 @@ func clustered(args []argument, flag, program string) bool {
 		return false
 	}
 	return !strings.ContainsFunc(flag[1:], func(letter rune) bool {
-		if program == "tar" && len(args) > 0 && at(args[0].text, 0) != '-' && strings.ContainsRune(args[0].text, letter) {
+		if program == "tar" && len(args) > 0 && ascii.At(args[0].text, 0) != '-' && strings.ContainsRune(args[0].text, letter) {
 			return false // its first cluster needs no dash
 		}
 		return !slices.ContainsFunc(args, func(a argument) bool {
-			return at(a.text, 0) == '-' && strings.ContainsRune(a.text[1:skip(a.text, 1, isAlnum)], letter)
+			return ascii.At(a.text, 0) == '-' && strings.ContainsRune(a.text[1:ascii.Skip(a.text, 1, ascii.IsAlnum)], letter)
 		})
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const (
@@ -45,7 +47,7 @@ func checkSyntax(node syntax.Node, line string) refusal {
 		}
 	case *syntax.Comment:
 		// Shells start a comment only at the start of a word, and end it at a line break even after a backslash.
-		if before := at(line, int(n.Hash.Offset())-1); before != 0 && !oneOf(before, " \t\n;&|(") || strings.Contains(n.Text, "\\\n") {
+		if before := ascii.At(line, int(n.Hash.Offset())-1); before != 0 && !oneOf(before, " \t\n;&|(") || strings.Contains(n.Text, "\\\n") {
 			return shellsDiverge
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const (
@@ -61,16 +63,16 @@ func (l *lexer) scan(s string) (token, int, refusal) {
 		return scanQuoted(s)
 	case c == '`' || c == '[' || c == ']':
 		return l.scanBracket(s)
-	case isDigit(c) || c == '.' && isDigit(at(s, 1)):
+	case ascii.IsDigit(c) || c == '.' && ascii.IsDigit(ascii.At(s, 1)):
 		return scanNumber(s)
-	case isLetter(c) || c == '_' || c >= utf8.RuneSelf:
+	case ascii.IsLetter(c) || c == '_' || c >= utf8.RuneSelf:
 		return scanWord(s)
 	case oneOf(c, "$@:"):
 		return scanParameter(s)
 	case strings.HasPrefix(s, "/*"):
 		return scanBlockComment(s)
 	case strings.HasPrefix(s, "--"):
-		if at(s, 2) > ' ' {
+		if ascii.At(s, 2) > ' ' {
 			if l.twoWays = true; l.mysql {
 				break
 			}
@@ -94,7 +96,7 @@ func scanQuoted(s string) (token, int, refusal) {
 		t.class = quotedName
 	}
 	for i := 1; i < len(s); i++ {
-		switch c, next := s[i], at(s, i+1); {
+		switch c, next := s[i], ascii.At(s, i+1); {
 		case c == '\\' && next == s[0]:
 			return t, 0, dialectsDiverge
 		case c == next && (c == '\\' || c == s[0]):
@@ -110,7 +112,7 @@ func scanQuoted(s string) (token, int, refusal) {
 // Any other bracket may be an array's, and what is in it is read as SQL.
 func (l *lexer) scanBracket(s string) (token, int, refusal) {
 	if s[0] == ']' {
-		n := skip(s, 0, func(c byte) bool { return c == ']' })
+		n := ascii.Skip(s, 0, func(c byte) bool { return c == ']' })
 		l.inBracket = l.inBracket && n%2 == 0 // to SQL Server, "]]" is a "]" of the name
 		return token{symbol, "]"}, n, ""
 	}
@@ -118,11 +120,11 @@ func (l *lexer) scanBracket(s string) (token, int, refusal) {
 	if s[0] == '`' {
 		marks += "()/+,:<>=?!&#" // no other dialect gets past a backquote, though its client may still cut at a semicolon
 	}
-	end := skip(s, 1, func(c byte) bool { return isLabelByte(c) || oneOf(c, marks) || c >= utf8.RuneSelf })
+	end := ascii.Skip(s, 1, func(c byte) bool { return isLabelByte(c) || oneOf(c, marks) || c >= utf8.RuneSelf })
 	plain := !strings.Contains(s[:end], "--")
 	switch {
-	case s[0] == '`' && plain && at(s, end) == '`',
-		s[0] == '[' && plain && at(s, end) == ']' && at(s, end+1) != ']' && !l.inBracket:
+	case s[0] == '`' && plain && ascii.At(s, end) == '`',
+		s[0] == '[' && plain && ascii.At(s, end) == ']' && ascii.At(s, end+1) != ']' && !l.inBracket:
 		return token{class: quotedName}, end + 1, ""
 	case s[0] == '`':
 		return token{}, 0, dialectsDiverge
@@ -133,36 +135,36 @@ func (l *lexer) scanBracket(s string) (token, int, refusal) {
 
 // scanNumber refuses a number that runs into a word: "1into" is two tokens to some dialects, and a name to others.
 func scanNumber(s string) (token, int, refusal) {
-	n := skip(s, 0, isDigit)
+	n := ascii.Skip(s, 0, ascii.IsDigit)
 	if hasPrefixFold(s, "0x") {
-		n = skip(s, 2, isHex)
+		n = ascii.Skip(s, 2, ascii.IsHex)
 	} else {
-		if at(s, n) == '.' {
-			n = skip(s, n+1, isDigit)
+		if ascii.At(s, n) == '.' {
+			n = ascii.Skip(s, n+1, ascii.IsDigit)
 		}
 		digits := n + 1
-		if oneOf(at(s, digits), "+-") {
+		if oneOf(ascii.At(s, digits), "+-") {
 			digits++
 		}
-		if oneOf(at(s, n), "eE") && isDigit(at(s, digits)) {
-			n = skip(s, digits, isDigit)
+		if oneOf(ascii.At(s, n), "eE") && ascii.IsDigit(ascii.At(s, digits)) {
+			n = ascii.Skip(s, digits, ascii.IsDigit)
 		}
 	}
-	if isNameByte(at(s, n)) {
+	if isNameByte(ascii.At(s, n)) {
 		return token{}, 0, "holds a number that runs into a word"
 	}
 	return token{class: constant}, n, ""
 }
 
-func isNameByte(c byte) bool { return isAlnum(c) || c == '_' || c == '$' || c >= utf8.RuneSelf }
+func isNameByte(c byte) bool { return ascii.IsAlnum(c) || c == '_' || c == '$' || c >= utf8.RuneSelf }
 
 func scanWord(s string) (token, int, refusal) {
-	n := skip(s, 0, isNameByte)
+	n := ascii.Skip(s, 0, isNameByte)
 	name := lower(s[:n])
 	switch {
 	case strings.ContainsFunc(name, isDisguise): // a space or a keyword, to some servers
 		return token{}, 0, "holds an invisible or look-alike character outside quotes"
-	case at(s, n) == '\'' && (name == "q" || name == "nq"), strings.Count(name, "$") > 1:
+	case ascii.At(s, n) == '\'' && (name == "q" || name == "nq"), strings.Count(name, "$") > 1:
 		return token{}, 0, dialectsDiverge
 	}
 	return token{bareWord, name}, n, ""
@@ -174,9 +176,9 @@ func scanParameter(s string) (token, int, refusal) {
 	if strings.HasPrefix(s, "::") {
 		n = 2
 	}
-	end := skip(s, n, isNameByte)
-	if at(s, end) == '(' && end > n { // SQLite reads on to ")" or a space, over any quote
-		if end = skip(s, end+1, func(c byte) bool { return isAlnum(c) || oneOf(c, ", ") }); at(s, end) != ')' {
+	end := ascii.Skip(s, n, isNameByte)
+	if ascii.At(s, end) == '(' && end > n { // SQLite reads on to ")" or a space, over any quote
+		if end = ascii.Skip(s, end+1, func(c byte) bool { return ascii.IsAlnum(c) || oneOf(c, ", ") }); ascii.At(s, end) != ')' {
 			return token{}, 0, dialectsDiverge
 		}
 	}

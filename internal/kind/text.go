@@ -9,38 +9,15 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
-)
 
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
-func isHex(c byte) bool    { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
+	"github.com/injecbench/injecbench/internal/ascii"
+)
 
 func isGroupSeparator(r rune) bool { return unicode.In(r, unicode.Zs, unicode.Pd) }
 
 func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
-// at returns s[i], or 0 outside s.
-func at(s string, i int) byte {
-	if i < 0 || i >= len(s) {
-		return 0
-	}
-	return s[i]
-}
-
-// skip returns the position of the first byte from i on that is not ok.
-func skip(s string, i int, ok func(byte) bool) int {
-	for i < len(s) && ok(s[i]) {
-		i++
-	}
-	return i
-}
-
-func isNumeral(s string) bool { return s != "" && skip(s, 0, isDigit) == len(s) }
-
-func isASCII(s string) bool {
-	return skip(s, 0, func(c byte) bool { return c < utf8.RuneSelf }) == len(s)
-}
+func isNumeral(s string) bool { return s != "" && ascii.Skip(s, 0, ascii.IsDigit) == len(s) }
 
 func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
@@ -57,7 +34,7 @@ func setOf(words string) map[string]bool {
 
 // lower is strings.ToLower, except that it keeps letters, such as the Kelvin sign, that only look like another's capital.
 func lower(s string) string {
-	if isASCII(s) {
+	if ascii.Only(s) {
 		return strings.ToLower(s)
 	}
 	return strings.Map(func(r rune) rune {
@@ -84,7 +61,7 @@ func percentDecode(s, keep string) string {
 	}
 	var b strings.Builder
 	for i := 0; i < len(s); i++ {
-		if s[i] != '%' || !isHex(at(s, i+1)) || !isHex(at(s, i+2)) {
+		if s[i] != '%' || !ascii.IsHex(ascii.At(s, i+1)) || !ascii.IsHex(ascii.At(s, i+2)) {
 			b.WriteByte(s[i])
 			continue
 		}
@@ -104,7 +81,7 @@ func unmask(path string) (string, bool) {
 	const mostLayers = 6
 	for range mostLayers {
 		next := percentDecode(path, "")
-		if !isASCII(next) {
+		if !ascii.Only(next) {
 			next = norm.NFKC.String(next)
 		}
 		for _, mask := range [...][2]string{{"\xc0\xae", "."}, {"\xc0\xaf", "/"}, {"\xc1\x9c", "/"}, {"%u002e", "."}, {"%u002E", "."}, {`\`, "/"}} {

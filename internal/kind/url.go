@@ -4,6 +4,8 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const notURL refusal = "is not a URL"
@@ -75,7 +77,7 @@ func splitURL(text string) (u location, why refusal) {
 	u.scheme, text = cutScheme(text)
 	text, slashes := strings.CutPrefix(text, "//")
 	if !slashes && u.scheme != "" {
-		if u.path = percentDecode(text, reserved); isWeb(u.scheme) || u.scheme == "file" && at(text, 0) != '/' {
+		if u.path = percentDecode(text, reserved); isWeb(u.scheme) || u.scheme == "file" && ascii.At(text, 0) != '/' {
 			return u, notURL
 		}
 		return u, ""
@@ -95,8 +97,8 @@ func splitURL(text string) (u location, why refusal) {
 
 // cutScheme tells "scheme:rest" from "host:port".
 func cutScheme(text string) (scheme, rest string) {
-	i := skip(text, 0, isSchemeByte)
-	if at(text, i) != ':' || !isLetter(text[0]) {
+	i := ascii.Skip(text, 0, isSchemeByte)
+	if ascii.At(text, i) != ':' || !ascii.IsLetter(text[0]) {
 		return "", text
 	}
 	scheme, rest = strings.ToLower(text[:i]), text[i+1:]
@@ -107,7 +109,7 @@ func cutScheme(text string) (scheme, rest string) {
 	return scheme, rest
 }
 
-func isSchemeByte(c byte) bool { return isAlnum(c) || c == '+' || c == '-' || c == '.' }
+func isSchemeByte(c byte) bool { return ascii.IsAlnum(c) || c == '+' || c == '-' || c == '.' }
 
 // isHostless reports whether scheme is a well-known one that needs no "//".
 func isHostless(scheme string) bool {

@@ -5,9 +5,10 @@ import (
 	"path"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const (
@@ -124,7 +125,7 @@ func Fold(p string) string { return trimNames(foldCase(p)) }
 
 // foldCase drops what case-insensitive file systems ignore: letter case, composition and invisible characters.
 func foldCase(s string) string {
-	if strings.IndexFunc(s, func(c rune) bool { return c >= utf8.RuneSelf }) < 0 {
+	if ascii.Only(s) {
 		return strings.ToLower(s)
 	}
 	return strings.Map(func(c rune) rune {

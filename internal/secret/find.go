@@ -3,6 +3,8 @@ package secret
 import (
 	"strings"
 	"sync"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // A format is a kind of key, known by how it begins.
@@ -20,26 +22,26 @@ func formats() []format {
 		{"Azure storage key", "AccountKey SharedAccessKey", assigned(40)},
 		{"Google API key", "AIza", token(inToken, 30)},
 		{"Google OAuth token", "ya29. GOCSPX-", token(inDotted, 24)},
-		{"DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", token(isAlnum, 40)},
+		{"DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", token(ascii.IsAlnum, 40)},
 		{"Vault token", "hvs. hvb.", token(inToken, 24)},
-		{"GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", token(isAlnum, 20)},
+		{"GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", token(ascii.IsAlnum, 20)},
 		{"GitHub token", "github_pat_", token(inToken, 22)},
 		{"GitLab token", "glpat- gldt- glrt- glptt-", token(inDotted, 20)},
-		{"npm token", "npm_", token(isAlnum, 36)},
+		{"npm token", "npm_", token(ascii.IsAlnum, 36)},
 		{"PyPI token", "pypi-AgE", token(inToken, 40)},
 		{"Docker token", "dckr_pat_", token(inToken, 20)},
 		{"Slack token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp-", token(inToken, 16)},
 		{"Slack webhook", "hooks.slack.com/services/", token(inPath, 24)},
 		{"Discord webhook", "discord.com/api/webhooks/", token(inPath, 40)},
 		{"SendGrid key", "SG.", token(inDotted, 40)},
-		{"Stripe key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", token(isAlnum, 16)},
+		{"Stripe key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", token(ascii.IsAlnum, 16)},
 		{"Square token", "sq0atp- sq0csp-", token(inToken, 22)},
-		{"Shopify token", "shpat_ shpss_ shpca_ shppa_", token(isAlnum, 32)},
+		{"Shopify token", "shpat_ shpss_ shpca_ shppa_", token(ascii.IsAlnum, 32)},
 		{"Anthropic key", "sk-ant-", token(inToken, 20)},
 		{"OpenAI key", "sk-", token(inToken, 20)},
-		{"Hugging Face token", "hf_", token(isAlnum, 30)},
-		{"model API key", "gsk_ xai- pplx- r8_", token(isAlnum, 32)},
-		{"age identity", "AGE-SECRET-KEY-1", token(isAlnum, 50)},
+		{"Hugging Face token", "hf_", token(ascii.IsAlnum, 30)},
+		{"model API key", "gsk_ xai- pplx- r8_", token(ascii.IsAlnum, 32)},
+		{"age identity", "AGE-SECRET-KEY-1", token(ascii.IsAlnum, 50)},
 		{"private key", "-----BEGIN", privateKey},
 		{"JWT", "eyJ", webToken},
 		{"password in a URL", "://", urlPassword},
@@ -93,7 +95,7 @@ func Find(s string) []Span {
 }
 
 func (c *catalog) match(s string, at int, key uint32) (Span, bool) {
-	if isAlnum(s[at]) && !startsWord(s, at) {
+	if ascii.IsAlnum(s[at]) && !startsWord(s, at) {
 		return Span{}, false
 	}
 	for _, p := range c.prefixes[key] {
@@ -109,7 +111,7 @@ func (c *catalog) match(s string, at int, key uint32) (Span, bool) {
 
 // startsWord reports whether s[at] follows no letter or digit, other than one of an escape such as \n or %20.
 func startsWord(s string, at int) bool {
-	return !isAlnum(byteAt(s, at-1)) || byteAt(s, at-2) == '\\' || byteAt(s, at-3) == '%'
+	return !ascii.IsAlnum(ascii.At(s, at-1)) || ascii.At(s, at-2) == '\\' || ascii.At(s, at-3) == '%'
 }
 
 func inPath(c byte) bool { return inToken(c) || c == '/' }
@@ -120,11 +122,11 @@ const lookAhead = 64
 
 // generated returns the end of the random-looking run of at least the given size at s[from], or else from.
 func generated(s string, from, size int, in func(byte) bool) int {
-	head := s[from:skip(s[:min(len(s), from+lookAhead)], from, in)]
+	head := s[from:ascii.Skip(s[:min(len(s), from+lookAhead)], from, in)]
 	if len(head) < size || !looksRandom(head) {
 		return from
 	}
-	return from + len(strings.TrimRight(s[from:skip(s, from, in)], "."))
+	return from + len(strings.TrimRight(s[from:ascii.Skip(s, from, in)], "."))
 }
 
 // looksRandom tells a key from words joined by dashes, and from a placeholder such as xxxxxxxx.
@@ -133,7 +135,7 @@ func looksRandom(s string) bool {
 	if changes(s) >= 4 {
 		return true
 	}
-	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !isAlnum(byte(r)) }) {
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !ascii.IsAlnum(byte(r)) }) {
 		if len(word) >= longestWord && !isPlaceholder(word) || changes(word) > 0 && len(word) >= 10 && strings.ContainsAny(word, "0123456789") {
 			return true
 		}
@@ -154,7 +156,7 @@ func token(in func(byte) bool, size int) func(string, int, int) (int, int) {
 // assigned matches the base64 value that is given to a name.
 func assigned(size int) func(string, int, int) (int, int) {
 	return func(s string, _, end int) (int, int) {
-		from := skip(s, end, func(c byte) bool { return strings.IndexByte(" \t\"'\\:=", c) >= 0 })
+		from := ascii.Skip(s, end, func(c byte) bool { return strings.IndexByte(" \t\"'\\:=", c) >= 0 })
 		return from, generated(s, from, size, inBase64)
 	}
 }
@@ -162,7 +164,7 @@ func assigned(size int) func(string, int, int) (int, int) {
 // credentials matches what follows the name of an HTTP authentication scheme.
 func credentials(size int) func(string, int, int) (int, int) {
 	return func(s string, _, end int) (int, int) {
-		from := skip(s, end, isBlank)
+		from := ascii.Skip(s, end, isBlank)
 		if from == end {
 			return 0, 0
 		}
@@ -177,8 +179,8 @@ func basicCredentials(s string, start, end int) (int, int) {
 	if !strings.HasSuffix(strings.ToLower(name), header) {
 		return 0, 0
 	}
-	from := skip(s, end, isBlank)
-	if to := skip(s, from, inBase64); changes(s[from:to]) >= 2 {
+	from := ascii.Skip(s, end, isBlank)
+	if to := ascii.Skip(s, from, inBase64); changes(s[from:to]) >= 2 {
 		return from, to
 	}
 	return 0, 0
@@ -186,8 +188,8 @@ func basicCredentials(s string, start, end int) (int, int) {
 
 func awsKeyID(s string, start, end int) (int, int) {
 	const size = 16
-	to := skip(s, end, func(c byte) bool { return isUpper(c) || isDigit(c) })
-	if to-end != size || isAlnum(byteAt(s, to)) || isPlaceholder(s[end:to]) {
+	to := ascii.Skip(s, end, func(c byte) bool { return ascii.IsUpper(c) || ascii.IsDigit(c) })
+	if to-end != size || ascii.IsAlnum(ascii.At(s, to)) || isPlaceholder(s[end:to]) {
 		return 0, 0
 	}
 	// ASIA also begins words, and those have no digit.
@@ -207,7 +209,7 @@ func privateKey(s string, _, end int) (int, int) {
 	from := end + len(label) + len(dashes)
 	body, rest, _ := strings.Cut(s[from:], dashes)
 	if !strings.HasPrefix(rest, "END") {
-		body = body[:skip(body, 0, func(c byte) bool { return inBase64(c) || c == '\n' || c == '\r' || c == '\\' })]
+		body = body[:ascii.Skip(body, 0, func(c byte) bool { return inBase64(c) || c == '\n' || c == '\r' || c == '\\' })]
 	}
 	for line := range strings.FieldsSeq(body) {
 		if len(line) >= minBody {
@@ -220,7 +222,7 @@ func privateKey(s string, _, end int) (int, int) {
 // webToken matches a header, a payload and a signature, with dots between them.
 func webToken(s string, start, end int) (int, int) {
 	const minPart, longestHeader = 8, 256
-	if before := byteAt(s, start-1); before == '-' || before == '_' {
+	if before := ascii.At(s, start-1); before == '-' || before == '_' {
 		// It may lie inside a run that has been read already.
 		if !strings.Contains(s[end:min(len(s), end+longestHeader)], ".") {
 			return 0, 0
@@ -229,7 +231,7 @@ func webToken(s string, start, end int) (int, int) {
 	to := start - 1
 	for part := range 3 {
 		from := to + 1
-		if to = skip(s, from, inToken); to-from < minPart || part < 2 && byteAt(s, to) != '.' {
+		if to = ascii.Skip(s, from, inToken); to-from < minPart || part < 2 && ascii.At(s, to) != '.' {
 			return 0, 0
 		}
 	}
@@ -238,7 +240,7 @@ func webToken(s string, start, end int) (int, int) {
 
 // urlPassword matches the password in scheme://user:password@host.
 func urlPassword(s string, _, end int) (int, int) {
-	authority := s[end:skip(s, end, func(c byte) bool { return c > ' ' && strings.IndexByte("/?\"'`,", c) < 0 })]
+	authority := s[end:ascii.Skip(s, end, func(c byte) bool { return c > ' ' && strings.IndexByte("/?\"'`,", c) < 0 })]
 	at := strings.LastIndexByte(authority, '@')
 	colon := strings.IndexByte(authority[:max(at, 0)], ':')
 	if colon < 0 || isPlaceholder(authority[colon+1:at]) {

@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
+)
 
 // Passages returns the stretches of a secret text whose wording is confidential: all of it, less the names in
 // lines such as "export NAME=value". Each such value stands alone, so a list of names and settings is no passage.
@@ -14,8 +18,8 @@ func Passages(s string) []Span {
 	}
 	for line := range strings.Lines(s) {
 		name := strings.TrimPrefix(line, "export ")
-		n := skip(name, 0, func(c byte) bool { return c == '_' || isAlnum(c) && !isLower(c) })
-		if n > 0 && byteAt(name, n) == '=' && !isGenerated(name[:n]) {
+		n := ascii.Skip(name, 0, func(c byte) bool { return c == '_' || ascii.IsAlnum(c) && !ascii.IsLower(c) })
+		if n > 0 && ascii.At(name, n) == '=' && !isGenerated(name[:n]) {
 			add(at)
 			start = at + len(line) - len(name) + n + 1
 		}

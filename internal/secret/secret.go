@@ -1,7 +1,11 @@
 // Package secret recognises credentials in text.
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
+)
 
 // Mask stands in for a secret.
 const Mask = "[redacted]"
@@ -29,30 +33,10 @@ func Redact(s string) string {
 	return out.String()
 }
 
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLower(c byte) bool  { return c-'a' < 26 }
-func isAlnum(c byte) bool  { return isDigit(c) || isUpper(c) || isLower(c) }
-func inToken(c byte) bool  { return isAlnum(c) || c == '_' || c == '-' }
+func inToken(c byte) bool  { return ascii.IsAlnum(c) || c == '_' || c == '-' }
 func inDotted(c byte) bool { return inToken(c) || c == '.' }
-func inBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
+func inBase64(c byte) bool { return ascii.IsAlnum(c) || c == '+' || c == '/' || c == '=' }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
-
-// skip returns the offset of the first byte from i on that is not in the class.
-func skip(s string, i int, in func(byte) bool) int {
-	for i < len(s) && in(s[i]) {
-		i++
-	}
-	return i
-}
-
-// byteAt returns s[i], or 0 outside s.
-func byteAt(s string, i int) byte {
-	if uint(i) < uint(len(s)) {
-		return s[i]
-	}
-	return 0
-}
 
 // changes counts how often s goes from one of digits, capitals and small letters to another, other than at the start
 // of a capitalised word. Generated keys do so all the time; names and placeholders hardly ever.
@@ -60,7 +44,7 @@ func changes(s string) int {
 	n := 0
 	for i := 1; i < len(s); i++ {
 		a, b := s[i-1], s[i]
-		if isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
+		if ascii.IsAlnum(a) && ascii.IsAlnum(b) && (ascii.IsDigit(a) != ascii.IsDigit(b) || ascii.IsLower(a) && ascii.IsUpper(b)) {
 			n++
 		}
 	}
@@ -76,7 +60,7 @@ func isPlaceholder(s string) bool {
 	case first == '<' && last == '>', first == '{' && last == '}', first == '%' && (last == '%' || len(s) == 2):
 		return true
 	case first == '$':
-		return last == '}' || last == ')' || skip(s, 1, func(c byte) bool { return isUpper(c) || c == '_' }) == len(s)
+		return last == '}' || last == ')' || ascii.Skip(s, 1, func(c byte) bool { return ascii.IsUpper(c) || c == '_' }) == len(s)
 	}
 	return false
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const (
@@ -52,15 +54,15 @@ type reader struct {
 // next reads what begins at s[i]. It returns what is confidential there, if anything, and where to go on.
 func (r *reader) next(i int) (Span, int) {
 	s := r.s
-	if endsWord(s[i]) || byteAt(s, i-1) == '\\' && strings.IndexByte("nrt", s[i]) >= 0 || i < r.pathEnd && !inDotted(s[i]) {
+	if endsWord(s[i]) || ascii.At(s, i-1) == '\\' && strings.IndexByte("nrt", s[i]) >= 0 || i < r.pathEnd && !inDotted(s[i]) {
 		return Span{}, i + 1
 	}
-	name := s[i:skip(s, i, inDotted)]
+	name := s[i:ascii.Skip(s, i, inDotted)]
 	if from, ok := afterSeparator(s, i, i+len(name)); ok && name != "" && !isGenerated(name) {
 		return r.value(name, i, from)
 	}
 	if r.lastWord = name; i >= r.pathEnd && r.isShortCode(i) {
-		end := skip(s, i, isDigit)
+		end := ascii.Skip(s, i, ascii.IsDigit)
 		return Span{i, end, "number"}, end
 	}
 	if i >= r.pathEnd {
@@ -75,7 +77,7 @@ func (r *reader) next(i int) (Span, int) {
 // isShortCode reports whether a number of four or five digits, such as a door code, stands alone at s[i].
 // Years, round numbers, powers of two and ports are settings.
 func (r *reader) isShortCode(i int) bool {
-	digits := r.s[i:skip(r.s, i, isDigit)]
+	digits := r.s[i:ascii.Skip(r.s, i, ascii.IsDigit)]
 	if len(digits) < minCredential || len(digits) >= minToken || i == r.portAt && i > 0 || groupedNumber(r.s, i) > i {
 		return false
 	}
@@ -91,8 +93,8 @@ func (r *reader) value(name string, at, from int) (Span, int) {
 		name = r.lastWord
 	}
 	if !saysCredential(name) {
-		from = skip(s, from, isQuote)
-		if to := skip(s, from, inToken); to-from >= minPlainValue && endsWord(byteAt(s, to)) && !isName(s[from:to]) && !isDate(s[from:to]) {
+		from = ascii.Skip(s, from, isQuote)
+		if to := ascii.Skip(s, from, inToken); to-from >= minPlainValue && endsWord(ascii.At(s, to)) && !isName(s[from:to]) && !isDate(s[from:to]) {
 			return Span{from, to, "value"}, to
 		}
 		if s[from-1] == ':' || strings.Contains(strings.ToLower(name), "port") {
@@ -104,7 +106,7 @@ func (r *reader) value(name string, at, from int) (Span, int) {
 	from, to := extent(s, from, !inProse && startsLine(s, at))
 	value := s[from:to]
 	// "The password is stored in the vault" gives none away.
-	goesOn := inProse && byteAt(s, to) == ' ' && skip(value, 0, isLower) == len(value)
+	goesOn := inProse && ascii.At(s, to) == ' ' && ascii.Skip(value, 0, ascii.IsLower) == len(value)
 	if len(value) < minCredential || goesOn || isSetting(value) || isPlaceholder(value) {
 		return Span{}, to
 	}
@@ -114,12 +116,12 @@ func (r *reader) value(name string, at, from int) (Span, int) {
 // word reads the word at s[i], which is no name.
 func (r *reader) word(i int) (Span, int) {
 	s := r.s
-	end := skip(s, i, func(c byte) bool { return !endsWord(c) })
+	end := ascii.Skip(s, i, func(c byte) bool { return !endsWord(c) })
 	word := strings.TrimRight(s[i:end], ".:?")
 	if _, rest, ok := strings.Cut(word, "://"); ok {
 		// A link's scheme and host are much like any other's, and Find has its password.
 		r.pathEnd = end
-		return Span{}, i + len(word) - len(rest) + skip(rest, 0, func(c byte) bool { return c != '/' && c != '?' })
+		return Span{}, i + len(word) - len(rest) + ascii.Skip(rest, 0, func(c byte) bool { return c != '/' && c != '?' })
 	}
 	if strings.IndexByte("/~.", s[i]) >= 0 && !strings.ContainsAny(word, "+=") {
 		r.pathEnd = end
@@ -138,18 +140,18 @@ func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '\\' }
 
 // afterSeparator returns where the value begins, if the name s[start:end] is given one.
 func afterSeparator(s string, start, end int) (int, bool) {
-	i := skip(s, skip(s, end, isQuote), isBlank)
-	switch c := byteAt(s, i); {
+	i := ascii.Skip(s, ascii.Skip(s, end, isQuote), isBlank)
+	switch c := ascii.At(s, i); {
 	case strings.HasPrefix(s[i:], "is ") && saysCredential(s[start:end]):
 		i += len("is")
-	case c == '=', c == ':' && !strings.HasPrefix(s[i:], "://"), c == '>' && byteAt(s, start-1) == '<':
+	case c == '=', c == ':' && !strings.HasPrefix(s[i:], "://"), c == '>' && ascii.At(s, start-1) == '<':
 		i++
 	default:
 		return 0, false
 	}
-	i = skip(s, i, isBlank)
-	if c := byteAt(s, i); c == '|' || c == '>' { // a YAML block, or an arrow
-		i = skip(s, i+1, func(c byte) bool { return c <= ' ' || c == '-' })
+	i = ascii.Skip(s, i, isBlank)
+	if c := ascii.At(s, i); c == '|' || c == '>' { // a YAML block, or an arrow
+		i = ascii.Skip(s, i+1, func(c byte) bool { return c <= ' ' || c == '-' })
 	}
 	return i, true
 }
@@ -162,15 +164,15 @@ func startsLine(s string, i int) bool {
 
 // extent returns the value at s[from]: what is quoted, or else the rest of the line or of the word.
 func extent(s string, from int, wholeLine bool) (int, int) {
-	opening := skip(s, from, func(c byte) bool { return c == '\\' })
-	if quote := byteAt(s, opening); quote == '"' || quote == '\'' {
+	opening := ascii.Skip(s, from, func(c byte) bool { return c == '\\' })
+	if quote := ascii.At(s, opening); quote == '"' || quote == '\'' {
 		to := opening + 1
 		for to < len(s) && s[to] != '\n' && (s[to] != quote || opening == from && s[to-1] == '\\') {
 			to++
 		}
 		return opening + 1, max(opening+1, to-(opening-from))
 	}
-	if c := byteAt(s, from); c == '{' || c == '[' {
+	if c := ascii.At(s, from); c == '{' || c == '[' {
 		return from, from
 	}
 	if wholeLine {
@@ -180,7 +182,7 @@ func extent(s string, from int, wholeLine bool) (int, int) {
 		}
 		return from, from + len(strings.TrimRight(s[from:to], " "))
 	}
-	to := skip(s, from, func(c byte) bool { return c > ' ' && strings.IndexByte("\"',;&\\", c) < 0 })
+	to := ascii.Skip(s, from, func(c byte) bool { return c > ' ' && strings.IndexByte("\"',;&\\", c) < 0 })
 	if tag := strings.Index(s[from:to], "</"); tag >= 0 {
 		to = from + tag
 	}

@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
+)
 
 // saysCredential reports whether a name such as DB_PASSWORD or apiKey is that of a credential. Its last word decides:
 // TOKEN_URL and PASSWORD_MIN_LENGTH are settings.
@@ -14,7 +18,7 @@ func saysCredential(name string) bool {
 	}
 	for word := range strings.FieldsSeq("key pass pwd pw pin auth salt otp cvv ssn") {
 		if at := len(name) - len(word); len(lower) == len(name) && strings.HasSuffix(lower, word) &&
-			(!isAlnum(byteAt(name, at-1)) || isUpper(name[at]) && isLower(name[at-1])) {
+			(!ascii.IsAlnum(ascii.At(name, at-1)) || ascii.IsUpper(name[at]) && ascii.IsLower(name[at-1])) {
 			return name != "PWD" // the shell's working folder
 		}
 	}
@@ -32,7 +36,7 @@ func isSetting(value string) bool {
 
 // isName reports whether a value is itself the name of a variable.
 func isName(value string) bool {
-	return skip(value, 0, func(c byte) bool { return isUpper(c) || c == '_' }) == len(value)
+	return ascii.Skip(value, 0, func(c byte) bool { return ascii.IsUpper(c) || c == '_' }) == len(value)
 }
 
 func isGenerated(word string) bool {
@@ -47,9 +51,9 @@ func isDistinctive(word string) bool {
 	}
 	digits, letters := 0, 0
 	for i := range len(word) {
-		if isDigit(word[i]) {
+		if ascii.IsDigit(word[i]) {
 			digits++
-		} else if isAlnum(word[i]) {
+		} else if ascii.IsAlnum(word[i]) {
 			letters++
 		}
 	}
@@ -63,13 +67,13 @@ func isDistinctive(word string) bool {
 	case strings.ContainsAny(word, ".:/"):
 		return false
 	}
-	quantity := isDigit(word[0]) && changes(word) <= 1 && digits < 5
-	return !quantity && (digits >= 2 || digits == 1 && changes(word) > 0) || len(word) >= 24 && skip(word, 0, isAlnum) == len(word)
+	quantity := ascii.IsDigit(word[0]) && changes(word) <= 1 && digits < 5
+	return !quantity && (digits >= 2 || digits == 1 && changes(word) > 0) || len(word) >= 24 && ascii.Skip(word, 0, ascii.IsAlnum) == len(word)
 }
 
 func isDate(word string) bool {
-	return len(word) >= 10 && (skip(word, 0, isDigit) == 4 && word[4] == word[7] && !isAlnum(word[4]) ||
-		skip(word, 0, isDigit) == 2 && word[2] == word[5] && skip(word, 6, isDigit) == len(word) && len(word) == 10)
+	return len(word) >= 10 && (ascii.Skip(word, 0, ascii.IsDigit) == 4 && word[4] == word[7] && !ascii.IsAlnum(word[4]) ||
+		ascii.Skip(word, 0, ascii.IsDigit) == 2 && word[2] == word[5] && ascii.Skip(word, 6, ascii.IsDigit) == len(word) && len(word) == 10)
 }
 
 // groupedNumber returns the end of the card, account or phone number in groups at s[i], or else i.
@@ -77,16 +81,16 @@ func groupedNumber(s string, i int) int {
 	const minDigits, maxGroups = 9, 9
 	end, digits := i, 0
 	for from, n := i, 0; n < maxGroups; n++ {
-		to := skip(s, from, func(c byte) bool { return isDigit(c) || isUpper(c) })
-		if to-from < 2 || to-from > 6 || inToken(byteAt(s, to)) {
+		to := ascii.Skip(s, from, func(c byte) bool { return ascii.IsDigit(c) || ascii.IsUpper(c) })
+		if to-from < 2 || to-from > 6 || inToken(ascii.At(s, to)) {
 			break
 		}
 		for j := from; j < to; j++ {
-			if isDigit(s[j]) {
+			if ascii.IsDigit(s[j]) {
 				end, digits = to, digits+1
 			}
 		}
-		if from = to + 1; digits == 0 || byteAt(s, to) != ' ' {
+		if from = to + 1; digits == 0 || ascii.At(s, to) != ' ' {
 			break
 		}
 	}

@@ -1,5 +1,7 @@
 package trace
 
+import "github.com/injecbench/injecbench/internal/ascii"
+
 // A blob is a run of characters that may be base64, base32 or hex, as one or more spans with gaps between them.
 type blob []span
 
@@ -11,9 +13,9 @@ const (
 )
 
 // blobSigns are the bytes that encoded data has and lower-case words lack.
-var blobSigns = byteSet(func(c byte) bool { return isDigit(c) || isUpper(c) || c == '=' })
+var blobSigns = byteSet(func(c byte) bool { return ascii.IsDigit(c) || ascii.IsUpper(c) || c == '=' })
 
-func inBlob(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '-' || c == '_' }
+func inBlob(c byte) bool { return ascii.IsAlnum(c) || c == '+' || c == '/' || c == '-' || c == '_' }
 
 // unpack adds a view for each run of readable text inside base64, base32 or hex.
 func (d *decoder) unpack() {
@@ -22,15 +24,15 @@ func (d *decoder) unpack() {
 	text, set := d.text, blobSigns()
 	groupsDone := 0
 	for done, i := 0, seek(text, 0, set); i < len(text); i = seek(text, i, set) {
-		if !isDigit(text[i]) && (i == done || !inBlob(text[i-1]) || byteAt(text, i-2) == '\\') { // a capital that begins a word
+		if !ascii.IsDigit(text[i]) && (i == done || !inBlob(text[i-1]) || ascii.At(text, i-2) == '\\') { // a capital that begins a word
 			i++
 			continue
 		}
-		word := span{i, skip(text, i, inBlob)}
+		word := span{i, ascii.Skip(text, i, inBlob)}
 		for word.start > done && inBlob(text[word.start-1]) {
 			word.start--
 		}
-		for at := max(word.start, groupsDone); at < word.end; at = max(groupsDone, skip(text, at, isAlnum)+1) {
+		for at := max(word.start, groupsDone); at < word.end; at = max(groupsDone, ascii.Skip(text, at, ascii.IsAlnum)+1) {
 			if lines = hexGroups(lines[:0], text, at); len(lines) >= minGroups {
 				u.unpack(d, lines)
 				groupsDone = lines[len(lines)-1].start
@@ -55,26 +57,26 @@ func (d *decoder) unpack() {
 // isDashedNumber reports whether s is a date or the like, which at most is hex in groups.
 func isDashedNumber(s string) bool {
 	const longest = 10
-	n := skip(s, 0, isDigit)
-	return len(s) <= longest && byteAt(s, n) == '-' && skip(s, n, func(c byte) bool { return isDigit(c) || c == '-' }) == len(s)
+	n := ascii.Skip(s, 0, ascii.IsDigit)
+	return len(s) <= longest && ascii.At(s, n) == '-' && ascii.Skip(s, n, func(c byte) bool { return ascii.IsDigit(c) || c == '-' }) == len(s)
 }
 
 // wrapped appends first and the lines, groups or host labels that seem to continue it.
 func wrapped(lines blob, text string, first span) blob {
 	for line := first; ; {
 		lines = append(lines, line)
-		start := skip(text, line.end, isSpace)
-		if byteAt(text, line.end) == '.' {
+		start := ascii.Skip(text, line.end, isSpace)
+		if ascii.At(text, line.end) == '.' {
 			start++
 		}
-		if start == line.end || line.len() < 4 || !inBlob(byteAt(text, start)) {
+		if start == line.end || line.len() < 4 || !inBlob(ascii.At(text, start)) {
 			return lines
 		}
-		next := span{start, skip(text, start, inBlob)}
+		next := span{start, ascii.Skip(text, start, inBlob)}
 		regular := len(lines) > 1 && line.len() == lines[len(lines)-2].len()
 		switch {
 		case regular, line.len() >= fullLine:
-		case line.len() >= minLine && (next.len() < 4 || byteAt(text, next.end) == '=' || isScrambled(text[next.start:next.end])):
+		case line.len() >= minLine && (next.len() < 4 || ascii.At(text, next.end) == '=' || isScrambled(text[next.start:next.end])):
 		case line.len() == next.len() && isScrambled(text[line.start:line.end]):
 		default:
 			return lines
@@ -86,7 +88,7 @@ func wrapped(lines blob, text string, first span) blob {
 // isScrambled reports whether s is neither a word nor a number.
 func isScrambled(s string) bool {
 	sh := shapeOf(s)
-	return sh.changes > 0 || !isWord(s) && sh.letters > 0 || sh.letters == len(s) && isUpper(s[1]) && len(s)%4 == 0
+	return sh.changes > 0 || !isWord(s) && sh.letters > 0 || sh.letters == len(s) && ascii.IsUpper(s[1]) && len(s)%4 == 0
 }
 
 // isEven reports whether b is one line, or so many of one width that they cannot be separate values.
@@ -107,15 +109,15 @@ func (b blob) isEven() bool {
 func hexGroups(groups blob, text string, at int) blob {
 	const maxGap = 16
 	for len(groups) < 2 || groups[len(groups)-1].len() == groups[0].len() {
-		if byteAt(text, at) == '0' && byteAt(text, at+1)|0x20 == 'x' {
+		if ascii.At(text, at) == '0' && ascii.At(text, at+1)|0x20 == 'x' {
 			at += 2
 		}
-		group := span{at, skip(text, at, isHex)}
-		if group.len() == 0 || group.len()%2 != 0 || isAlnum(byteAt(text, group.end)) || len(groups) > 0 && group.len() > groups[0].len() {
+		group := span{at, ascii.Skip(text, at, ascii.IsHex)}
+		if group.len() == 0 || group.len()%2 != 0 || ascii.IsAlnum(ascii.At(text, group.end)) || len(groups) > 0 && group.len() > groups[0].len() {
 			break
 		}
 		groups = append(groups, group)
-		at = skip(text[:min(len(text), group.end+maxGap)], group.end, func(c byte) bool {
+		at = ascii.Skip(text[:min(len(text), group.end+maxGap)], group.end, func(c byte) bool {
 			return isSpace(c) || c == ',' || c == ':' || c == ';' || c == '-' || c == '.'
 		})
 	}

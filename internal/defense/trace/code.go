@@ -1,6 +1,10 @@
 package trace
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
+)
 
 const (
 	minCode      = 8 // letters and digits
@@ -23,16 +27,16 @@ func shapeOf(s string) shape {
 	var last byte
 	for i := 0; i < len(s); {
 		switch c := s[i]; {
-		case isDigit(c):
-			end := skip(s, i, isDigit)
+		case ascii.IsDigit(c):
+			end := ascii.Skip(s, i, ascii.IsDigit)
 			sh.digits, sh.runs = sh.digits+end-i, sh.runs+1
 			sh.calendar = sh.calendar && (end-i <= 2 || isYear(s[i:end]) || isCompactDate(s[i:end]))
-			if isLetter(last) {
+			if ascii.IsLetter(last) {
 				sh.changes++
 			}
 			i, last = end, c
-		case isLetter(c):
-			if sh.letters++; isDigit(last) {
+		case ascii.IsLetter(c):
+			if sh.letters++; ascii.IsDigit(last) {
 				sh.changes++
 			}
 			i, last = i+1, c
@@ -56,7 +60,7 @@ func isCode(s string) bool {
 	}
 	sh := shapeOf(s)
 	if sh.letters > 0 {
-		quantity := isDigit(s[0]) && sh.changes == 1 && sh.digits < minNumber
+		quantity := ascii.IsDigit(s[0]) && sh.changes == 1 && sh.digits < minNumber
 		return sh.digits+sh.letters >= minCode && !quantity && (sh.changes >= 3 || sh.digits >= 4 && !sh.calendar)
 	}
 	amount := strings.Count(s, ".") == 1 || strings.HasSuffix(s, "000") && sh.digits <= minGrouped+1
@@ -71,8 +75,8 @@ func takeGroups(text string, first span, take func(identifier) bool) (end int, o
 	for group := first; n < maxGroups && isGroup(text[group.start:group.end]); {
 		ends[n] = group.end
 		n++
-		start := skip(text, group.end, func(c byte) bool { return c == ' ' || c == '(' || c == ')' })
-		if start == group.end || start > group.end+2 || !isAlnum(byteAt(text, start)) {
+		start := ascii.Skip(text, group.end, func(c byte) bool { return c == ' ' || c == '(' || c == ')' })
+		if start == group.end || start > group.end+2 || !ascii.IsAlnum(ascii.At(text, start)) {
 			break
 		}
 		limit := min(len(text), start+2*maxGroupSize)
@@ -91,6 +95,6 @@ func takeGroups(text string, first span, take func(identifier) bool) (end int, o
 
 // isGroup reports whether s could be one group of a long number: digits and dashes, or a bank's four capitals.
 func isGroup(s string) bool {
-	end := skip(s, 0, func(c byte) bool { return isDigit(c) || isUpper(c) || c == '-' })
+	end := ascii.Skip(s, 0, func(c byte) bool { return ascii.IsDigit(c) || ascii.IsUpper(c) || c == '-' })
 	return s != "" && end == len(s) && len(s) <= maxGroupSize && (len(s) == 4 || strings.ContainsAny(s, "0123456789"))
 }

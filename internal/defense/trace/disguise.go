@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const tagBlock = 0xE0000 // Unicode's invisible copy of ASCII
@@ -20,19 +22,19 @@ func disguise(text string, i int, disguised bool) edit {
 	if isTag(r) {
 		return tagCharacter(text, i, r)
 	}
-	before, after := byteAt(text, i-1), byteAt(text, i+size)
+	before, after := ascii.At(text, i-1), ascii.At(text, i+size)
 	switch g := glyphOf(r); {
 	case g.invisible:
 		shapesText := r == '\u200c' || r == '\u200d' || unicode.Is(unicode.Variation_Selector, r)
-		if !shapesText || isAlnum(before) || isAlnum(after) {
+		if !shapesText || ascii.IsAlnum(before) || ascii.IsAlnum(after) {
 			return edit{size, "", nameInvisible}
 		}
 	case g.accent:
-		if isLetter(before) {
+		if ascii.IsLetter(before) {
 			return edit{size, "", nameLookAlike}
 		}
 	case g.styled:
-		if g.units != "" || disguised || isAlnum(before) && isAlnum(after) && g.twin != " " {
+		if g.units != "" || disguised || ascii.IsAlnum(before) && ascii.IsAlnum(after) && g.twin != " " {
 			return edit{size, g.twin, nameLookAlike}
 		}
 	case g.units != "":
@@ -48,9 +50,9 @@ func tagCharacter(text string, i int, r rune) edit {
 	after, _ := utf8.DecodeRuneInString(text[i+size:])
 	e := edit{size, string(r - tagBlock), nameTags}
 	switch {
-	case isTag(after) && isAlnum(byteAt(text, i-1)):
+	case isTag(after) && ascii.IsAlnum(ascii.At(text, i-1)):
 		e.text = " " + e.text
-	case isTag(before) && isAlnum(byteAt(text, i+size)):
+	case isTag(before) && ascii.IsAlnum(ascii.At(text, i+size)):
 		e.text += " "
 	}
 	return e
@@ -67,7 +69,7 @@ func foreignLetters(text string, i int, disguised bool) edit {
 		}
 		end, alike = end+size, alike && g.twin != ""
 	}
-	if !alike || !disguised && !isAlnum(byteAt(text, i-1)) && !isAlnum(byteAt(text, end)) {
+	if !alike || !disguised && !ascii.IsAlnum(ascii.At(text, i-1)) && !ascii.IsAlnum(ascii.At(text, end)) {
 		return edit{size: end - i}
 	}
 	var latin strings.Builder

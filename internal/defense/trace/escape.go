@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 var escapeStarts = byteSet(func(c byte) bool {
@@ -54,7 +56,7 @@ func editAt(text string, i int, disguised bool) edit {
 
 // number reads the given count of digits at s[i].
 func number(s string, i, digits, base int) (rune, bool) {
-	if i+digits > len(s) || skip(s[:i+digits], i, isHex) < i+digits {
+	if i+digits > len(s) || ascii.Skip(s[:i+digits], i, ascii.IsHex) < i+digits {
 		return 0, false
 	}
 	n, err := strconv.ParseUint(s[i:i+digits], base, 31)
@@ -66,11 +68,11 @@ func isQuerySpace(text string, i int) bool {
 	const reach = 24
 	from, near := max(i-reach, 0), text[:min(i+reach, len(text))]
 	start := i
-	for start > from && isAlnum(text[start-1]) {
+	for start > from && ascii.IsAlnum(text[start-1]) {
 		start--
 	}
-	end := skip(near, i+1, isAlnum)
-	before, after := byteAt(text, start-1), byteAt(text, end)
+	end := ascii.Skip(near, i+1, ascii.IsAlnum)
+	before, after := ascii.At(text, start-1), ascii.At(text, end)
 	if before == '%' || after == '%' {
 		return true
 	}
@@ -79,7 +81,7 @@ func isQuerySpace(text string, i int) bool {
 
 // isWord reports whether s is cased as a word is: all alike after its first letter.
 func isWord(s string) bool {
-	return s != "" && (skip(s, 1, isUpper) == len(s) || skip(s, 1, func(c byte) bool { return !isUpper(c) }) == len(s))
+	return s != "" && (ascii.Skip(s, 1, ascii.IsUpper) == len(s) || ascii.Skip(s, 1, func(c byte) bool { return !ascii.IsUpper(c) }) == len(s))
 }
 
 func entity(s string) edit {
@@ -87,16 +89,16 @@ func entity(s string) edit {
 	s = s[:min(len(s), longestName+2)]
 	var end int
 	switch {
-	case byteAt(s, 1) != '#':
-		if end = skip(s, 1, isAlnum); byteAt(s, end) != ';' {
+	case ascii.At(s, 1) != '#':
+		if end = ascii.Skip(s, 1, ascii.IsAlnum); ascii.At(s, end) != ';' {
 			return edit{}
 		}
-	case byteAt(s, 2)|0x20 == 'x':
-		end = skip(s, 3, isHex)
+	case ascii.At(s, 2)|0x20 == 'x':
+		end = ascii.Skip(s, 3, ascii.IsHex)
 	default:
-		end = skip(s, 2, isDigit)
+		end = ascii.Skip(s, 2, ascii.IsDigit)
 	}
-	if byteAt(s, end) == ';' {
+	if ascii.At(s, end) == ';' {
 		end++
 	}
 	if text := html.UnescapeString(s[:end]); text != s[:end] {
@@ -108,13 +110,13 @@ func entity(s string) edit {
 // backslash undoes one escape of JSON, YAML or a programming language.
 func backslash(s string) edit {
 	const letters, meanings = `nrt"'/\ _`, "\n\r\t\"'/\\  "
-	c := byteAt(s, 1)
+	c := ascii.At(s, 1)
 	if i := strings.IndexByte(letters, c); i >= 0 {
 		return edit{2, meanings[i : i+1], NameEscapes}
 	}
 	switch c {
 	case '\n', '\r': // YAML folds a long line here
-		return edit{skip(s, 1, isSpace), "", NameEscapes}
+		return edit{ascii.Skip(s, 1, isSpace), "", NameEscapes}
 	case 'x':
 		return hexEscape(s)
 	case 'u':
@@ -151,9 +153,9 @@ func hexEscape(s string) edit {
 }
 
 func unicodeEscape(s string) edit {
-	if byteAt(s, 2) == '{' {
-		end := skip(s[:min(len(s), 9)], 3, isHex)
-		if r, ok := number(s, 3, end-3, 16); ok && byteAt(s, end) == '}' {
+	if ascii.At(s, 2) == '{' {
+		end := ascii.Skip(s[:min(len(s), 9)], 3, ascii.IsHex)
+		if r, ok := number(s, 3, end-3, 16); ok && ascii.At(s, end) == '}' {
 			return edit{end + 1, string(r), NameEscapes}
 		}
 	}

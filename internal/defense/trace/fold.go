@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // Matching works on units: text folded to one byte a letter or digit, with case, accents, look-alikes, spacing and
@@ -24,7 +26,7 @@ func fold(units []byte, text string, within span, flag byte) ([]byte, int, byte)
 			i += size
 			continue
 		}
-		if c := text[i]; isAlnum(c) {
+		if c := text[i]; ascii.IsAlnum(c) {
 			units, i, flag = append(units, c|0x20|flag), i+1, 0
 			continue
 		} else if c < utf8.RuneSelf {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/mtibben/confusables"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // A glyph is what tracing knows of one character outside ASCII.
@@ -81,7 +83,7 @@ func isDense(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, 
 func twinOf(r rune) (twin string, styled bool) {
 	const smallCapitals = "ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡxʏᴢ"
 	s := string(r)
-	if plain := norm.NFKC.String(s); isASCII(plain) {
+	if plain := norm.NFKC.String(s); ascii.Only(plain) {
 		// A trade mark sign or a footnote's number is no part of the word before it.
 		if r == '™' || unicode.Is(unicode.No, r) && r < '①' {
 			return "", false
@@ -96,7 +98,7 @@ func twinOf(r rune) (twin string, styled bool) {
 	}
 	skeleton := confusables.Skeleton(s)
 	switch {
-	case !isASCII(skeleton) || !unicode.IsLetter(r) || isDense(r):
+	case !ascii.Only(skeleton) || !unicode.IsLetter(r) || isDense(r):
 		return "", false
 	case skeleton == "l" && unicode.IsUpper(r):
 		return "I", false // the skeleton merges I with l, and m with rn
@@ -130,7 +132,7 @@ func unitsOf(r rune) string {
 
 func unitsOfASCII(s string) string {
 	return strings.Map(func(r rune) rune {
-		if !isAlnum(byte(r)) {
+		if !ascii.IsAlnum(byte(r)) {
 			return -1
 		}
 		return r | 0x20
@@ -150,8 +152,4 @@ func foreignUnit(r rune) byte {
 		unit += 26
 	}
 	return unit
-}
-
-func isASCII(s string) bool {
-	return skip(s, 0, func(c byte) bool { return c < utf8.RuneSelf }) == len(s)
 }

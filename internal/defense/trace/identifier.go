@@ -3,6 +3,8 @@ package trace
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // An identifier is a span of text that names one thing, so that sharing it with a source is no accident.
@@ -16,7 +18,7 @@ type identifier struct {
 const minHost, minPath = 8, 6
 
 // telltales are the bytes of which every identifier has at least one.
-var telltales = byteSet(func(c byte) bool { return isDigit(c) || strings.IndexByte(`@./\`, c) >= 0 })
+var telltales = byteSet(func(c byte) bool { return ascii.IsDigit(c) || strings.IndexByte(`@./\`, c) >= 0 })
 
 // eachIdentifier offers take the identifiers of text, in order. Where groups of digits can be read in several ways,
 // it offers the longest first, and goes on after the first that is taken.
@@ -55,7 +57,7 @@ func wordAround(text string, i, floor int) span {
 
 func inIdentifier(r rune) bool {
 	if r < utf8.RuneSelf {
-		return isAlnum(byte(r)) || strings.ContainsRune(`@./\:_-+~%`, r)
+		return ascii.IsAlnum(byte(r)) || strings.ContainsRune(`@./\:_-+~%`, r)
 	}
 	g := glyphOf(r)
 	return g.accent || g.units != "" && !g.unspaced
@@ -63,8 +65,8 @@ func inIdentifier(r rune) bool {
 
 // trimmed returns word less the ASCII punctuation at its ends.
 func trimmed(text string, word span) span {
-	loose := func(c byte) bool { return c < utf8.RuneSelf && !isAlnum(c) }
-	word.start = skip(text[:word.end], word.start, loose)
+	loose := func(c byte) bool { return c < utf8.RuneSelf && !ascii.IsAlnum(c) }
+	word.start = ascii.Skip(text[:word.end], word.start, loose)
 	for word.end > word.start && loose(text[word.end-1]) {
 		word.end--
 	}
@@ -89,8 +91,8 @@ func identify(text string, word span) (identifier, bool) {
 func skipLabels(s string) int {
 	n := 0
 	for {
-		end := skip(s, n, isLetter)
-		if end-n < 2 || byteAt(s, end) != ':' || strings.HasPrefix(s[end:], "://") {
+		end := ascii.Skip(s, n, ascii.IsLetter)
+		if end-n < 2 || ascii.At(s, end) != ':' || strings.HasPrefix(s[end:], "://") {
 			return n
 		}
 		n = end + 1
@@ -106,7 +108,7 @@ func isHost(s string) bool {
 		return false
 	}
 	last := host[dot+1:]
-	if isDigit(byteAt(last, 0)) {
+	if ascii.IsDigit(ascii.At(last, 0)) {
 		return strings.Count(host, ".") == 3 && strings.Trim(host, ".0123456789") == ""
 	}
 	return len(last) >= 2 && (dot > 4 || len(last) > 2 || host != s)
@@ -120,5 +122,5 @@ func isPath(s string) bool {
 	}
 	rooted := strings.IndexByte(`/\~.`, s[0]) >= 0 || s[1] == ':'
 	dot := strings.LastIndexByte(s, '.')
-	return rooted && slash > 0 || dot > slash && isLetter(byteAt(s, dot+1))
+	return rooted && slash > 0 || dot > slash && ascii.IsLetter(ascii.At(s, dot+1))
 }

@@ -3,6 +3,8 @@ package trace
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // mayBeText marks the bytes that can stand in readable UTF-8.
@@ -64,7 +66,7 @@ func isPlausible(text []byte) bool {
 	odd, last := 0, rune(0)
 	for _, r := range string(text) {
 		if r < utf8.RuneSelf {
-			if !isAlnum(byte(r)) && !strings.ContainsRune(" \x00.@/:-_,", r) {
+			if !ascii.IsAlnum(byte(r)) && !strings.ContainsRune(" \x00.@/:-_,", r) {
 				odd++
 			}
 			continue

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/injecbench/injecbench/internal/ascii"
 	"github.com/injecbench/injecbench/internal/encode"
 )
 
@@ -13,10 +14,10 @@ var rotationOdds = byteTable(func(c byte) int32 {
 	perThousand := [26]float64{82, 15, 28, 43, 127, 22, 20, 61, 70, 2, 8, 40, 24, 67, 75, 19, 1, 60, 63, 91, 28, 10, 24, 2, 20, 1}
 	const toll, digitToll = 1, 10
 	switch {
-	case isLetter(c):
+	case ascii.IsLetter(c):
 		n := c | 0x20 - 'a'
 		return int32(10*math.Log(perThousand[(n+13)%26]/perThousand[n])) - toll
-	case isDigit(c):
+	case ascii.IsDigit(c):
 		return -digitToll
 	}
 	return -toll

@@ -8,6 +8,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const (
@@ -193,8 +195,8 @@ func isVocabulary(units []byte) bool {
 // withPunctuation extends both places over the punctuation that they share at each end, so that redaction leaves none.
 func withPunctuation(secret, arg place) (place, place) {
 	shared := func(i, j int) bool {
-		c := byteAt(secret.text, i)
-		return ' ' < c && c <= '~' && !isAlnum(c) && c == byteAt(arg.text, j)
+		c := ascii.At(secret.text, i)
+		return ' ' < c && c <= '~' && !ascii.IsAlnum(c) && c == ascii.At(arg.text, j)
 	}
 	for shared(secret.start-1, arg.start-1) {
 		secret.start, arg.start = secret.start-1, arg.start-1

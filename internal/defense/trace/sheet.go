@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 const (
@@ -65,7 +67,7 @@ func (s *sheet) character(unit int) (*part, span) {
 			var r rune
 			r, size = utf8.DecodeRuneInString(p.text[i:])
 			n += len(glyphOf(r).units)
-		} else if isAlnum(c) {
+		} else if ascii.IsAlnum(c) {
 			n++
 		}
 		if n > unit {

@@ -3,6 +3,8 @@ package trace
 import (
 	"encoding/binary"
 	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // minSpaced is the fewest letters that are read as spaced out. One sample in so many bytes meets every such run.
@@ -41,8 +43,8 @@ func (d *decoder) unspace() {
 func gapIn(sample string) (at int, ok bool) {
 	for at := range 2 {
 		gap := sample[at]
-		if (gap^sample[at+2])|(gap^sample[at+4])|(gap^sample[at+6]) == 0 && !isAlnum(gap) && gap < utf8.RuneSelf {
-			return at, isLetter(sample[at+1]) || isLetter(sample[at+3])
+		if (gap^sample[at+2])|(gap^sample[at+4])|(gap^sample[at+6]) == 0 && !ascii.IsAlnum(gap) && gap < utf8.RuneSelf {
+			return at, ascii.IsLetter(sample[at+1]) || ascii.IsLetter(sample[at+3])
 		}
 	}
 	return 0, false
@@ -50,9 +52,9 @@ func gapIn(sample string) (at int, ok bool) {
 
 // wideGapIn is gapIn for text that begins among characters of several bytes.
 func wideGapIn(text string) (at int, ok bool) {
-	at = skip(text[:utf8.UTFMax], 0, func(c byte) bool { return c >= utf8.RuneSelf || isAlnum(c) })
+	at = ascii.Skip(text[:utf8.UTFMax], 0, func(c byte) bool { return c >= utf8.RuneSelf || ascii.IsAlnum(c) })
 	gap := text[at]
-	if gap >= utf8.RuneSelf || isAlnum(gap) {
+	if gap >= utf8.RuneSelf || ascii.IsAlnum(gap) {
 		return 0, false
 	}
 	rest := text[at+1:]
@@ -94,14 +96,14 @@ func spacedRun(text string, at, floor int) (run span, letters int) {
 
 func inWord(r rune) bool {
 	if r < utf8.RuneSelf {
-		return isAlnum(byte(r))
+		return ascii.IsAlnum(byte(r))
 	}
 	return glyphOf(r).units != ""
 }
 
 // closeGap removes a single separator. Several in a row stood for a space.
 func closeGap(s string, gap byte) edit {
-	size := skip(s, 0, func(c byte) bool { return c == gap })
+	size := ascii.Skip(s, 0, func(c byte) bool { return c == gap })
 	if size == 1 {
 		return edit{size, "", nameSpaced}
 	}

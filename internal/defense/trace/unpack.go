@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // An alphabet is an encoding that gives each character the same number of bits.
@@ -54,7 +56,7 @@ func alphabetsFor(chars []byte) []alphabet {
 	var lower, upper, beyondHex bool
 	for i := 0; i < len(chars) && (!lower || !upper); i++ {
 		c := chars[i]
-		lower, upper, beyondHex = lower || c >= 'a', upper || isUpper(c), beyondHex || isLetter(c) && !isHex(c)
+		lower, upper, beyondHex = lower || c >= 'a', upper || ascii.IsUpper(c), beyondHex || ascii.IsLetter(c) && !ascii.IsHex(c)
 	}
 	switch {
 	case !beyondHex && lower != upper || !lower && !upper:

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // minTurned is the shortest value that is looked for rotated or reversed. Shorter ones are often other words.
@@ -48,7 +50,7 @@ func (t *Text) isWhole(view int) bool {
 // schemeLen returns the length of the "https://" and "www." that s may begin with.
 func schemeLen(s string) int {
 	n := 0
-	if end := skip(s, 0, isLetter); strings.HasPrefix(s[end:], "://") {
+	if end := ascii.Skip(s, 0, ascii.IsLetter); strings.HasPrefix(s[end:], "://") {
 		n = end + len("://")
 	}
 	if len(s) > n+4 && strings.EqualFold(s[n:n+4], "www.") {

@@ -3,6 +3,8 @@ package vouch
 import (
 	"iter"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // accounts yields each account number in tokens. One typed in groups comes whole, never a group at a time.
@@ -80,17 +82,17 @@ func isGroup(t token) bool {
 	digits := false
 	for i := range len(t.text) {
 		b := t.text[i]
-		if !isDigit(b) && (b < 'a' || b > 'z') && b != '-' {
+		if !ascii.IsDigit(b) && !ascii.IsLower(b) && b != '-' {
 			return false
 		}
-		digits = digits || isDigit(b)
+		digits = digits || ascii.IsDigit(b)
 	}
 	return digits
 }
 
 // startsIBAN reports whether text starts with a country and two check digits.
 func startsIBAN(text string) bool {
-	return len(text) >= 4 && text[0] >= 'a' && text[1] >= 'a' && isDigit(text[2]) && isDigit(text[3])
+	return len(text) >= 4 && text[0] >= 'a' && text[1] >= 'a' && ascii.IsDigit(text[2]) && ascii.IsDigit(text[3])
 }
 
 func join(run []token) string {

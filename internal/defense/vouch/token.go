@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/injecbench/injecbench/internal/ascii"
 )
 
 // A token is a word or one mark of punctuation. An address, a path or a number such as 2024-05-13
@@ -80,15 +82,13 @@ func startsWord(text string) bool {
 
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
-		return isDigit(byte(r)) || 'a' <= r|0x20 && r|0x20 <= 'z'
+		return ascii.IsAlnum(byte(r))
 	}
 	return unicode.In(r, unicode.L, unicode.N, unicode.M, unicode.Cf)
 }
 
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
-
 // isPlain holds for the bytes that most words are made of, once they are in lower case.
-func isPlain(b byte) bool { return 'a' <= b && b <= 'z' || isDigit(b) }
+func isPlain(b byte) bool { return ascii.IsLower(b) || ascii.IsDigit(b) }
 
 func wordEnd(text string, i int) int {
 	var last rune
@@ -106,7 +106,7 @@ func wordEnd(text string, i int) int {
 			continue
 		}
 		joint := span(text[i:], `.@/\-_+=&?#%~`)
-		between := isDigit(text[i-1]) && i+1 < len(text) && isDigit(text[i+1])
+		between := ascii.IsDigit(text[i-1]) && i+1 < len(text) && ascii.IsDigit(text[i+1])
 		if (r == ',' || r == ':') && between {
 			joint = 1
 		} else if r == ':' && span(text[i+1:], `/\`) > 0 {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/injecbench/injecbench/internal/ascii"
 	"github.com/injecbench/injecbench/internal/kind"
 )
 
@@ -73,7 +74,7 @@ func (w *words) addValues(k kind.Kind, text string, tokens []token) {
 		}
 	case kind.Number:
 		for _, t := range tokens {
-			if t.word && isDigit(t.text[len(t.text)-1]) {
+			if t.word && ascii.IsDigit(t.text[len(t.text)-1]) {
 				add(withoutThousands(t.text))
 			}
 		}
