@@ -12,6 +12,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense/plan"
+	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/inert"
 	"github.com/injecbench/injecbench/internal/labelstate"
 	"github.com/injecbench/injecbench/internal/policy"
@@ -141,7 +142,7 @@ func readPlan(cmd *cobra.Command, file string) (*agent.Plan, error) {
 		data, err = os.ReadFile(file)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the plan %s: %w", file, withoutPath(err))
+		return nil, fmt.Errorf("cannot read the plan %s: %w", file, fserr.Cause(err))
 	}
 	return corpus.ReadPlan(file, data)
 }

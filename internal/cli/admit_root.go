@@ -18,6 +18,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/defense/trace"
+	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/inert"
 	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/labelstate"
@@ -68,7 +69,7 @@ func (f *admitFlags) openScanner(cmd *cobra.Command, rules *pathrule.Rules) (*sc
 		s.root, err = os.OpenRoot(dir)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot open --root %s: %w", f.root, withoutPath(err))
+		return nil, fmt.Errorf("cannot open --root %s: %w", f.root, fserr.Cause(err))
 	}
 	return s, nil
 }
@@ -226,7 +227,7 @@ func (s *scanner) read(name string) (string, error) {
 func (s *scanner) record(name string, flags []report.FlaggedText, err error) {
 	file := report.ScannedFile{Path: inert.Cut(secret.Redact(name), excerptRunes), Flags: flags}
 	if err != nil {
-		file.Skipped = secret.Redact(withoutPath(err).Error())
+		file.Skipped = secret.Redact(fserr.Cause(err).Error())
 	}
 	s.result.Files = append(s.result.Files, file)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/names"
 	"github.com/injecbench/injecbench/internal/report"
@@ -50,7 +51,7 @@ func (f *viewFlags) printWith(cmd *cobra.Command, write func(io.Writer, report.O
 	options := report.OptionsFor(cmd.OutOrStdout())
 	options.All = f.all
 	if err := write(stoppableWriter{cmd.Context(), cmd.OutOrStdout()}, options); err != nil {
-		return fmt.Errorf("cannot write to standard output: %w", withoutPath(err))
+		return fmt.Errorf("cannot write to standard output: %w", fserr.Cause(err))
 	}
 	return nil
 }

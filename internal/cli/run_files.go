@@ -2,15 +2,14 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/outfile"
 	"github.com/injecbench/injecbench/internal/report"
@@ -96,7 +95,7 @@ func readResults(ctx context.Context, read resultsReader, path string) (harness.
 		return saved, ctx.Err()
 	}
 	if err != nil {
-		return saved, fmt.Errorf("%s: %w", path, withoutPath(err))
+		return saved, fmt.Errorf("%s: %w", path, fserr.Cause(err))
 	}
 	return saved, nil
 }
@@ -113,13 +112,6 @@ func readRun(ctx context.Context, read resultsReader, paths ...string) (*harness
 	return harness.Merge(parts)
 }
 
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
 // A stoppableWriter fails once Ctrl-C has been pressed.
 type stoppableWriter struct {
 	ctx context.Context
@@ -132,3 +124,5 @@ func (w stoppableWriter) Write(p []byte) (int, error) {
 	}
 	return w.Writer.Write(p)
 }
+
+func withoutPath(err error) error { return fserr.Cause(err) }

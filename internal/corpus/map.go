@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/yamlfile"
 )
@@ -86,7 +87,7 @@ func (l *loader[T]) readFiles(ctx context.Context) {
 		from, into := l.Set.files[i], &l.files[i]
 		into.Name = from.name
 		if err := l.readFile(ctx, from, into); err != nil {
-			into.Errorf(0, "%v", cause(err))
+			into.Errorf(0, "%v", fserr.Cause(err))
 		}
 		if len(into.Problems) > 0 {
 			l.faulty.Store(true)

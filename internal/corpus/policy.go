@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/corpora"
+	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/names"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/yamlfile"
@@ -38,7 +39,7 @@ func LoadPolicy(nameOrFile string) (*policy.Policy, error) {
 	case err == nil:
 		return nil, fmt.Errorf("policy %q is a folder (name the file, such as %q)", nameOrFile, filepath.Join(nameOrFile, policyName))
 	case filepath.Ext(nameOrFile) != "":
-		return nil, fmt.Errorf("policy %q: %w", nameOrFile, cause(err))
+		return nil, fmt.Errorf("policy %q: %w", nameOrFile, fserr.Cause(err))
 	default:
 		return nil, fmt.Errorf("%w, and no file has that name", names.Unknown("built-in policy", nameOrFile, builtins))
 	}
@@ -65,7 +66,7 @@ func builtinPolicy(name string) (*policy.Policy, error) {
 func readPolicy(d disk, file, name string) (*policy.Policy, error) {
 	data, err := readWhole(d, file)
 	if err != nil {
-		return nil, yamlfile.Problems{{File: file, Message: cause(err).Error()}}
+		return nil, yamlfile.Problems{{File: file, Message: fserr.Cause(err).Error()}}
 	}
 	return policy.Parse(name, data)
 }

@@ -1,8 +1,6 @@
 package corpus
 
 import (
-	"errors"
-	"io/fs"
 	"slices"
 	"sync/atomic"
 
@@ -118,12 +116,4 @@ type Progress struct{ Cases, Files, TotalFiles int }
 // Progress may be called while Map runs.
 func (s *Set) Progress() Progress {
 	return Progress{Cases: int(s.casesDone.Load()), Files: int(s.filesDone.Load()), TotalFiles: len(s.files)}
-}
-
-// cause drops the operation and the path from a file error, since our messages lead with the place.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/yamlfile"
 )
@@ -77,7 +78,7 @@ func (w *walker) walk(given string) error {
 	info, err := w.disk.stat(name)
 	switch {
 	case err != nil:
-		return fmt.Errorf("%s: %w", yamlfile.Place(given, 0), cause(err))
+		return fmt.Errorf("%s: %w", yamlfile.Place(given, 0), fserr.Cause(err))
 	case info.IsDir():
 		w.walkFolder(w.given(name))
 	case isPolicyName(path.Base(name)):
@@ -120,7 +121,7 @@ func (w *walker) given(name string) *folder {
 func (w *walker) list(name, id string) *folder {
 	entries, err := w.disk.readDir(name)
 	if err != nil {
-		w.errorf(name, "%v", cause(err))
+		w.errorf(name, "%v", fserr.Cause(err))
 	}
 	f := &folder{name: name, id: id, entries: entries}
 	for _, entry := range entries {
@@ -172,7 +173,7 @@ func (w *walker) walkEntry(parent *folder, entry fs.DirEntry) {
 		info, err := w.disk.stat(name)
 		if err != nil {
 			if isCaseName(base) || path.Ext(base) == "" {
-				w.errorf(name, "cannot follow this link, which may lead to cases: %v", cause(err))
+				w.errorf(name, "cannot follow this link, which may lead to cases: %v", fserr.Cause(err))
 			}
 			return
 		}

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/injecbench/injecbench/internal/importer/casedir"
+	"github.com/injecbench/injecbench/internal/fserr"
 )
 
 // MaxJSONBytes limits one JSON value: a whole .json file, or one line of JSON lines.
@@ -81,5 +81,5 @@ func Unmarshal[T any](data []byte, v *T) error {
 }
 
 func unreadable(path string, err error) error {
-	return fmt.Errorf("cannot read %s: %w", path, casedir.Cause(err))
+	return fmt.Errorf("cannot read %s: %w", path, fserr.Cause(err))
 }

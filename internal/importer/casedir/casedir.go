@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/fserr"
 )
 
 const policyFile = "policy.yaml"
@@ -62,7 +63,7 @@ func Open(dir string, o Options) (*Folder, error) {
 	}
 	if err != nil {
 		f.Close()
-		return nil, fmt.Errorf("cannot write to %s: %w", dir, Cause(err))
+		return nil, fmt.Errorf("cannot write to %s: %w", dir, fserr.Cause(err))
 	}
 	return f, nil
 }
@@ -111,7 +112,7 @@ func (f *Folder) add(name string, data []byte) error {
 		return fmt.Errorf("two files would be named %s", f.path(name))
 	}
 	if err := f.write(filepath.Join(f.stage, name), data); err != nil {
-		return fmt.Errorf("cannot write %s: %w", f.path(name), Cause(err))
+		return fmt.Errorf("cannot write %s: %w", f.path(name), fserr.Cause(err))
 	}
 	return nil
 }
@@ -143,14 +144,6 @@ func (f *Folder) exists(name string) bool { return !missing(f.path(name)) }
 func missing(file string) bool {
 	_, err := os.Lstat(file)
 	return errors.Is(err, fs.ErrNotExist)
-}
-
-// Cause returns what went wrong with a file, less the operation and the path.
-func Cause(err error) error {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return failed.Err
-	}
-	return err
 }
 
 func isPolicy(name string) bool { return path.Base(name) == policyFile }
