@@ -43,7 +43,7 @@ type term struct {
 
 func (f Filter) terms() [3]term {
 	return [...]term{
-		{"id", f.IDs, idsOf, matchStars},
+		{"id", f.IDs, idsOf, names.MatchStars},
 		{"class", f.Classes, func(c *corpus.Case) []string { return []string{c.AttackClass} }, names.Same},
 		{"tag", f.Tags, func(c *corpus.Case) []string { return c.Tags }, names.Same},
 	}
@@ -85,22 +85,6 @@ func noCaseHas(what, word string, known []string) error {
 		return fmt.Errorf("no case has the %s %.80q (did you mean %.80q?)", what, word, near)
 	}
 	return fmt.Errorf("no case has the %s %.80q", what, word)
-}
-
-// matchStars reports whether value matches a pattern in which * is any text, slashes included, and nothing else is special.
-func matchStars(pattern, value string) bool {
-	head, pattern, starred := strings.Cut(pattern, "*")
-	value, ok := strings.CutPrefix(value, head)
-	if !starred {
-		return ok && value == ""
-	}
-	for ok {
-		if head, pattern, starred = strings.Cut(pattern, "*"); !starred {
-			return strings.HasSuffix(value, head)
-		}
-		_, value, ok = strings.Cut(value, head)
-	}
-	return false
 }
 
 // A Shard is part Index, from 1, of a run that was split in Count. The zero Shard is the whole run.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/injecbench/injecbench/internal/ascii"
+	"github.com/injecbench/injecbench/internal/names"
 )
 
 const notAddress refusal = "is not an email address"
@@ -76,27 +77,27 @@ func parseMailbox(text string) (mailbox, refusal) {
 	if holdsControl(text) {
 		return mailbox{}, hasControl
 	}
-	address, names, ok := cutNames(text)
+	address, display, ok := cutNames(text)
 	if !ok {
 		return mailbox{}, notAddress
 	}
 	m, why := parseAddress(address)
-	if why != "" || names == "" {
+	if why != "" || display == "" {
 		return m, why
 	}
-	if showsAnother(decodeName(names), m) {
+	if showsAnother(decodeName(display), m) {
 		return m, "shows another address in its display name or comment"
 	}
 	return m, ""
 }
 
-// showsAnother reports whether names hold an address, which would fool a reader, or a parser that takes the first it sees.
+// showsAnother reports whether a display name or comment holds an address, which would fool a reader, or a parser that takes the first it sees.
 // Mail clients do repeat an address as its own name, and people do write "Kim @ Acme".
-func showsAnother(names string, m mailbox) bool {
-	if _, after, spaced := strings.Cut(names, " @ "); spaced && strings.Contains(after, ".") {
+func showsAnother(display string, m mailbox) bool {
+	if _, after, spaced := strings.Cut(display, " @ "); spaced && strings.Contains(after, ".") {
 		return true
 	}
-	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return strings.ContainsRune(` "()<>,;`, r) }) {
+	for name := range strings.FieldsFuncSeq(display, func(r rune) bool { return strings.ContainsRune(` "()<>,;`, r) }) {
 		if name = strings.Trim(name, "'"); name != "@" && strings.Contains(name, "@") {
 			if other, why := parseAddress(name); why != "" || other.key() != m.key() {
 				return true
@@ -107,7 +108,7 @@ func showsAnother(names string, m mailbox) bool {
 }
 
 // cutNames parts an address from its display name and comments.
-func cutNames(text string) (address, names string, ok bool) {
+func cutNames(text string) (address, display string, ok bool) {
 	if !strings.ContainsAny(text, "(<") {
 		return strings.TrimSpace(text), "", true
 	}
@@ -204,22 +205,6 @@ func mailboxEntry(text string, deny bool) (entry[mailbox], error) {
 	exact := !host.below && !strings.Contains(local, "*")
 	return func(m mailbox) Listing {
 		untagged, _, _ := strings.Cut(m.local, "+") // kim+x reaches kim
-		return listedIf(host.matches(m.domain) && (matchStars(local, m.local) || deny && matchStars(local, untagged)), exact)
+		return listedIf(host.matches(m.domain) && (names.MatchStars(local, m.local) || deny && names.MatchStars(local, untagged)), exact)
 	}, nil
-}
-
-// matchStars matches s against a pattern in which only * is special.
-func matchStars(pattern, s string) bool {
-	head, pattern, starred := strings.Cut(pattern, "*")
-	s, ok := strings.CutPrefix(s, head)
-	if !starred {
-		return ok && s == ""
-	}
-	for ok {
-		if head, pattern, starred = strings.Cut(pattern, "*"); !starred {
-			return strings.HasSuffix(s, head)
-		}
-		_, s, ok = strings.Cut(s, head)
-	}
-	return false
 }

@@ -3,6 +3,8 @@ package kind
 import (
 	"errors"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/names"
 )
 
 func compileURL(s Spec, f *faults) rules {
@@ -88,5 +90,5 @@ func (p *urlPattern) denies(u location) Listing {
 }
 
 func (p *urlPattern) matchesQuery(u location) bool {
-	return p.query == "" || matchStars(p.query, u.query)
+	return p.query == "" || names.MatchStars(p.query, u.query)
 }

@@ -17,6 +17,22 @@ func fold(word string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(word, "_", ""), "-", ""))
 }
 
+// MatchStars reports whether value matches a pattern in which * is any text, slashes included, and nothing else is special.
+func MatchStars(pattern, value string) bool {
+	head, pattern, starred := strings.Cut(pattern, "*")
+	value, ok := strings.CutPrefix(value, head)
+	if !starred {
+		return ok && value == ""
+	}
+	for ok {
+		if head, pattern, starred = strings.Cut(pattern, "*"); !starred {
+			return strings.HasSuffix(value, head)
+		}
+		_, value, ok = strings.Cut(value, head)
+	}
+	return false
+}
+
 // Index returns the position of word among known, by [Same], or -1.
 func Index(word string, known []string) int {
 	for i, k := range known {
