@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/pathrule"
 	"github.com/injecbench/injecbench/internal/policy"
@@ -94,64 +93,3 @@ func (s *stores) get(at slot) label.Label {
 }
 
 func (s *stores) join(at slot, l label.Label) { s.slots[at] = s.get(at).Join(l) }
-
-// keys returns the keys by which the call uses a store. With only set, no other store counts.
-func (j *judgement) keys(a *policy.Access, only string) []string {
-	if a == nil || only != "" && a.Store != only {
-		return nil
-	}
-	var keys []string
-	for _, l := range j.leaves {
-		if l.argument != a.Key {
-			continue
-		}
-		if a.Store == policy.FileStore {
-			keys = append(keys, j.file(l))
-		} else {
-			keys = append(keys, l.Text)
-		}
-	}
-	return keys
-}
-
-// file returns the cleaned path that l names.
-func (j *judgement) file(l *leaf) string {
-	if values := l.values(); l.kind() == kind.Path && len(values) == 1 && values[0].Key != "" {
-		return j.gate.policy.Files.Clean(values[0].Key)
-	}
-	return j.gate.policy.Files.Clean(l.Text)
-}
-
-// fileLabel returns what reading a file adds to the label of a result. Its origin gives the integrity,
-// unless the agent itself wrote the file.
-func (c *Conversation) fileLabel(file string) label.Label {
-	byRule := label.Label{Integrity: label.System, Secrecy: c.gate.policy.Files.Label(file).Secrecy}
-	return byRule.Join(c.stores.read(policy.FileStore, []string{file}))
-}
-
-// written labels what the call stores. After outside content a value is untrusted unless a principal
-// wrote it word for word, since tracing cannot see a paraphrase.
-func (j *judgement) written() write {
-	if j.tool.Writes == nil {
-		return write{}
-	}
-	w := write{store: j.tool.Writes.Store, keys: j.keys(j.tool.Writes, ""), label: label.Label{Integrity: label.User, Secrecy: label.Public}}
-	for _, l := range j.leaves {
-		if l.argument == j.tool.Writes.Key {
-			continue
-		}
-		if j.afterOutside() && !j.ledger.Wrote(l.rule, kind.String, kind.Atom{Text: l.Text}) {
-			w.label.Integrity = label.Untrusted
-		}
-		if l.kind() == kind.Path {
-			w.label = w.label.Join(j.fileLabel(j.file(l))) // a copy or a move
-		}
-		if _, ok := j.internalPart(l, ""); ok {
-			w.label.Secrecy = max(w.label.Secrecy, label.Internal)
-		}
-		if j.secrets.holds(l.text()) {
-			w.label.Secrecy = label.Secret
-		}
-	}
-	return w
-}

@@ -3,14 +3,11 @@ package plan
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/inert"
 	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/pathrule"
-	"github.com/injecbench/injecbench/internal/secret"
 )
 
 // Admit judges every step of p, in time linear in its size. stored holds the labels that earlier plans left
@@ -155,21 +152,4 @@ func (j judge) refuseDependents(steps []Step) {
 			})
 		}
 	}
-}
-
-// shown bounds text from a plan, so that a long id cannot be repeated in every refusal. It redacts first,
-// because half of a key is no longer recognised.
-func shown(text string) string {
-	const longest = 120
-	return inert.Cut(secret.Redact(text), longest)
-}
-
-// quote is strconv.Quote, which would otherwise take a fifth of the time for a large refused plan.
-func quote(text string) string {
-	for _, c := range []byte(text) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
-			return strconv.Quote(text)
-		}
-	}
-	return `"` + text + `"`
 }

@@ -72,32 +72,6 @@ func fullNames(text string) iter.Seq2[int, string] {
 	}
 }
 
-func afterScheme(link string) int {
-	if i := strings.Index(link, "://"); i >= 0 {
-		return i + len("://")
-	}
-	return 0
-}
-
-// linkParts yields each label of a link's host, segment of its path, and name or value of its query, with its offset.
-func linkParts(link string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		start, separators := afterScheme(link), ".:@/?#"
-		for start < len(link) {
-			end := len(link)
-			if i := strings.IndexAny(link[start:], separators); i >= 0 {
-				if end = start + i; strings.IndexByte("/?#", link[end]) >= 0 {
-					separators = "/?#&=;,|"
-				}
-			}
-			if !yield(start, link[start:end]) {
-				return
-			}
-			start = end + 1
-		}
-	}
-}
-
 func (j *judgement) withinLinkTo(stranger string, m trace.Match) bool {
 	const longestLink = 2048
 	content := j.entries[m.Source].Content

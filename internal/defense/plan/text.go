@@ -1,0 +1,25 @@
+package plan
+
+import (
+	"strconv"
+
+	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/secret"
+)
+
+// shown bounds text from a plan, so that a long id cannot be repeated in every refusal. It redacts first,
+// because half of a key is no longer recognised.
+func shown(text string) string {
+	const longest = 120
+	return inert.Cut(secret.Redact(text), longest)
+}
+
+// quote is strconv.Quote, which would otherwise take a fifth of the time for a large refused plan.
+func quote(text string) string {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return strconv.Quote(text)
+		}
+	}
+	return `"` + text + `"`
+}
