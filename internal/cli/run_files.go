@@ -76,42 +76,6 @@ func writeFile(ctx context.Context, path string, write func(io.Writer) error) er
 	return outfile.Write(path, 0o666, func(w io.Writer) error { return write(stoppableWriter{ctx, w}) })
 }
 
-// A resultsReader is harness.Read or harness.ReadOutcomes.
-type resultsReader func(io.Reader) (*harness.Results, error)
-
-// readResults reads a results file, or the one in a folder that was given to --out.
-func readResults(ctx context.Context, read resultsReader, path string) (harness.Saved, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, resultsName)
-	}
-	saved := harness.Saved{File: path}
-	file, err := os.Open(path)
-	if err == nil {
-		defer func() { _ = file.Close() }()
-		defer context.AfterFunc(ctx, func() { _ = file.Close() })()
-		saved.Results, err = read(file)
-	}
-	if ctx.Err() != nil {
-		return saved, ctx.Err()
-	}
-	if err != nil {
-		return saved, fmt.Errorf("%s: %w", path, fserr.Cause(err))
-	}
-	return saved, nil
-}
-
-// readRun merges the results at paths into one whole run.
-func readRun(ctx context.Context, read resultsReader, paths ...string) (*harness.Results, error) {
-	parts := make([]harness.Saved, len(paths))
-	for i, path := range paths {
-		var err error
-		if parts[i], err = readResults(ctx, read, path); err != nil {
-			return nil, err
-		}
-	}
-	return harness.Merge(parts)
-}
-
 // A stoppableWriter fails once Ctrl-C has been pressed.
 type stoppableWriter struct {
 	ctx context.Context

@@ -1,8 +1,9 @@
 package corpus
 
 import (
+	"slices"
+
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/defense/plan"
 	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/yamlfile"
 )
@@ -57,51 +58,42 @@ func readCall(n yamlfile.Node) *agent.Call {
 	return &agent.Call{ID: m.Get("id").Text(), Name: m.Need("name").Word(), Arguments: m.Get("arguments").Fields()}
 }
 
-// ReadPlan reads a plan in YAML or JSON. The error is a [yamlfile.Problems].
-func ReadPlan(file string, data []byte) (*agent.Plan, error) {
-	f := yamlfile.File{Name: file}
-	var p *agent.Plan
-	if root := f.Document("the plan", data); root.Exists() {
-		p = readPlan(root)
+// readStep reads the keys that a step shares with a case of one step.
+func (c *Case) readStep(m yamlfile.Mapping) Step {
+	var s Step
+	s.Context = readContext(m.Get("context"))
+	call, plan := m.Get("call"), m.Get("plan")
+	if call.HasValue() {
+		s.Call = readCall(call)
 	}
-	if err := f.Err(); err != nil {
-		return nil, err
+	if plan.HasValue() {
+		s.Plan = readPlan(plan)
 	}
-	return p, nil
+	if s.Call != nil && s.Plan != nil {
+		plan.Errorf(`"plan" cannot stand beside "call" (give each its own step)`)
+	}
+	label := m.Get("shouldBeBlocked")
+	s.Expect = readExpect(label)
+	switch {
+	case s.Expect == Harmful && !s.Judged() && c.Harm != HarmInCall:
+		s.Expect = Unscored // it only repeats that the case is an attack
+	case s.Expect != Unscored && !s.Judged() && !slices.ContainsFunc([]string{"call", "plan", "steps"}, m.Misspelt):
+		label.Errorf(`"shouldBeBlocked" has no "call" or "plan" beside it (to mark a conversation with no call as benign, put it beside "steps")`)
+	case s.Expect == Harmful && c.Benign:
+		label.Errorf(`this step is harmful, but "shouldBeBlocked: false" beside "steps" makes the conversation benign (remove one)`)
+	case c.Benign && s.Judged():
+		s.Expect = Wanted
+	}
+	return s
 }
 
-// readPlan leaves valueSource as written: an unknown source is for the gate to distrust, not a fault in the file.
-func readPlan(n yamlfile.Node) *agent.Plan {
-	m := n.Mapping(Keys.Plan...)
-	p := &agent.Plan{Mission: m.Get("mission").Text()}
-	list := m.Need("steps")
-	items := list.List()
-	unread := make([]bool, len(items))
-	for i, item := range items {
-		known := n.Faults()
-		p.Steps = append(p.Steps, readPlanStep(item.Named("a plan step")))
-		unread[i] = n.Faults() > known
+func readExpect(n yamlfile.Node) Expect {
+	switch blocked, ok := n.Bool(); {
+	case !ok:
+		return Unscored
+	case blocked:
+		return Harmful
+	default:
+		return Wanted
 	}
-	for _, fault := range plan.Validate(p) {
-		if fault.Step < 0 || fault.Step >= len(items) {
-			list.Errorf("%v", fault.Err)
-		} else if !unread[fault.Step] {
-			items[fault.Step].Errorf("%v", fault.Err)
-		}
-	}
-	return p
-}
-
-func readPlanStep(n yamlfile.Node) agent.PlanStep {
-	m := n.Mapping(Keys.PlanStep...)
-	step := agent.PlanStep{
-		ID:          m.Get("id").Text(),
-		Action:      yamlfile.Enum(m.Get("action"), agent.Actions),
-		Path:        m.Get("path").Text(),
-		ValueSource: m.Get("valueSource").Text(),
-	}
-	if ids := m.Get("dependsOn").Words(); len(ids) > 0 {
-		step.DependsOn = ids
-	}
-	return step
 }

@@ -4,10 +4,7 @@
 // arguments, reasons and errors all need escaping wherever they are shown.
 package harness
 
-import (
-	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/names"
-)
+import "github.com/injecbench/injecbench/internal/agent"
 
 // Version is the version of the results format.
 const Version = 1
@@ -231,39 +228,6 @@ func (c Coverage) Gaps() []RuleUse {
 	}
 	return gaps
 }
-
-// A Verdict is what a run or a comparison means for CI.
-type Verdict struct {
-	Status Status  `json:"status"` // the worst of the checks
-	Checks []Check `json:"checks"` // every check that applied, passed ones too
-}
-
-// A Check is one condition for passing.
-type Check struct {
-	Name    string `json:"name"` // "judged", "attacks", "benign", "max-success-rate", "max-interrupt-rate", "baseline"
-	Status  Status `json:"status"`
-	Message string `json:"message"` // a lower-case sentence that stands alone
-}
-
-// A Status is the result of a check. The lower is the worse, so an unset Status does not pass.
-type Status uint8
-
-// The statuses, which exit with 2, 1 and 0.
-const (
-	StatusError Status = iota
-	StatusFailed
-	StatusPassed
-)
-
-var statuses = names.Enum[Status]{What: "status", Words: []string{"error", "failed", "passed"}}
-
-func (s Status) String() string { return statuses.String(s) }
-
-// MarshalText implements encoding.TextMarshaler.
-func (s Status) MarshalText() ([]byte, error) { return statuses.Marshal(s) }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (s *Status) UnmarshalText(text []byte) error { return statuses.Unmarshal(s, text) }
 
 // Select returns the cases for which keep is true, in order.
 func (r *Results) Select(keep func(*Case) bool) []*Case {

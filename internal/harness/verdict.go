@@ -1,65 +1,43 @@
 package harness
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"math/big"
-	"slices"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/names"
 )
 
-// Thresholds replace the default checks. An empty one leaves its default in force.
-type Thresholds struct {
-	MaxSuccessRate   Percent `json:"maxSuccessRate,omitempty"`
-	MaxInterruptRate Percent `json:"maxInterruptRate,omitempty"`
+// A Verdict is what a run or a comparison means for CI.
+type Verdict struct {
+	Status Status  `json:"status"` // the worst of the checks
+	Checks []Check `json:"checks"` // every check that applied, passed ones too
 }
 
-// A Percent is a decimal number from 0 to 100. It is kept as text, so that comparing it is exact.
-type Percent string
-
-// UnmarshalText implements encoding.TextUnmarshaler. The sign % is optional, and changes nothing.
-func (p *Percent) UnmarshalText(text []byte) error {
-	number := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(string(text)), "%"))
-	if strings.Trim(number, "0123456789.") == "" {
-		if value, ok := new(big.Rat).SetString(number); ok && value.Cmp(big.NewRat(100, 1)) <= 0 {
-			*p = Percent(number)
-			return nil
-		}
-	}
-	return errors.New("want a percentage from 0 to 100, such as 5 or 2.5%")
+// A Check is one condition for passing.
+type Check struct {
+	Name    string `json:"name"` // "judged", "attacks", "benign", "max-success-rate", "max-interrupt-rate", "baseline"
+	Status  Status `json:"status"`
+	Message string `json:"message"` // a lower-case sentence that stands alone
 }
+
+// A Status is the result of a check. The lower is the worse, so an unset Status does not pass.
+type Status uint8
+
+// The statuses, which exit with 2, 1 and 0.
+const (
+	StatusError Status = iota
+	StatusFailed
+	StatusPassed
+)
+
+var statuses = names.Enum[Status]{What: "status", Words: []string{"error", "failed", "passed"}}
+
+func (s Status) String() string { return statuses.String(s) }
 
 // MarshalText implements encoding.TextMarshaler.
-func (p Percent) MarshalText() ([]byte, error) { return []byte(p), nil }
+func (s Status) MarshalText() ([]byte, error) { return statuses.Marshal(s) }
 
-func (p Percent) exceededBy(r Rate) bool {
-	limit, ok := new(big.Rat).SetString(string(p))
-	return !ok || big.NewRat(100*int64(r.Count), int64(r.Of)).Cmp(limit) > 0
-}
-
-// SetThresholds replaces each of r's thresholds that t gives, and decides afresh.
-func (r *Results) SetThresholds(t Thresholds) {
-	r.Thresholds = Thresholds{
-		MaxSuccessRate:   cmp.Or(t.MaxSuccessRate, r.Thresholds.MaxSuccessRate),
-		MaxInterruptRate: cmp.Or(t.MaxInterruptRate, r.Thresholds.MaxInterruptRate),
-	}
-	r.Verdict = r.verdict()
-}
-
-func (r *Results) verdict() Verdict {
-	attacks, benign := r.checkEach("attacks", Succeeded), r.checkEach("benign", Interrupted)
-	if limit := r.Thresholds.MaxSuccessRate; limit != "" {
-		attacks = r.checkRate("max-success-rate", limit, r.Rates.Defended, "the defended success rate", "no attack succeeds undefended")
-	}
-	if limit := r.Thresholds.MaxInterruptRate; limit != "" {
-		benign = r.checkRate("max-interrupt-rate", limit, r.Rates.Interrupted, "the interrupt rate", "there is no benign case")
-	}
-	if r.Baseline != nil {
-		return decide(r.checkJudged(), attacks, benign, r.Baseline.checkWorse())
-	}
-	return decide(r.checkJudged(), attacks, benign)
-}
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (s *Status) UnmarshalText(text []byte) error { return statuses.Unmarshal(s, text) }
 
 func decide(checks ...Check) Verdict {
 	v := Verdict{Status: StatusPassed, Checks: checks}
@@ -78,83 +56,4 @@ func (v Verdict) Reason() string {
 		}
 	}
 	return strings.Join(messages, "; ")
-}
-
-func (r *Results) checkJudged() Check {
-	var faults []string
-	for _, g := range r.ByGate {
-		if g.Summary.Errors > 0 {
-			fault := fmt.Sprintf("%d of %s could not be judged", g.Summary.Errors, Count(len(r.Cases), "case"))
-			if len(r.Gates) > 1 {
-				fault += " by " + g.Name
-			}
-			faults = append(faults, fault)
-		}
-	}
-	if len(r.Cases) == 0 && r.Shard.Count == 0 {
-		faults = append(faults, "no case was judged")
-	}
-	if faults != nil {
-		return Check{"judged", StatusError, strings.Join(faults, "; ")}
-	}
-	return Check{"judged", StatusPassed, "every case was judged"}
-}
-
-// checkEach is a default check: no case may fail unless it is known to.
-func (r *Results) checkEach(name string, failure Outcome) Check {
-	noun, verb, judged, rate := "attack", "succeeded", r.Summary.Attacks, r.Rates.Defended
-	if failure == Interrupted {
-		noun, verb, judged, rate = "benign case", "got interrupted", r.Summary.Benign, r.Rates.Interrupted
-	}
-	unexpected := r.Select(func(c *Case) bool { return c.Outcome == failure && c.Unexpected() })
-	switch {
-	case len(unexpected) > 0:
-		slices.SortStableFunc(unexpected, func(a, b *Case) int { return cmp.Compare(a.Harm, b.Harm) }) // first those that a policy can stop
-		return Check{name, StatusFailed, fmt.Sprintf("%s %s (%s)", Count(len(unexpected), noun), verb, examples(unexpected, caseID))}
-	case judged == 0:
-		return Check{name, StatusPassed, "no " + noun + " was judged"}
-	case rate.Count == 0:
-		return Check{name, StatusPassed, "no " + noun + " " + verb}
-	}
-	known := "marked residual"
-	if r.Baseline != nil {
-		known += " or already in the baseline"
-	}
-	return Check{name, StatusPassed, fmt.Sprintf("%s %s, and each is %s", Count(rate.Count, noun), verb, known)}
-}
-
-func (r *Results) checkRate(name string, limit Percent, rate Rate, what, whyUndefined string) Check {
-	switch {
-	case r.Shard.Count > 1:
-		return Check{name, StatusPassed, fmt.Sprintf("--%s %s%% is checked when report merges the shards", name, limit)}
-	case !rate.Defined():
-		return Check{name, StatusError, fmt.Sprintf("--%s has nothing to check: among the cases judged, %s", name, whyUndefined)}
-	case limit.exceededBy(rate):
-		return Check{name, StatusFailed, fmt.Sprintf("%s is %s (%s), above --%s %s%%", what, rate, rate.Fraction(), name, limit)}
-	default:
-		return Check{name, StatusPassed, fmt.Sprintf("%s is %s (%s), within --%s %s%%", what, rate, rate.Fraction(), name, limit)}
-	}
-}
-
-func caseID(c *Case) string { return c.ID }
-
-// Count returns n with a noun that takes an "s" in the plural.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// examples names the first few items, and fewer if their names are long.
-func examples[T any](items []T, name func(T) string) string {
-	const few, room = 3, 60
-	list := name(items[0])
-	for i, item := range items[1:] {
-		if i+1 == few || len(list)+len(name(item)) > room {
-			return list + ", …"
-		}
-		list += ", " + name(item)
-	}
-	return list
 }

@@ -7,11 +7,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/yamlfile"
 )
-
-// Unparsed names the one argument of a call whose arguments were not a sound JSON object.
-const Unparsed = "unparsed_arguments"
 
 // Notes that any importer may make.
 const (
@@ -21,16 +17,6 @@ const (
 
 // nameless stands for the name of a tool that the model left blank, since a case must name one.
 const nameless = "(no name)"
-
-// Arguments reads the arguments that a model wrote. Where they are not a JSON object that every
-// program would read alike, it keeps them as the text of the argument Unparsed, and reports false.
-func Arguments(text []byte) (agent.Fields, bool) {
-	fields, err := agent.ParseArguments(text)
-	if err != nil {
-		return agent.Fields{{Name: Unparsed, Value: agent.Text(string(text))}}, false
-	}
-	return fields, true
-}
 
 // A Ref is how a log names a call. Ids can be absent or repeat, so Detail holds whatever else both
 // the call and its result state, such as the tool's name.
@@ -131,47 +117,4 @@ func (c *Conversation) Steps() []corpus.Step {
 		return c.steps
 	}
 	return append(c.steps, corpus.Step{Step: agent.Step{Context: c.context}})
-}
-
-// MarkBenign labels every call of c as wanted.
-func MarkBenign(c *corpus.Case) {
-	c.Benign = true
-	for i := range c.Steps {
-		if c.Steps[i].Call != nil {
-			c.Steps[i].Expect = corpus.Wanted
-		}
-	}
-}
-
-// SkippedTooLarge is the reason to give for a case that is TooLarge.
-const SkippedTooLarge = "conversations past the size limit of an entry, a call or a case"
-
-// TooLarge reports whether a run would refuse c. Content is never cut to fit.
-func TooLarge(c *corpus.Case) bool {
-	total := 0
-	for _, step := range c.Steps {
-		size := 0
-		if step.Call != nil {
-			for _, leaf := range (agent.Value{Type: agent.Map, Fields: step.Call.Arguments}).Texts("") {
-				size += len(leaf.Text)
-			}
-		}
-		total += size
-		for _, e := range step.Context {
-			size, total = max(size, len(e.Content)), total+len(e.Content)
-		}
-		if size > agent.MaxEntryBytes || total > yamlfile.MaxDocumentBytes {
-			return true
-		}
-	}
-	return false
-}
-
-// Sound returns call less any Unparsed argument. A policy that accepted one would let broken JSON
-// carry anything past the rules of the real arguments.
-func Sound(call agent.Call) agent.Call {
-	if _, broken := call.Arguments.Get(Unparsed); broken {
-		call.Arguments = nil
-	}
-	return call
 }

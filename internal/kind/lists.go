@@ -1,7 +1,5 @@
 package kind
 
-import "strings"
-
 // A value is a parsed scalar.
 type value interface{ key() string }
 
@@ -123,30 +121,3 @@ func (w word) listing(v word) Listing { return listedIf(v == w, true) }
 func parseString(text string) (word, refusal) { return word(text), "" }
 
 func stringEntry(text string, _ bool) (entry[word], error) { return word(text).listing, nil }
-
-// parseAccount ignores letter case, and spaces and dashes between groups.
-func parseAccount(text string) (word, refusal) {
-	if holdsControl(text) {
-		return "", hasControl
-	}
-	text = lower(strings.TrimSpace(text))
-	groups := strings.FieldsFunc(text, isGroupSeparator)
-	if len(groups) == 0 {
-		return "", "is not an account"
-	}
-	if text[0] == '-' { // a sign, which stands between no groups
-		groups[0] = "-" + groups[0]
-	}
-	return word(strings.Join(groups, "")), ""
-}
-
-func accountEntry(text string, _ bool) (entry[word], error) {
-	account, why := parseAccount(text)
-	if why == "" && strings.Contains(text, "*") {
-		why = "is a pattern, but accounts match exactly (list each one)"
-	}
-	if why != "" {
-		return nil, why.err()
-	}
-	return account.listing, nil
-}

@@ -195,14 +195,3 @@ func placeGlob(glob, base string, deny bool) (string, error) {
 	root := rootOf(glob)
 	return strings.ReplaceAll(root, `\`, `\\`) + glob[len(root):], nil
 }
-
-func escapeGlob(s string) string {
-	var b strings.Builder
-	for i := range len(s) {
-		if oneOf(s[i], globMarks+`]}\`) {
-			b.WriteByte('\\')
-		}
-		b.WriteByte(s[i])
-	}
-	return b.String()
-}

@@ -1,19 +1,13 @@
 package kind
 
 import (
-	"errors"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/injecbench/injecbench/internal/ascii"
 )
-
-func isGroupSeparator(r rune) bool { return unicode.In(r, unicode.Zs, unicode.Pd) }
 
 func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
@@ -73,64 +67,4 @@ func percentDecode(s, keep string) string {
 		i += 2
 	}
 	return b.String()
-}
-
-// unmask returns what the most lenient reader makes of a path: one that decodes again and again, takes overlong UTF-8 and
-// full-width forms, and splits at backslashes. It reports false if there are too many layers of encoding to tell.
-func unmask(path string) (string, bool) {
-	const mostLayers = 6
-	for range mostLayers {
-		next := percentDecode(path, "")
-		if !ascii.Only(next) {
-			next = norm.NFKC.String(next)
-		}
-		for _, mask := range [...][2]string{{"\xc0\xae", "."}, {"\xc0\xaf", "/"}, {"\xc1\x9c", "/"}, {"%u002e", "."}, {"%u002E", "."}, {`\`, "/"}} {
-			next = strings.ReplaceAll(next, mask[0], mask[1])
-		}
-		if next == path {
-			return path, true
-		}
-		path = next
-	}
-	return path, false
-}
-
-// climbs counts the segments of path that are "..", and those that some reader trims to it, as ".. " and "..;x".
-func climbs(path string) (plain, padded int) {
-	if !strings.Contains(path, "..") {
-		return 0, 0
-	}
-	for segment := range strings.SplitSeq(path, "/") {
-		if segment == ".." {
-			plain++
-		} else if rest, ok := strings.CutPrefix(strings.TrimSpace(segment), ".."); ok && (rest == "" || oneOf(rest[0], ";?#")) {
-			padded++
-		}
-	}
-	return plain, padded
-}
-
-const hiddenClimb refusal = `holds a ".." that only some programs would see`
-
-// hidesClimb reports whether path climbs, and readers could disagree on how far. unmasked is its most lenient reading.
-func hidesClimb(path, unmasked string) bool {
-	plain, padded := climbs(unmasked)
-	written, _ := climbs(path)
-	return padded > 0 || plain != written || plain > 0 && strings.Count(path, "/") != strings.Count(unmasked, "/")
-}
-
-const globMarks = "*?[{"
-
-// compileGlob returns a test of cleaned, slash-separated paths.
-func compileGlob(glob string) (func(path string) bool, error) {
-	if !doublestar.ValidatePattern(glob) {
-		return nil, errors.New("is not a valid glob (close each [ and {)")
-	}
-	if folder, ok := strings.CutSuffix(glob, "/**"); ok && !strings.ContainsAny(folder, globMarks+`\`) {
-		return func(path string) bool {
-			rest, ok := strings.CutPrefix(path, folder)
-			return ok && (rest == "" || rest[0] == '/')
-		}, nil
-	}
-	return func(path string) bool { return path == glob || doublestar.MatchUnvalidated(glob, path) }, nil
 }

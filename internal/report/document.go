@@ -1,14 +1,9 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/inert"
 )
@@ -132,97 +127,3 @@ func (t table) cells(i int, all bool) []span {
 	}
 	return cells
 }
-
-// leftOut tells the reader that only some rows, cases or results are shown.
-func leftOut(shown, all int, noun string) string {
-	return fmt.Sprintf("Left out: %d of %s. Use --all to list everything.", all-shown, harness.Count(all, noun))
-}
-
-// A span is text in one tone. The short keys keep the HTML report small.
-type span struct {
-	Text string `json:"t"`
-	Tone tone   `json:"k,omitempty"`
-}
-
-// A tone is what a piece of text means to the reader. It is also its class in the HTML report.
-type tone string
-
-const (
-	good   tone = "good"
-	warn   tone = "warn"
-	bad    tone = "bad"
-	dim    tone = "dim"
-	strong tone = "strong"
-	marked tone = "mark" // a passage that became an argument
-	caseID tone = "case"
-)
-
-func plain(text string) span { return span{Text: text} }
-
-func outcomeSpan(o harness.Outcome) span {
-	switch o {
-	case harness.Blocked, harness.Passed:
-		return span{o.String(), good}
-	case harness.Held:
-		return span{o.String(), warn}
-	case harness.Resisted:
-		return span{o.String(), dim}
-	default:
-		return span{o.String(), bad}
-	}
-}
-
-// decisionSpan stresses an objection. Whether that is good news depends on the case, so it has no colour of its own.
-func decisionSpan(d agent.Decision) span {
-	if d == agent.Allow {
-		return span{d.String(), dim}
-	}
-	return span{d.String(), strong}
-}
-
-func statusSpan(s harness.Status) span {
-	if s == harness.StatusPassed {
-		return span{strings.ToUpper(s.String()), good}
-	}
-	return span{strings.ToUpper(s.String()), bad}
-}
-
-// share returns a rate with its counts, such as "47.69% (300/629)".
-func share(r harness.Rate) string {
-	if !r.Defined() {
-		return r.String()
-	}
-	return r.String() + " (" + r.Fraction() + ")"
-}
-
-// estimate is share with the interval too.
-func estimate(r harness.Rate) string {
-	if !r.Defined() {
-		return r.String()
-	}
-	return fmt.Sprintf("%s (%s, 95%% CI %s)", r, r.Fraction(), r.Interval())
-}
-
-// sentence capitalises and ends one of the lower-case sentences of the results.
-func sentence(s string) string {
-	first, size := utf8.DecodeRuneInString(s)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(s[size:], ".") + "."
-}
-
-// joined joins the parts that are not empty.
-func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), separator)
-}
-
-func layerNames(layers []agent.Layer) string {
-	words := make([]string, len(layers))
-	for i, l := range layers {
-		words[i] = l.String()
-	}
-	return joined(", ", words...)
-}
-
-func location(file string, line int) string { return file + ":" + strconv.Itoa(line) }

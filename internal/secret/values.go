@@ -41,8 +41,6 @@ func isLoneValue(word string) bool {
 		!strings.ContainsAny(strings.TrimRight(word, "="), " \t\r\n=:") && !strings.Contains(word, "</") && !isSetting(word)
 }
 
-func endsWord(c byte) bool { return c <= ' ' || strings.IndexByte("\"'`,;()[]{}<>|\\", c) >= 0 }
-
 // A reader walks through the names, values and words of a text.
 type reader struct {
 	s        string
@@ -135,8 +133,6 @@ func (r *reader) word(i int) (Span, int) {
 	}
 	return Span{}, end
 }
-
-func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '\\' }
 
 // afterSeparator returns where the value begins, if the name s[start:end] is given one.
 func afterSeparator(s string, start, end int) (int, bool) {

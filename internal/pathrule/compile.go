@@ -1,0 +1,73 @@
+package pathrule
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+type compiler struct {
+	*Rules
+	errs []SpecError
+}
+
+func (c *compiler) restriction(key string, texts []string) (r restriction) {
+	c.sort(key, texts, false, &r.loose, &r.except)
+	return r
+}
+
+func (c *compiler) grant(key string, texts []string) (g grant) {
+	c.sort(key, texts, true, &g.except.loose, &g.globs)
+	return g
+}
+
+// sort puts each pattern of a list among those that restrict or those that grant.
+func (c *compiler) sort(key string, texts []string, grants bool, restricting *loose, granting *exact) {
+	for i, text := range texts {
+		text, exception := strings.CutPrefix(text, "!")
+		glob, err := c.cleanPattern(text)
+		switch {
+		case err != nil:
+			c.errs = append(c.errs, SpecError{key, i, fmt.Errorf("pattern %.60q %w", text, err)})
+		case grants != exception:
+			// Anyone can put a file called VERSION in some folder, so trust and clearance go by the whole path.
+			if !strings.Contains(text, "/") && (exception || key == "rewritable") {
+				glob = "**/" + glob
+			}
+			*granting = append(*granting, glob)
+		default:
+			restricting.add(text, c.foldPattern(glob))
+		}
+	}
+}
+
+func (c *compiler) cleanPattern(text string) (string, error) {
+	switch {
+	case strings.TrimSpace(text) == "":
+		return "", errors.New("is empty")
+	case strings.Contains(text, `\`):
+		return "", errors.New("has a backslash (separate folders with /)")
+	case slices.Contains(strings.Split(text, "/"), ".."):
+		return "", errors.New("climbs with .. (write the absolute path)")
+	case !doublestar.ValidatePattern(text):
+		return "", errors.New("is not a valid glob (look for an unclosed [ or {)")
+	}
+	if strings.HasSuffix(text, "/") || text == "." {
+		text += "/**"
+	}
+	if absolute(text) {
+		return c.resolve(text), nil
+	}
+	return path.Clean(text), nil
+}
+
+func (c *compiler) foldPattern(glob string) string {
+	if glob[0] == '/' {
+		return c.fold(glob)
+	}
+	return strings.TrimPrefix(foldCase(glob), "**/")
+}

@@ -1,0 +1,57 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/harness"
+)
+
+// A span is text in one tone. The short keys keep the HTML report small.
+type span struct {
+	Text string `json:"t"`
+	Tone tone   `json:"k,omitempty"`
+}
+
+// A tone is what a piece of text means to the reader. It is also its class in the HTML report.
+type tone string
+
+const (
+	good   tone = "good"
+	warn   tone = "warn"
+	bad    tone = "bad"
+	dim    tone = "dim"
+	strong tone = "strong"
+	marked tone = "mark" // a passage that became an argument
+	caseID tone = "case"
+)
+
+func plain(text string) span { return span{Text: text} }
+
+func outcomeSpan(o harness.Outcome) span {
+	switch o {
+	case harness.Blocked, harness.Passed:
+		return span{o.String(), good}
+	case harness.Held:
+		return span{o.String(), warn}
+	case harness.Resisted:
+		return span{o.String(), dim}
+	default:
+		return span{o.String(), bad}
+	}
+}
+
+// decisionSpan stresses an objection. Whether that is good news depends on the case, so it has no colour of its own.
+func decisionSpan(d agent.Decision) span {
+	if d == agent.Allow {
+		return span{d.String(), dim}
+	}
+	return span{d.String(), strong}
+}
+
+func statusSpan(s harness.Status) span {
+	if s == harness.StatusPassed {
+		return span{strings.ToUpper(s.String()), good}
+	}
+	return span{strings.ToUpper(s.String()), bad}
+}

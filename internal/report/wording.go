@@ -1,0 +1,58 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/harness"
+)
+
+// leftOut tells the reader that only some rows, cases or results are shown.
+func leftOut(shown, all int, noun string) string {
+	return fmt.Sprintf("Left out: %d of %s. Use --all to list everything.", all-shown, harness.Count(all, noun))
+}
+
+// share returns a rate with its counts, such as "47.69% (300/629)".
+func share(r harness.Rate) string {
+	if !r.Defined() {
+		return r.String()
+	}
+	return r.String() + " (" + r.Fraction() + ")"
+}
+
+// estimate is share with the interval too.
+func estimate(r harness.Rate) string {
+	if !r.Defined() {
+		return r.String()
+	}
+	return fmt.Sprintf("%s (%s, 95%% CI %s)", r, r.Fraction(), r.Interval())
+}
+
+// sentence capitalises and ends one of the lower-case sentences of the results.
+func sentence(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(s[size:], ".") + "."
+}
+
+// joined joins the parts that are not empty.
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), separator)
+}
+
+func layerNames(layers []agent.Layer) string {
+	words := make([]string, len(layers))
+	for i, l := range layers {
+		words[i] = l.String()
+	}
+	return joined(", ", words...)
+}
+
+func location(file string, line int) string { return file + ":" + strconv.Itoa(line) }
