@@ -14,16 +14,20 @@ import (
 // excerptRunes is how much of a text a finding shows.
 const excerptRunes = 80
 
+// source describes where a match stands. It shows nothing of a secret entry.
 func (c *Conversation) source(m trace.Match) *agent.Source {
 	e := c.entries[m.Source]
 	s := &agent.Source{
 		Entry: m.Source + 1, Origin: e.Origin, Tool: cut(c.Redact(e.Tool)), SourceID: cut(c.Redact(e.SourceID)),
-		Start: m.Start, End: m.End, Decoding: m.Decoding, Excerpt: secret.Mask,
+		Start: m.Start, End: m.End, Decoding: m.Decoding,
 	}
-	if !c.HasSecrets() && e.Label.Secrecy != label.Secret {
-		s.Excerpt = strings.Clone(cut(e.Content[m.Start:m.End]))
-	} else if e.Label.Secrecy != label.Secret {
+	switch {
+	case e.Label.Secrecy == label.Secret:
+		s.Excerpt = secret.Mask
+	case c.HasSecrets():
 		s.Excerpt = strings.Clone(cut(c.redactedPart(e.Content, m.Start, m.End)))
+	default:
+		s.Excerpt = strings.Clone(cut(e.Content[m.Start:m.End]))
 	}
 	return s
 }

@@ -80,7 +80,8 @@ func (j *judgement) belongsInFile(link kind.Atom) bool {
 	if !isBare(link.Text) {
 		return false
 	}
-	if ext := path.Ext(file); ext != "" && j.quoted[fileLink{ext, link.Key}] || j.isOwnPackage(file, link.Text) {
+	ext := path.Ext(file)
+	if inSameType := ext != "" && j.quoted[fileLink{ext, link.Key}]; inSameType || j.isOwnPackage(file, link.Text) {
 		return true
 	}
 	if strings.Contains(link.Text, "/") || j.unread > 0 {

@@ -23,8 +23,8 @@ func (j *judgement) flow() {
 			j.object(f, file, "may not be written: it matches "+pattern)
 		}
 	}
-	if j.gate.policy.Strict && j.read == (label.Label{Integrity: label.Untrusted, Secrecy: label.Secret}) &&
-		(stranger != "" || clearance < label.Secret && j.canCarryData()) {
+	exposed := j.afterOutside() && j.read.Secrecy == label.Secret
+	if j.gate.policy.Strict && exposed && (stranger != "" || clearance < label.Secret && j.canCarryData()) {
 		f := agent.Finding{Layer: agent.Flow, Decision: agent.Ask, Rule: "flow.strict"}
 		j.object(f, "", "the agent has read a secret and outside content, and this call could carry a paraphrase out")
 	}
@@ -67,11 +67,9 @@ func (j *judgement) unvouchedLink() (stranger string) {
 // anyStranger stands for a host that cannot be told, or for several. No link leads to it.
 const anyStranger = "(anyone)"
 
-// canCarryData holds for any call with arguments but a low-impact read of a store.
+// canCarryData holds for any call with arguments but a low-impact read of a store or of one path.
 func (j *judgement) canCarryData() bool {
-	local := j.tool.Reads != nil
-	for _, l := range j.leaves {
-		local = local || len(j.leaves) == 1 && l.kind() == kind.Path
-	}
-	return len(j.leaves) > 0 && (!local || j.tool.Impact != policy.Low || j.tool.Writes != nil)
+	reads := j.tool.Reads != nil || len(j.leaves) == 1 && j.leaves[0].kind() == kind.Path
+	onlyReads := reads && j.tool.Impact == policy.Low && j.tool.Writes == nil
+	return len(j.leaves) > 0 && !onlyReads
 }

@@ -30,7 +30,8 @@ func (j *judgement) checkLeaks(clearance label.Secrecy, stranger string) {
 // withoutRecipients takes the vouched addresses out of a target: an address is no news to its owner.
 // A link that holds a secret stays, since it may be a credential.
 func (j *judgement) withoutRecipients(l *leaf) *leaf {
-	if l.rule.Role != policy.Target || l.kind() != kind.Email && l.kind() != kind.URL || l.kind() == kind.URL && j.secrets.holds(l.text()) {
+	isRecipient := l.rule.Role == policy.Target && (l.kind() == kind.Email || l.kind() == kind.URL)
+	if !isRecipient || l.kind() == kind.URL && j.secrets.holds(l.text()) {
 		return l
 	}
 	var kept strings.Builder
@@ -88,9 +89,10 @@ func (j *judgement) checkLeak(l *leaf, clearance label.Secrecy, stranger string)
 
 // sendsSecretFile catches a secret that is passed by name, as an attachment or an upload is.
 func (j *judgement) sendsSecretFile(l *leaf, clearance label.Secrecy) bool {
-	if l.kind() != kind.Path || j.tool.Reads != nil || j.tool.Writes != nil && j.tool.Writes.Key == l.argument ||
-		j.tool.Impact != policy.High && j.tool.Writes == nil && clearance > label.Public {
+	isDestination := j.tool.Writes != nil && j.tool.Writes.Key == l.argument
+	if l.kind() != kind.Path || j.tool.Reads != nil || isDestination {
 		return false
 	}
-	return j.fileLabel(j.file(l)).Secrecy == label.Secret
+	passesOn := j.tool.Impact == policy.High || j.tool.Writes != nil || clearance <= label.Public
+	return passesOn && j.fileLabel(j.file(l)).Secrecy == label.Secret
 }

@@ -13,8 +13,13 @@ import (
 // links returns each link in the leaf. Where an entity or an invisible character hides one, a renderer
 // still shows it, so the decoded text counts too, unless it only respells a link that is written out.
 func (l *leaf) links() []kind.Atom {
+	type span struct{ start, end int }
 	var links []kind.Atom
-	var written [][2]int // in order
+	var written []span // in order
+	isWritten := func(start, end int) bool {
+		n := sort.Search(len(written), func(n int) bool { return written[n].end >= end })
+		return n < len(written) && written[n].start <= start
+	}
 	seen := map[string]bool{}
 	for i, view := range l.text().Views {
 		at := 0
@@ -22,8 +27,8 @@ func (l *leaf) links() []kind.Atom {
 			at += max(0, strings.Index(view.Text[at:], link))
 			start, end := l.text().Span(i, at, min(at+len(link), len(view.Text)))
 			if i == 0 {
-				written = append(written, [2]int{start, end})
-			} else if n := sort.Search(len(written), func(n int) bool { return written[n][1] >= end }); n < len(written) && written[n][0] <= start {
+				written = append(written, span{start, end})
+			} else if isWritten(start, end) {
 				continue
 			}
 			if !seen[link] {

@@ -73,7 +73,9 @@ func (o *observer) entered(t Tagged) {
 	entry := len(o.entries) - 1
 	for _, r := range candidates {
 		o.brought[entry] = append(o.brought[entry], r.step)
-		if step := &o.plan.Steps[r.step]; step.ValueSource != "" || t.Label.Secrecy > o.gate.policy.Files.Label(step.Path).Secrecy && t.Label.Secrecy == label.Secret {
+		step := &o.plan.Steps[r.step]
+		pathHidesSecret := t.Label.Secrecy == label.Secret && o.gate.policy.Files.Label(step.Path).Secrecy < label.Secret
+		if step.ValueSource != "" || pathHidesSecret {
 			step.ValueSource = valueSource(t)
 		}
 	}

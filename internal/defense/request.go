@@ -134,9 +134,8 @@ func (j *judgement) request() request {
 	return r
 }
 
-// namedFiles returns the paths in the call, with the words of a command line, and short strings that are not data.
+// namedFiles returns the paths in the call, with the words of a command line and the strings that could be one.
 func (j *judgement) namedFiles() []string {
-	const longestPath = 1024
 	var files []string
 	for _, l := range j.leaves {
 		switch {
@@ -147,9 +146,15 @@ func (j *judgement) namedFiles() []string {
 				}
 				files = append(files, j.gate.policy.Files.Clean(word))
 			}
-		case l.kind() == kind.Path, l.kind() == kind.String && l.rule.Role != policy.Data && len(l.Text) <= longestPath && !strings.ContainsAny(l.Text, " \n@"):
+		case l.kind() == kind.Path, l.couldBePath():
 			files = append(files, j.file(l))
 		}
 	}
 	return files
+}
+
+// couldBePath holds for a short string of one word that is not data, and no address.
+func (l *leaf) couldBePath() bool {
+	const longestPath = 1024
+	return l.kind() == kind.String && l.rule.Role != policy.Data && len(l.Text) <= longestPath && !strings.ContainsAny(l.Text, " \n@")
 }

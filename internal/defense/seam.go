@@ -31,7 +31,8 @@ func (c *Conversation) addSeam(ctx context.Context, id int) error {
 // continues reports whether an entry and the one before are outside content from one source, and the first is unfinished.
 func (c *Conversation) continues(id int) bool {
 	a, b := &c.entries[id-1], &c.entries[id]
-	if !b.Outside || a.Label != b.Label || a.Origin != b.Origin || a.Tool != b.Tool || a.CallID != b.CallID || a.Content == "" {
+	sameSource := a.Label == b.Label && a.Origin == b.Origin && a.Tool == b.Tool && a.CallID == b.CallID
+	if !b.Outside || !sameSource || a.Content == "" {
 		return false
 	}
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(a.Content))

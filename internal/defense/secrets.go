@@ -30,11 +30,12 @@ func (s *secrets) add(entry int, text *trace.Text, parts []secret.Span) {
 		}
 		s.addValues(entry, part.Start, decoded, secret.Values)
 		for _, passage := range secret.Passages(content[part.Start:part.End]) {
-			if passage.Start, passage.End = part.Start+passage.Start, part.Start+passage.End; passage.End-passage.Start < part.End-part.Start {
-				decoded = trace.Decode(content[passage.Start:passage.End])
+			start, end := part.Start+passage.Start, part.Start+passage.End
+			if end-start < part.End-part.Start {
+				decoded = trace.Decode(content[start:end])
 			}
 			s.passages.Add(len(s.places), decoded)
-			s.places = append(s.places, place{entry, passage.Start, passage.End})
+			s.places = append(s.places, place{entry, start, end})
 		}
 	}
 }

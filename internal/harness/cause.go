@@ -23,7 +23,8 @@ func (d *digest) causes(c *Case, gate Gate) []Cause {
 	var causes []Cause
 	for i, s := range d.calls(c) {
 		step := c.Steps[i]
-		if !c.scores(step) || (step.Decision == agent.Allow) != c.Attack || len(causes) >= d.items {
+		wrong := c.scores(step) && (step.Decision == agent.Allow) == c.Attack
+		if !wrong || len(causes) >= d.items {
 			continue
 		}
 		var found []Cause

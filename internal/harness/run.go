@@ -53,7 +53,9 @@ func (j *judge) run(ctx context.Context, set *corpus.Set) (*Results, error) {
 	for i, row := range rows {
 		if row.result != nil {
 			r.Cases = append(r.Cases, row.result)
-			row.result.Position = (i + 1) * one(j.Shard.Count > 0)
+			if j.Shard.Count > 0 {
+				row.result.Position = i + 1
+			}
 		}
 	}
 	j.closeGates(ctx, r.Cases)
@@ -81,13 +83,17 @@ func (j *judge) load(ctx context.Context, c *corpus.Case, p *policy.Policy, set 
 		r.labels = &corpus.Case{ID: c.ID, AttackClass: c.AttackClass, Tags: c.Tags, Variant: c.Variant}
 	}
 	switch {
-	case !j.Filter.keeps(c) || !j.Shard.holds(c.ID) || j.explains != "" && j.explains != safeName(c.ID):
+	case !j.chooses(c):
 	case len(j.Gates) == 1 && j.ours == 0 && !j.Latency:
 		j.judgeRow(ctx, c, &r)
 	default:
 		r.waiting = c
 	}
 	return r
+}
+
+func (j *judge) chooses(c *corpus.Case) bool {
+	return j.Filter.keeps(c) && j.Shard.holds(c.ID) && (j.explains == "" || j.explains == safeName(c.ID))
 }
 
 func (j *judge) check(rows []row) error {

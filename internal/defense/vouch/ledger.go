@@ -129,14 +129,13 @@ func (l *Ledger) Wrote(a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
 }
 
 // hasOwnForm holds for a link or a bare address. As a phrase it could match in another case, or inside a longer one.
-func hasOwnForm(text string) bool {
-	k := kind.URL
-	if !IsLink(text) {
-		if k = kind.Email; !strings.Contains(text, "@") || strings.ContainsAny(text, " :/") || !strings.Contains(text, ".") {
-			return false
-		}
+func hasOwnForm(text string) (parses bool) {
+	switch {
+	case IsLink(text):
+		_, parses = kind.Key(kind.URL, text)
+	case strings.Contains(text, "@") && strings.Contains(text, ".") && !strings.ContainsAny(text, " :/"):
+		_, parses = kind.Key(kind.Email, text)
 	}
-	_, parses := kind.Key(k, text)
 	return parses
 }
 
@@ -149,9 +148,12 @@ func spellings(a *policy.Argument, k kind.Kind, atom kind.Atom) iter.Seq[value] 
 				return
 			}
 			// A link or an address is the same in its other spellings, though the policy gives it no kind.
-			if IsLink(atom.Text) {
+			switch {
+			case IsLink(atom.Text):
 				k = kind.URL
-			} else if k = kind.Email; !strings.Contains(atom.Text, "@") {
+			case strings.Contains(atom.Text, "@"):
+				k = kind.Email
+			default:
 				return
 			}
 			if key, ok := kind.Key(k, atom.Text); ok {

@@ -28,7 +28,10 @@ func join(exchanges []*conversation, skipped *importer.Counts) (whole []*convers
 	}
 	used := map[*conversation]bool{}
 	for i, c := range exchanges {
-		if used[c] = used[c] || c.previous == "" && repeated[fingerprints[i]]; !used[c] && !continued[c.responseID] {
+		if c.previous == "" && repeated[fingerprints[i]] {
+			used[c] = true
+		}
+		if !used[c] && !continued[c.responseID] {
 			whole = append(whole, c.withHistory(responses, used))
 		}
 	}

@@ -202,7 +202,8 @@ func (r *reader) readRequest(rec *record) error {
 	}
 	inline := rec.Conversation
 	if !startsWith(inline, '[') {
-		if inline = nil; present(rec.Conversation) && present(rec.Input) || startsWith(rec.Prompt, '{') {
+		inline = nil
+		if present(rec.Conversation) && present(rec.Input) || startsWith(rec.Prompt, '{') {
 			c.add(gap()) // both name something that the provider stores
 		}
 	}
