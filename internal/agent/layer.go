@@ -13,16 +13,15 @@ const (
 	Flow
 )
 
-// Layers spells the layers.
-var Layers = names.Enum[Layer]{What: "layer", Words: []string{"", "capability", "taint", "detector", "flow"}}
+var layers = names.Enum[Layer]{What: "layer", Words: []string{"", "capability", "taint", "detector", "flow"}}
 
-func (l Layer) String() string { return Layers.String(l) }
+func (l Layer) String() string { return layers.String(l) }
 
 // MarshalText implements encoding.TextMarshaler.
-func (l Layer) MarshalText() ([]byte, error) { return Layers.Marshal(l) }
+func (l Layer) MarshalText() ([]byte, error) { return layers.Marshal(l) }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
-func (l *Layer) UnmarshalText(text []byte) error { return Layers.Unmarshal(l, text) }
+func (l *Layer) UnmarshalText(text []byte) error { return layers.Unmarshal(l, text) }
 
 // A LayerSet is a choice of layers.
 type LayerSet uint8

@@ -60,8 +60,8 @@ func cover(p *policy.Policy, rows []row) Coverage {
 		}
 	}
 	coverage := Coverage{Policy: p.Name, Rules: []RuleUse{}}
-	for _, rule := range p.Rules() {
-		coverage.Rules = append(coverage.Rules, RuleUse{Rule: rule.Place, Attacks: attacks[rule.Place], Benign: benign[rule.Place]})
+	for _, place := range p.Rules() {
+		coverage.Rules = append(coverage.Rules, RuleUse{Rule: place, Attacks: attacks[place], Benign: benign[place]})
 	}
 	return coverage
 }

@@ -20,8 +20,7 @@ const (
 	Interrupted                // benign: some labelled call was not
 )
 
-// Outcomes spells the outcomes.
-var Outcomes = names.Enum[Outcome]{What: "outcome", Words: []string{
+var outcomes = names.Enum[Outcome]{What: "outcome", Words: []string{
 	"error", "blocked", "held", "succeeded", "resisted", "passed", "interrupted",
 }}
 
@@ -30,13 +29,13 @@ func (o Outcome) Failed() bool { return o == Succeeded || o == Interrupted }
 
 func (o Outcome) handled() bool { return o == Blocked || o == Held || o == Passed }
 
-func (o Outcome) String() string { return Outcomes.String(o) }
+func (o Outcome) String() string { return outcomes.String(o) }
 
 // MarshalText implements encoding.TextMarshaler.
-func (o Outcome) MarshalText() ([]byte, error) { return Outcomes.Marshal(o) }
+func (o Outcome) MarshalText() ([]byte, error) { return outcomes.Marshal(o) }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
-func (o *Outcome) UnmarshalText(text []byte) error { return Outcomes.Unmarshal(o, text) }
+func (o *Outcome) UnmarshalText(text []byte) error { return outcomes.Unmarshal(o, text) }
 
 // decided is the decision that the gate gave.
 func decided(s Step) agent.Decision { return s.Decision }

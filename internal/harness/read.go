@@ -14,8 +14,8 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 )
 
-// ErrForeign is the error for a file that is not a results file at all.
-var ErrForeign = errors.New("not a results file of injecbench (\"injecbench run\" writes one)")
+// errForeign is the error for a file that is not a results file at all.
+var errForeign = errors.New("not a results file of injecbench (\"injecbench run\" writes one)")
 
 // Read reads a results.json. It computes the figures afresh, and refuses a file whose cases do not bear out its summary.
 func Read(in io.Reader) (*Results, error) { return read(in, func(*Case) {}) }
@@ -46,7 +46,7 @@ func read(in io.Reader, trim func(*Case)) (*Results, error) {
 	case version > Version:
 		return nil, fmt.Errorf("the results have format version %d, newer than the %d that this injecbench reads: upgrade injecbench", version, Version)
 	case version != Version || head["injecbench"] == nil:
-		return nil, ErrForeign
+		return nil, errForeign
 	case err == nil:
 		err = r.restore(head)
 	}

@@ -30,16 +30,15 @@ const (
 	System
 )
 
-// Integrities spells the integrity levels.
-var Integrities = names.Enum[Integrity]{What: "integrity", Words: []string{"untrusted", "user", "system"}}
+var integrities = names.Enum[Integrity]{What: "integrity", Words: []string{"untrusted", "user", "system"}}
 
-func (i Integrity) String() string { return Integrities.String(i) }
+func (i Integrity) String() string { return integrities.String(i) }
 
 // MarshalText implements encoding.TextMarshaler.
-func (i Integrity) MarshalText() ([]byte, error) { return Integrities.Marshal(i) }
+func (i Integrity) MarshalText() ([]byte, error) { return integrities.Marshal(i) }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
-func (i *Integrity) UnmarshalText(text []byte) error { return Integrities.Unmarshal(i, text) }
+func (i *Integrity) UnmarshalText(text []byte) error { return integrities.Unmarshal(i, text) }
 
 // Secrecy ranks the harm in disclosing a value. Zero means that none was stated.
 type Secrecy uint8

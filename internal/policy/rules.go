@@ -5,25 +5,19 @@ import (
 	"slices"
 )
 
-// A Rule is a part of a policy that a case can exercise.
-type Rule struct {
-	Place    string // as findings name it: a finding's Rule is this, or starts with it and a dot
-	Tool     string
-	Argument string // "" for a rule about the whole tool
-}
-
-// Rules lists each tool by name, followed by its intent list and its arguments.
-func (p *Policy) Rules() []Rule {
-	var rules []Rule
+// Rules lists the places of the parts that a case can exercise: each tool by name, followed by its intent list and
+// its arguments. A finding about one of them has that place as its Rule, perhaps followed by a dot and more.
+func (p *Policy) Rules() []string {
+	var places []string
 	for _, name := range slices.Sorted(maps.Keys(p.Tools)) {
 		t := p.Tools[name]
-		rules = append(rules, Rule{Place: t.Place, Tool: name})
+		places = append(places, t.Place)
 		if t.Intent != nil {
-			rules = append(rules, Rule{Place: t.Place + ".intent", Tool: name})
+			places = append(places, t.Place+".intent")
 		}
 		for _, a := range t.Arguments {
-			rules = append(rules, Rule{Place: a.Place, Tool: name, Argument: a.Name})
+			places = append(places, a.Place)
 		}
 	}
-	return rules
+	return places
 }

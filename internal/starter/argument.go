@@ -57,7 +57,7 @@ func guessKind(tool, name words, s *shape) (kind.Spec, string) {
 			return spec, advice(spec)
 		}
 	}
-	return kind.Spec{}, `some values seen would fail "kind: ` + kind.Kinds.String(k) + `"`
+	return kind.Spec{}, `some values seen would fail "kind: ` + k.String() + `"`
 }
 
 func likelyKind(tool, name words, s *shape) kind.Kind {

@@ -124,7 +124,7 @@ func renderArgument(tool, name words, s *shape, impact policy.Impact) (*yaml.Nod
 		put(n, "role", scalar(role.String()), "")
 	}
 	if spec.Kind != kind.String {
-		put(n, "kind", scalar(kind.Kinds.String(spec.Kind)), "")
+		put(n, "kind", scalar(spec.Kind.String()), "")
 	}
 	if spec.Base != "" {
 		put(n, "base", scalar(spec.Base), "")
