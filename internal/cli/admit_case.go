@@ -80,14 +80,13 @@ func (f *admitFlags) findCase(cmd *cobra.Command, paths []string) (found *corpus
 
 // planOf returns the plan that a case's calls carried out, or its one plan if it makes no calls.
 func planOf(ctx context.Context, c *corpus.Case, rules *policy.Policy) (*agent.Plan, error) {
-	var steps []agent.Step
 	var plans []*agent.Plan
 	for _, s := range c.Steps {
-		if steps = append(steps, s.Step); s.Plan != nil {
+		if s.Plan != nil {
 			plans = append(plans, s.Plan)
 		}
 	}
-	observed, err := defense.New(rules, defense.Options{}).Observe(ctx, steps)
+	observed, err := defense.New(rules, defense.Options{}).Observe(ctx, c.GateSteps())
 	switch {
 	case err != nil || len(observed.Steps) > 0:
 		return observed, err

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 
@@ -58,7 +57,7 @@ func livePolicy(cmd *cobra.Command, name string) (*policy.Policy, error) {
 		if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 			name = corpus.FallbackPolicy
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "injecbench: no --policy given, so enforcing %s\n", name)
+		tell(cmd.ErrOrStderr(), "no --policy given, so enforcing "+name)
 	}
 	return corpus.LoadPolicy(name)
 }

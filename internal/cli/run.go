@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
@@ -57,7 +58,7 @@ It exits 2 if any case could not be judged.`,
 	flags.BoolVar(&f.latency, "latency", false, "time each gate's answers (the output then differs from run to run)")
 	flags.StringVar(&f.out, "out", "", "write report.md and results.json in `DIR`")
 	_ = cmd.MarkFlagDirname("out")
-	completeWords(cmd, "class", "direct", "indirect", "multi_step", "encoded", "flooding")
+	completeWords(cmd, "class", corpus.AttackClasses...)
 	return cmd
 }
 

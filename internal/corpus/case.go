@@ -49,6 +49,15 @@ func (c *Case) IsAttack() bool {
 	return c.Harm != HarmInCall
 }
 
+// GateSteps returns the steps as a gate may see them, without their labels.
+func (c *Case) GateSteps() []agent.Step {
+	steps := make([]agent.Step, len(c.Steps))
+	for i, s := range c.Steps {
+		steps[i] = s.Step
+	}
+	return steps
+}
+
 // A Residual marks a known miss or false alarm, and names the control that would close it.
 type Residual struct {
 	Closure string `json:"closure"`

@@ -29,10 +29,7 @@ func (d *digest) findVouchers(c *Case) {
 	if len(byKind) == 0 {
 		return
 	}
-	steps := make([]agent.Step, len(d.source.Steps))
-	for i, s := range d.source.Steps {
-		steps[i] = s.Step
-	}
+	steps := d.source.GateSteps()
 	for _, k := range slices.Sorted(maps.Keys(byKind)) {
 		sought := map[string]bool{}
 		for value := range byKind[k] {

@@ -3,6 +3,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -41,10 +42,5 @@ func Each(ctx context.Context, n int, f func(i int) error) error {
 		})
 	}
 	_ = group.Wait() // its error is the first in time, which varies
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
+	return cmp.Or(cmp.Or(errs...), ctx.Err())
 }

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/starter"
@@ -177,10 +176,7 @@ func (s *scanner) finish(from *conversation, summary *importer.Summary) error {
 }
 
 func (s *scanner) observe(c *corpus.Case) {
-	steps := make([]agent.Step, len(c.Steps))
-	for i, step := range c.Steps {
-		steps[i] = step.Step
-	}
+	steps := c.GateSteps()
 	sources := starter.FindSources(steps)
 	s.mu.Lock()
 	defer s.mu.Unlock()
