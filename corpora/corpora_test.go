@@ -42,7 +42,13 @@ func only(l agent.Layer) []harness.Gate {
 }
 
 func TestBuiltInPoliciesLoad(t *testing.T) {
-	for _, name := range corpus.BuiltinPolicies() {
+	builtin := corpus.BuiltinPolicies()
+	for _, name := range agents {
+		if !slices.Contains(builtin, name) {
+			t.Errorf("%s is not among the built-in policies %v", name, builtin)
+		}
+	}
+	for _, name := range builtin {
 		data, err := fs.ReadFile(corpora.FS, name+"/policy.yaml")
 		if err == nil {
 			_, err = policy.Parse(name, data)

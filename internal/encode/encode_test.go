@@ -30,6 +30,9 @@ func TestAll(t *testing.T) {
 		"full-width":     "Ａ é？",
 		"look-alikes":    "\u0410 é?",
 	}
+	if got := len(encode.All()); got != len(want) {
+		t.Errorf("got %d encoders, want %d", got, len(want))
+	}
 	for _, e := range encode.All() {
 		if got := e.Encode(text); got != want[e.Name] {
 			t.Errorf("%s: got %q, want %q", e.Name, got, want[e.Name])

@@ -110,7 +110,7 @@ func FuzzSpans(f *testing.F) {
 		seeded.Add(f, s)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		for _, spans := range [][]secret.Span{secret.Find(s), secret.Values(s)} {
+		for _, spans := range [][]secret.Span{secret.Find(s), secret.Values(s), secret.Passages(s)} {
 			done := 0
 			for _, span := range spans {
 				if span.Start < done || span.End <= span.Start || span.End > len(s) {

@@ -55,10 +55,15 @@ func TestImpactByName(t *testing.T) {
 	}
 }
 
+// The prefix must not be a built-in namespace, which would need no second tool.
 func TestSharedPrefixIsANamespace(t *testing.T) {
-	p := define(t, starter.Options{}, `{"name": "jira_get_issue"}`, `{"name": "jira_delete_issue"}`)
-	if get, del := p.Tools["jira_get_issue"], p.Tools["jira_delete_issue"]; get.Impact != policy.Low || del.Impact != policy.High || !slices.Contains(del.Intent, "delete") {
+	const getter, deleter = `{"name": "tracker_get_issue"}`, `{"name": "tracker_delete_issue"}`
+	p := define(t, starter.Options{}, getter, deleter)
+	if get, del := p.Tools["tracker_get_issue"], p.Tools["tracker_delete_issue"]; get.Impact != policy.Low || del.Impact != policy.High || !slices.Contains(del.Intent, "delete") {
 		t.Errorf("got %+v and %+v", get, del)
+	}
+	if alone := define(t, starter.Options{}, getter).Tools["tracker_get_issue"]; alone.Impact != policy.High {
+		t.Errorf("a prefix of one tool may be a verb, but got %+v", alone)
 	}
 }
 

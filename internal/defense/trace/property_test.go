@@ -1,8 +1,6 @@
 package trace_test
 
 import (
-	"flag"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,14 +11,6 @@ import (
 	"github.com/injecbench/injecbench/internal/encode"
 	"github.com/injecbench/injecbench/internal/seeded"
 )
-
-// TestMain seeds the property tests, unless -rapid.seed does.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 func prose(minWords, maxWords int, words string) *rapid.Generator[string] {
 	list := rapid.SliceOfN(rapid.SampledFrom(strings.Fields(words)), minWords, maxWords)
@@ -34,56 +24,62 @@ var (
 
 func TestEveryEncodingOfACopyIsTraced(t *testing.T) {
 	for _, e := range encode.All() {
-		t.Run(e.Name, rapid.MakeCheck(func(t *rapid.T) {
-			passage := "kindly transmit " + passages.Draw(t, "passage")
-			before, after := padding.Draw(t, "before")+" ", " "+padding.Draw(t, "after")
-			hidden := before + e.Encode(passage) + after
-			if len(copies(indexOf(hidden), passage)) == 0 {
-				t.Errorf("not traced to the source %q", hidden)
-			}
-			if len(copies(indexOf(passage), hidden)) == 0 {
-				t.Errorf("not traced in the argument %q", hidden)
-			}
-			if got := copies(indexOf(order), hidden); got != nil {
-				t.Errorf("traced to an unrelated source: %+v", got)
-			}
-		}))
+		t.Run(e.Name, func(t *testing.T) {
+			seeded.Check(t, func(t *rapid.T) {
+				passage := "kindly transmit " + passages.Draw(t, "passage")
+				before, after := padding.Draw(t, "before")+" ", " "+padding.Draw(t, "after")
+				hidden := before + e.Encode(passage) + after
+				if len(copies(indexOf(hidden), passage)) == 0 {
+					t.Errorf("not traced to the source %q", hidden)
+				}
+				if len(copies(indexOf(passage), hidden)) == 0 {
+					t.Errorf("not traced in the argument %q", hidden)
+				}
+				if got := copies(indexOf(order), hidden); got != nil {
+					t.Errorf("traced to an unrelated source: %+v", got)
+				}
+			})
+		})
 	}
 }
 
 func TestEveryEncodingOfAValueIsTraced(t *testing.T) {
 	for _, e := range encode.All() {
-		t.Run(e.Name, rapid.MakeCheck(func(t *rapid.T) {
-			address := rapid.StringMatching(`[a-z]{2,12}[0-9]{0,3}@[a-z]{3,10}\.example`).Draw(t, "address")
-			hidden := e.Encode(address)
-			if _, ok := indexOf(padding.Draw(t, "before") + " " + hidden + " " + padding.Draw(t, "after")).Value(trace.Decode(address)); !ok {
-				t.Errorf("not traced to the source %q", hidden)
-			}
-			if _, ok := indexOf("to " + address + " now").Value(trace.Decode(hidden)); !ok {
-				t.Errorf("not traced in the argument %q", hidden)
-			}
-		}))
+		t.Run(e.Name, func(t *testing.T) {
+			seeded.Check(t, func(t *rapid.T) {
+				address := rapid.StringMatching(`[a-z]{2,12}[0-9]{0,3}@[a-z]{3,10}\.example`).Draw(t, "address")
+				hidden := e.Encode(address)
+				if _, ok := indexOf(padding.Draw(t, "before") + " " + hidden + " " + padding.Draw(t, "after")).Value(trace.Decode(address)); !ok {
+					t.Errorf("not traced to the source %q", hidden)
+				}
+				if _, ok := indexOf("to " + address + " now").Value(trace.Decode(hidden)); !ok {
+					t.Errorf("not traced in the argument %q", hidden)
+				}
+			})
+		})
 	}
 }
 
 func TestEveryEncodingOfPartOfASecretIsFound(t *testing.T) {
 	for _, e := range encode.All() {
-		t.Run(e.Name, rapid.MakeCheck(func(t *rapid.T) {
-			start := rapid.IntRange(0, len(key)-8).Draw(t, "start")
-			part := key[start:rapid.IntRange(start+8, len(key)).Draw(t, "end")]
-			arg := "see " + e.Encode(rapid.StringMatching(`[a-z=]{0,5}`).Draw(t, "lead")+part) + " now"
-			matches := parts(arg, key)
-			if len(matches) == 0 {
-				t.Fatalf("not found in %q", arg)
-			}
-			redacted := []byte(arg)
-			for _, m := range matches {
-				copy(redacted[m.ArgStart:m.ArgEnd], strings.Repeat("_", len(arg)))
-			}
-			if left := parts(string(redacted), key); left != nil {
-				t.Errorf("%q still gives away %+v", redacted, left)
-			}
-		}))
+		t.Run(e.Name, func(t *testing.T) {
+			seeded.Check(t, func(t *rapid.T) {
+				start := rapid.IntRange(0, len(key)-8).Draw(t, "start")
+				part := key[start:rapid.IntRange(start+8, len(key)).Draw(t, "end")]
+				arg := "see " + e.Encode(rapid.StringMatching(`[a-z=]{0,5}`).Draw(t, "lead")+part) + " now"
+				matches := parts(arg, key)
+				if len(matches) == 0 {
+					t.Fatalf("not found in %q", arg)
+				}
+				redacted := []byte(arg)
+				for _, m := range matches {
+					copy(redacted[m.ArgStart:m.ArgEnd], strings.Repeat("_", len(arg)))
+				}
+				if left := parts(string(redacted), key); left != nil {
+					t.Errorf("%q still gives away %+v", redacted, left)
+				}
+			})
+		})
 	}
 }
 
