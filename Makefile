@@ -45,13 +45,14 @@ screenshot: build
 		--disable-component-update --disable-sync $$(test "$$(id -u)" != 0 || echo --no-sandbox) --user-data-dir="$$dir/profile" \
 		--hide-scrollbars --window-size=1240,1400 --screenshot=docs/report.png "file://$$dir/report.html"
 
+# An archive has the cases and examples too, so that the commands in the docs run from its folder.
 dist:
 	@for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=injecbench-$(VERSION)-$$os-$$arch; \
 		mkdir -p dist/$$name && \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
 			-ldflags '-s -w -X github.com/injecbench/injecbench/internal/cli.release=$(VERSION)' ./cmd/injecbench && \
-		cp -R README.md CHANGELOG.md docs examples schemas dist/$$name && rm -f dist/$$name/schemas/*.go && \
+		cp -R README.md CHANGELOG.md corpora docs examples schemas dist/$$name && rm dist/$$name/*/*.go && \
 		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name && echo dist/$$name.tar.gz || exit 1; \
 	done
 
