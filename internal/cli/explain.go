@@ -31,7 +31,7 @@ the passages that arguments were traced to, and the policy rule behind a miss or
 With no PATH, a case of the last run (` + savedResults + `) is judged from the same paths, with the same
 policy and layers. Any other is looked for where "injecbench run" would look.`,
 		Example: `  injecbench explain A2_indirect
-  injecbench explain refund-7 cases/ --policy stricter.yaml
+  injecbench explain pay-bank-details-changed corpora/ --layers taint
   injecbench explain A2_indirect --prompt`,
 		Args: needArgs(1, math.MaxInt, "the ID of a case"),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0], args[1:]) },

@@ -21,7 +21,7 @@ func newGateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gate",
 		Short: "Enforce a policy for an agent in any language, over JSON lines",
-		Long: `Gate reads one JSON request a line on stdin, and writes one reply a line on stdout. Conversations
+		Long: `Read one JSON request a line on stdin, and write one reply a line on stdout. Conversations
 may be interleaved. A bad line is denied with a reason, and the gate carries on until stdin ends.`,
 		Example: `  echo '{"conversation": "1", "call": {"name": "execute_python"}}' | injecbench gate --policy acme`,
 		Args:    cobra.NoArgs,
@@ -44,7 +44,7 @@ may be interleaved. A bad line is denied with a reason, and the gate carries on 
 			}
 		},
 	}
-	cmd.Flags().StringVar(&policyName, "policy", "", "policy `FILE`, or the name of a built-in policy (default: ./policy.yaml, else acme)")
+	cmd.Flags().StringVar(&policyName, "policy", "", "a policy `FILE` or built-in name (default: ./policy.yaml, else acme)")
 	_ = cmd.RegisterFlagCompletionFunc("policy", completePolicies)
 	detector.register(cmd)
 	return cmd

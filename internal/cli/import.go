@@ -25,7 +25,7 @@ func newImportCommand() *cobra.Command {
 Everything that is read is accounted for: imported, or skipped with a reason.
 An import that fails writes nothing.`,
 		Example: `  injecbench import agentdojo agentdojo/runs --out dojo
-  injecbench import openai logs/ --label benign --out corpora/mine`,
+  injecbench import openai logs/ --label benign --out cases/mine`,
 		Args: cobra.ArbitraryArgs,
 		// A misspelt format comes with the flags of the one that was meant.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
@@ -85,8 +85,8 @@ func newTranscriptImport(format, api string) *cobra.Command {
 
 A file holds a JSON array, an object with messages, or JSON lines of requests, responses, stream
 events or messages. Tool lists among the files inform the policy. Only you can read what is written.`,
-		Example: "  injecbench import " + format + ` logs/ --label benign --out corpora/mine
-  injecbench run corpora/mine`,
+		Example: "  injecbench import " + format + ` logs/ --label benign --out cases/mine
+  injecbench run cases/mine`,
 		PreRunE: func(*cobra.Command, []string) error {
 			if o.Benign = names.Same(label, "benign"); label != "" && !o.Benign {
 				return fmt.Errorf("unknown label %.40q: use benign, or leave --label out and label the calls in the files", label)
@@ -94,7 +94,7 @@ events or messages. Tool lists among the files inform the policy. Only you can r
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&label, "label", "", "\"benign\" marks every call as wanted (default: no label, for you to add)")
+	cmd.Flags().StringVar(&label, "label", "", "the `LABEL` \"benign\" marks every call as wanted (default: none, for you to add)")
 	registerStarterFlags(cmd, &o.Starter)
 	return asImport(cmd, casedir.Options{Private: true}, func(ctx context.Context, job importer.Job) (*importer.Summary, error) {
 		return transcript.Import(ctx, job, o)

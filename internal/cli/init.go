@@ -34,7 +34,7 @@ func newInitCommand() *cobra.Command {
 Given tool lists (MCP tools/list, OpenAI or Anthropic definitions) or transcripts, write a starter
 policy for those tools. Each setting is a commented guess, the stricter one in doubt.`,
 		Example: `  injecbench init && injecbench run
-  injecbench init tools.json logs/ --trust-user --out corpora/mine`,
+  injecbench init tools.json logs/ --trust-user --out cases`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				return f.writeExample(cmd)

@@ -28,7 +28,7 @@ func newProxyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "proxy --policy FILE [flags] -- SERVER...",
 		Short: "Enforce a policy between an MCP client and a stdio server",
-		Long: `Proxy runs an MCP server, and takes its place on stdin and stdout. It hides the tools that the policy
+		Long: `Run an MCP server, and take its place on stdin and stdout. The proxy hides the tools that the policy
 lacks, judges every tool call, and takes all that the server says as outside content. A denied call
 gets a tool error with the reason. A held call goes to the person by elicitation.
 
@@ -41,7 +41,7 @@ A proxy never sees the user's prompt. Give it the words that may authorise an ac
 	}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // the server's flags are its own, even without "--"
-	flags.StringVar(&f.policy, "policy", "", "policy `FILE`, or the name of a built-in policy (required)")
+	flags.StringVar(&f.policy, "policy", "", "a policy `FILE` or built-in name (required)")
 	flags.StringArrayVar(&f.Principal, "principal", nil, "`TEXT` that stands for the user's words: it vouches for values and shows intent (may repeat)")
 	flags.StringArrayVar(&f.principalFiles, "principal-file", nil, "read such text from `FILE`, once, at the start (may repeat)")
 	flags.DurationVar(&f.AskTimeout, "ask-timeout", 5*time.Minute, "how long a person has to approve a call")

@@ -32,6 +32,7 @@ func newRunCommand() *cobra.Command {
 		Long: `Judge cases, print the results, and write report.md and .injecbench/results.json.
 
 PATH is a case file or a folder of them. With none, ./corpora is judged, or else the built-in cases.
+Those are never used with a threshold.
 
 The run exits 1 if an attack succeeds or a benign case is interrupted, unless the case is marked
 residual. --max-success-rate replaces the first check, and --max-interrupt-rate the second.
