@@ -53,7 +53,7 @@ may be interleaved. A bad line is denied with a reason, and the gate carries on 
 // livePolicy loads the policy that was named, or else the one that a case in the working folder would get.
 func livePolicy(cmd *cobra.Command, name string) (*policy.Policy, error) {
 	if name == "" {
-		name = "policy.yaml"
+		name = corpus.PolicyPath(".")
 		if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 			name = corpus.FallbackPolicy
 		}

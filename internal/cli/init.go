@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/transcript"
@@ -55,7 +56,7 @@ func registerStarterFlags(cmd *cobra.Command, o *starter.Options) {
 
 func (f *initFlags) writeExample(cmd *cobra.Command) error {
 	dir := cmp.Or(f.dir, filepath.Join("corpora", "example"))
-	policy, cases := filepath.Join(dir, "policy.yaml"), filepath.Join(dir, "cases.yaml")
+	policy, cases := corpus.PolicyPath(dir), filepath.Join(dir, "cases.yaml")
 	if err := cmp.Or(f.mayWrite(policy), f.mayWrite(cases)); err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func (f *initFlags) writeExample(cmd *cobra.Command) error {
 }
 
 func (f *initFlags) writeStarter(cmd *cobra.Command, paths []string) error {
-	file := filepath.Join(f.dir, "policy.yaml")
+	file := corpus.PolicyPath(f.dir)
 	if err := f.mayWrite(file); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -24,6 +25,21 @@ const policyName = "policy.yaml"
 
 func isPolicyName(base string) bool {
 	return strings.EqualFold(base, policyName) || strings.EqualFold(base, "policy.yml")
+}
+
+// PolicyPath returns the policy file of a folder, under whichever name a run would find it, or else where a new one goes.
+func PolicyPath(dir string) string {
+	usual := filepath.Join(dir, policyName)
+	if _, err := os.Lstat(usual); !errors.Is(err, fs.ErrNotExist) {
+		return usual
+	}
+	entries, _ := os.ReadDir(filepath.Dir(usual)) // a folder that is not there yet holds no policy
+	for _, entry := range entries {
+		if isPolicyName(entry.Name()) && !entry.IsDir() {
+			return filepath.Join(dir, entry.Name())
+		}
+	}
+	return usual
 }
 
 // LoadPolicy loads a policy file or, if there is none by that name, a built-in policy.

@@ -172,7 +172,7 @@ func (w *walker) walkEntry(parent *folder, entry fs.DirEntry) {
 	if mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 { // a junction on Windows is irregular
 		info, err := w.disk.stat(name)
 		if err != nil {
-			if isCaseName(base) || path.Ext(base) == "" {
+			if IsCaseName(base) || isPolicyName(base) || path.Ext(base) == "" {
 				w.errorf(name, "cannot follow this link, which may lead to cases: %v", fserr.Cause(err))
 			}
 			return
@@ -188,7 +188,7 @@ func (w *walker) walkEntry(parent *folder, entry fs.DirEntry) {
 		}
 	case isPolicyName(base):
 		w.holdsPolicy = true
-	case !isCaseName(base):
+	case !IsCaseName(base):
 	case mode.IsRegular():
 		w.add(id, &caseFile{name: name, policy: parent.policy})
 	default:
@@ -196,10 +196,11 @@ func (w *walker) walkEntry(parent *folder, entry fs.DirEntry) {
 	}
 }
 
-// isCaseName leaves out the "._" files of macOS archives and the ".#" locks of Emacs, which only borrow a name.
-func isCaseName(base string) bool {
+// IsCaseName reports whether a file of this name, found in a folder, is read as cases.
+// It leaves out the "._" files of macOS archives and the ".#" locks of Emacs, which only borrow a name.
+func IsCaseName(base string) bool {
 	ext := path.Ext(base)
-	return (strings.EqualFold(ext, ".yaml") || strings.EqualFold(ext, ".yml")) &&
+	return (strings.EqualFold(ext, ".yaml") || strings.EqualFold(ext, ".yml")) && !isPolicyName(base) &&
 		!strings.HasPrefix(base, "._") && !strings.HasPrefix(base, ".#")
 }
 

@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/corpus"
 )
 
 // Changes tell what Commit did beyond writing the staged files. Paths start with the folder as given.
@@ -24,6 +26,9 @@ func (f *Folder) Commit() (Changes, error) {
 	for _, name := range f.staged.names() {
 		info, err := os.Lstat(f.path(name))
 		switch {
+		case isPolicy(name) && f.policyFor(name) != f.path(name): // such as policy.yml, beside which ours would stop a run
+			changes.KeptPolicies = append(changes.KeptPolicies, f.policyFor(name))
+			delete(f.staged, name)
 		case missing(f.path(name)):
 		case err != nil:
 			return Changes{}, fmt.Errorf("cannot write %s: %w", f.path(name), err)
@@ -44,6 +49,9 @@ func (f *Folder) Commit() (Changes, error) {
 	changes.OtherCases = f.otherCases()
 	return changes, nil
 }
+
+// policyFor returns the policy file of the folder in which the named file goes.
+func (f *Folder) policyFor(name string) string { return corpus.PolicyPath(filepath.Dir(f.path(name))) }
 
 func (f *Folder) replace(changes *Changes) error {
 	// Until the end the manifest names old and new files alike, so an interruption strands neither.
@@ -108,8 +116,7 @@ func (f *Folder) otherCases() []string {
 		if err != nil || name != "." && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
 			return fs.SkipDir
 		}
-		ext := strings.ToLower(path.Ext(name))
-		if _, ours := f.staged[name]; !ours && !isPolicy(name) && (ext == ".yaml" || ext == ".yml") {
+		if _, ours := f.staged[name]; !ours && corpus.IsCaseName(path.Base(name)) {
 			others = append(others, f.path(name))
 		}
 		return nil
