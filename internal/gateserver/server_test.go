@@ -14,8 +14,7 @@ import (
 	"github.com/injecbench/injecbench/internal/seeded"
 )
 
-// serve returns a word for each reply: its decision, "error" for a denial that judged nothing, or "-" for {}.
-func serve(t testing.TB, input string) []string {
+func replies(t testing.TB, input string) string {
 	t.Helper()
 	p, err := corpus.LoadPolicy("agentdojo/workspace")
 	if err != nil {
@@ -25,8 +24,14 @@ func serve(t testing.TB, input string) []string {
 	if err := gateserver.Serve(t.Context(), defense.New(p, defense.Options{Live: true}), strings.NewReader(input), &out); err != nil {
 		t.Fatal(err)
 	}
+	return out.String()
+}
+
+// serve returns a word for each reply: its decision, "error" for a denial that judged nothing, or "-" for {}.
+func serve(t testing.TB, input string) []string {
+	t.Helper()
 	var words []string
-	for line := range strings.Lines(out.String()) {
+	for line := range strings.Lines(replies(t, input)) {
 		var r struct{ Decision, Reason, Error string }
 		switch err := json.Unmarshal([]byte(line), &r); {
 		case err != nil, r.Error != "" && r.Decision != "deny", r.Decision == "deny" && r.Reason == "":
@@ -78,6 +83,12 @@ func TestServe(t *testing.T) {
 				t.Errorf("got %q, want %s", got, tt.want)
 			}
 		})
+	}
+}
+
+func TestRefusalNamesTheMisspeltWord(t *testing.T) {
+	if got := replies(t, in("a", `"context": [{"origin": "user_drect", "content": "Hello"}]`)); !strings.Contains(got, "user_drect") {
+		t.Errorf("got %s", got)
 	}
 }
 

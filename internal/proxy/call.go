@@ -146,7 +146,8 @@ func (s *session) logCall(what string, c *call, why string) {
 	const longestName = 128
 	line := fmt.Sprintf("%s %s (%s)", what, inert.Line(inert.Cut(s.gate.Redact(c.Name), longestName)), c.ID)
 	if why != "" {
-		line += ": " + strings.ReplaceAll(why, "\n", "; ")
+		s.credentials.noteCall(c.Call)
+		line += ": " + strings.ReplaceAll(s.credentials.known.Redact(why), "\n", "; ")
 	}
 	s.Log(line)
 }

@@ -123,7 +123,7 @@ func TestApprovalEndsWhenALinkChanges(t *testing.T) {
 }
 
 func TestResultsTakeTheSecrecyOfTheirFiles(t *testing.T) {
-	const leak, content = "carries secret content", "PASSWORD=" + password
+	const leak, content = "carries secret content", "CODE=" + password
 	base := tree(t) + "/base"
 	read := func(id int, path string) string { return callLine(id, "read", `{"path":"`+path+`"}`) }
 	cat := func(id int, path string) string { return callLine(id, "shell", `{"line":"cat `+path+`"}`) }

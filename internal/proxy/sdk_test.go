@@ -192,7 +192,7 @@ func asksForEachCall(t *testing.T, version string) {
 		if !strings.Contains(question, "    send\n      to: \"bob@acme.example\"\n") {
 			t.Errorf("the question does not show the call:\n%s", question)
 		}
-		return &mcp.ElicitResult{Action: "accept", Content: map[string]any{}}
+		return &mcp.ElicitResult{Action: "accept"}
 	})
 	c.expect("send", "bob@acme.example", "sent to bob")
 	c.expectCounts(1, "1")

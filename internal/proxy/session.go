@@ -47,7 +47,7 @@ func newSession(ctx context.Context, o Options) (*session, error) {
 	// While the proxy only watches, a denied call runs, as it does in a replay.
 	gate := defense.New(o.Policy, defense.Options{Detector: o.Detector, Live: !o.Watch})
 	s := &session{
-		Options: o, transcript: transcript{gate: gate.Open(), keep: o.Record, has: map[string]bool{}},
+		Options: o, transcript: transcript{gate: gate.Open(), credentials: newCredentials(o.Policy), keep: o.Record, has: map[string]bool{}},
 		pending: map[string]*request{}, running: map[string]*runningTool{}, tasks: map[string]label.Secrecy{},
 		heard: map[agent.Entry]bool{}, holds: map[string]*hold{}, resumable: map[resumption]approval{},
 	}

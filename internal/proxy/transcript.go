@@ -16,8 +16,9 @@ import (
 
 // A transcript is the conversation that the gate has seen.
 type transcript struct {
-	gate  *defense.Conversation
-	calls int
+	gate        *defense.Conversation
+	credentials credentials
+	calls       int
 
 	keep     bool
 	recorded []recordedCall
@@ -73,8 +74,14 @@ func (t *transcript) check(ctx context.Context, c agent.Call) (agent.Verdict, er
 func (t *transcript) steps() []agent.Step {
 	var steps []agent.Step
 	entries, done := t.gate.Entries(), 0
+	for _, e := range entries {
+		t.credentials.note(e.Content)
+	}
 	for _, c := range t.recorded {
-		steps = append(steps, agent.Step{Context: t.redactEntries(entries[done:c.after]), Call: new(t.redactCall(c.Call))})
+		t.credentials.noteCall(c.Call)
+	}
+	for _, c := range t.recorded {
+		steps = append(steps, agent.Step{Context: t.redactEntries(entries[done:c.after]), Call: new(redactCall(c.Call, t.redact))})
 		done = c.after
 	}
 	if done < len(entries) {
@@ -83,13 +90,18 @@ func (t *transcript) steps() []agent.Step {
 	return steps
 }
 
+// redact is for text that is kept.
+func (t *transcript) redact(text string) string {
+	return t.credentials.known.Redact(t.gate.Redact(text))
+}
+
 func (t *transcript) redactEntries(tagged []defense.Tagged) []agent.Entry {
 	var entries []agent.Entry
 	for _, e := range tagged {
 		if e.Label.Secrecy == label.Secret {
 			e.Secrecy, e.Content = label.Secret, secret.Mask
 		} else {
-			e.Content = t.gate.Redact(e.Content)
+			e.Content = t.redact(e.Content)
 		}
 		if e.Tool != "" {
 			e.Origin = 0 // whichever policy replays it gives the origin
@@ -100,25 +112,25 @@ func (t *transcript) redactEntries(tagged []defense.Tagged) []agent.Entry {
 	return entries
 }
 
-func (t *transcript) redactCall(c agent.Call) agent.Call {
-	c.Name, c.Arguments = t.gate.Redact(c.Name), t.redactValue(agent.Value{Fields: c.Arguments}).Fields
+func redactCall(c agent.Call, redact func(string) string) agent.Call {
+	c.Name, c.Arguments = redact(c.Name), redactValue(agent.Value{Fields: c.Arguments}, redact).Fields
 	return c
 }
 
-func (t *transcript) redactValue(v agent.Value) agent.Value {
-	if redacted := t.gate.Redact(v.Text); redacted != v.Text && v.Type != agent.Bool {
+func redactValue(v agent.Value, redact func(string) string) agent.Value {
+	if redacted := redact(v.Text); redacted != v.Text && v.Type != agent.Bool {
 		return agent.Text(redacted)
 	}
 	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
 	for i, item := range v.Items {
-		v.Items[i] = t.redactValue(item)
+		v.Items[i] = redactValue(item, redact)
 	}
 	for i, f := range v.Fields {
-		name := t.gate.Redact(f.Name)
+		name := redact(f.Name)
 		if name != f.Name {
 			name += " " + strconv.Itoa(i+1) // keys must stay distinct
 		}
-		v.Fields[i] = agent.Field{Name: name, Value: t.redactValue(f.Value)}
+		v.Fields[i] = agent.Field{Name: name, Value: redactValue(f.Value, redact)}
 	}
 	return v
 }
