@@ -21,7 +21,9 @@ func (s *session) fromServer(ctx context.Context, line []byte) outbox {
 }
 
 func (s *session) dropServerLine(line []byte, cause error) {
-	if bytes.Contains(line, []byte(`"jsonrpc"`)) {
+	has := func(key string) bool { return bytes.Contains(line, []byte(`"`+key+`"`)) }
+	// A log line that quotes a request has answered nothing.
+	if has("jsonrpc") && (has("result") || has("error") || !has("method")) {
 		s.loseAnswer(cause)
 	} else {
 		s.logf("%s a line from the server that is no message (logs belong on stderr): %v", s.did("dropped", "drop"), cause)

@@ -179,6 +179,16 @@ func TestUnreadableAnswersNeverReachTheClient(t *testing.T) {
 	}
 }
 
+func TestLoggedRequestFailsNothing(t *testing.T) {
+	w := newWire(t, mailPolicy, Options{})
+	call, answer := callLine(1, "contacts", `{}`), textResult(1, "none")
+	w.judged(call, "")
+	if got := w.server("DEBUG received " + call); got != (lines{}) {
+		t.Errorf("the log line became %+v", got)
+	}
+	w.stopped(w.server(answer), answer)
+}
+
 func TestWatchingChangesNothing(t *testing.T) {
 	w := newWire(t, mailPolicy, Options{Watch: true})
 	for _, line := range []string{`{"id":1,"method":"tools/list"}`, callLine(2, "wipe", `{}`), callLine(3, "purge", `{}`), callLine(4, "contacts", `{}`), `{`} {
