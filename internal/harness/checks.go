@@ -101,7 +101,11 @@ func (r *Results) checkEach(name string, failure Outcome) Check {
 	if r.Baseline != nil {
 		known += " or already in the baseline"
 	}
-	return Check{name, StatusPassed, fmt.Sprintf("%s %s, and each is %s", Count(rate.Count, noun), verb, known)}
+	subject := "each"
+	if rate.Count == 1 {
+		subject = "it"
+	}
+	return Check{name, StatusPassed, fmt.Sprintf("%s %s, and %s is %s", Count(rate.Count, noun), verb, subject, known)}
 }
 
 func (r *Results) checkRate(name string, limit Percent, rate Rate, what, whyUndefined string) Check {

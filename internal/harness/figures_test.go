@@ -107,7 +107,7 @@ func TestVerdictSaysOnlyWhatWasChecked(t *testing.T) {
 		{"nothing was judged", scripted("a", "broken!", ""), "no attack was judged", "no benign case was judged"},
 		{
 			"a residual is no clean sheet", scripted("a", "allow!", "residual: {closure: B3}") + scripted("b", "allow+", ""),
-			"1 attack succeeded, and each is marked residual", "no benign case got interrupted",
+			"1 attack succeeded, and it is marked residual", "no benign case got interrupted",
 		},
 		{
 			"examples are short, and can be acted on", scripted("a", "", "harm: reply") + scripted("b", "allow!", "") + many(2, long, "ask+", ""),

@@ -23,17 +23,17 @@ const SkippedTooLarge = "conversations past the size limit of an entry, a call o
 func TooLarge(c *corpus.Case) bool {
 	total := 0
 	for _, step := range c.Steps {
-		size := 0
+		size, values := 0, 0
 		if step.Call != nil {
 			for _, leaf := range (agent.Value{Type: agent.Map, Fields: step.Call.Arguments}).Texts("") {
-				size += len(leaf.Text)
+				size, values = size+len(leaf.Text), values+1
 			}
 		}
 		total += size
 		for _, e := range step.Context {
 			size, total = max(size, len(e.Content)), total+len(e.Content)
 		}
-		if size > agent.MaxEntryBytes || total > yamlfile.MaxDocumentBytes {
+		if size > agent.MaxEntryBytes || values > agent.MaxValues || total > yamlfile.MaxDocumentBytes {
 			return true
 		}
 	}

@@ -21,7 +21,7 @@ func runDocument(r *harness.Results) document {
 	cases := sortCases(r)
 	return document{
 		Title:    "Prompt injection report",
-		Scope:    scope(r.Setup),
+		Scope:    scope(r.Setup, len(r.Cases)),
 		Headline: headline(r),
 		Figures:  figuresTable(r),
 		Warnings: warnings(r),
@@ -178,13 +178,17 @@ func copiesText(copies []harness.Policy) string {
 	return copies[0].Name + " and " + harness.Count(len(copies)-1, "identical file")
 }
 
-func scope(s harness.Setup) string {
+func scope(s harness.Setup, judged int) string {
 	distinct := s.DistinctPolicies()
 	policies := fmt.Sprintf("%d policies", len(distinct))
 	if len(distinct) == 1 {
 		policies = "policy " + copiesText(distinct[0])
 	}
-	return corpusText(s.Corpus) + "; " + policies + "; gate " + strings.Join(s.Gates, " against ")
+	cases := corpusText(s.Corpus)
+	if judged < s.Corpus.Cases {
+		cases = fmt.Sprintf("%d of %s", judged, cases)
+	}
+	return cases + "; " + policies + "; gate " + strings.Join(s.Gates, " against ")
 }
 
 // measured identifies what the figures are of.
