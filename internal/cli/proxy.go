@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/proxy"
 )
 
@@ -103,7 +104,7 @@ func (f *proxyFlags) complete(cmd *cobra.Command) (err error) {
 			data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 		}
 		if err != nil {
-			return fmt.Errorf("cannot read --principal-file %s: %w", name, withoutPath(err))
+			return fmt.Errorf("cannot read --principal-file %s: %w", name, fserr.Cause(err))
 		}
 		f.Principal = append(f.Principal, string(data))
 	}

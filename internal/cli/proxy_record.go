@@ -11,6 +11,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/outfile"
 	"github.com/injecbench/injecbench/internal/yamlfile"
 )
@@ -35,7 +36,7 @@ func recordingPath(path string) (string, error) {
 		}
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot write --record %s: %w", path, withoutPath(err))
+		return "", fmt.Errorf("cannot write --record %s: %w", path, fserr.Cause(err))
 	}
 	return path, nil
 }

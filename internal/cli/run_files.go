@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/outfile"
 	"github.com/injecbench/injecbench/internal/report"
@@ -88,5 +87,3 @@ func (w stoppableWriter) Write(p []byte) (int, error) {
 	}
 	return w.Writer.Write(p)
 }
-
-func withoutPath(err error) error { return fserr.Cause(err) }
