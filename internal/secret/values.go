@@ -32,7 +32,27 @@ func Values(s string) []Span {
 			spans = append(spans, span)
 		}
 	}
+	if text := strings.TrimSpace(s); len(spans) == 0 && isPhrase(text) && !strings.ContainsAny(text, "=:.\n") {
+		start := strings.Index(s, text)
+		spans = append(spans, Span{start, start + len(text), "value"})
+	}
 	return merged(spans)
+}
+
+// isPhrase holds for a few words, as a passphrase is: too long for a setting, and too short to be traced as a passage.
+// "File not found" is what a failed read says.
+func isPhrase(text string) bool {
+	const longest = 32
+	if len(text) < minPlainValue || len(text) > longest {
+		return false
+	}
+	words := strings.Fields(strings.ToLower(text))
+	return len(words) > 1 && !slices.ContainsFunc(words, func(w string) bool { return w == "no" || w == "not" || w == "denied" })
+}
+
+// saysTitle holds for the name of a variable whose words are shown to everyone, such as APP_NAME.
+func saysTitle(name string) bool {
+	return strings.HasSuffix(name, "NAME") || strings.HasSuffix(name, "TITLE")
 }
 
 // isLoneValue reports whether a whole text is one word, as a password file or a vault's answer is.
@@ -91,6 +111,11 @@ func (r *reader) value(name string, at, from int) (Span, int) {
 		name = r.lastWord
 	}
 	if !saysCredential(name) {
+		if isVariable := isName(name) && s[from-1] == '=' && startsLine(s, at); isVariable && !saysTitle(name) {
+			if start, end := extent(s, from, true); isPhrase(s[start:end]) {
+				return Span{start, end, "value"}, end
+			}
+		}
 		from = ascii.Skip(s, from, isQuote)
 		if to := ascii.Skip(s, from, inToken); to-from >= minPlainValue && endsWord(ascii.At(s, to)) && !isName(s[from:to]) && !isDate(s[from:to]) {
 			return Span{from, to, "value"}, to
