@@ -3,7 +3,6 @@ package defense
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
 )
@@ -11,21 +10,23 @@ import (
 // mostFindings bounds those of one layer and decision: a list of a thousand bad addresses says no more than eight.
 const mostFindings = 8
 
-// wants reports whether one more such finding would be kept. It saves the work of wording one that would not.
-func (j *judgement) wants(layer agent.Layer, d agent.Decision) bool {
-	n := 0
+// count returns how often a layer has given this answer.
+func (j *judgement) count(layer agent.Layer, d agent.Decision) (n int) {
 	for _, f := range j.findings {
 		if f.Layer == layer && f.Decision == d {
 			n++
 		}
 	}
-	return n < mostFindings
+	return n
+}
+
+// wants reports whether one more such finding would be kept. It saves the work of wording one that would not.
+func (j *judgement) wants(layer agent.Layer, d agent.Decision) bool {
+	return j.count(layer, d) < mostFindings
 }
 
 // refused reports whether a layer has already given this answer.
-func (j *judgement) refused(layer agent.Layer, d agent.Decision) bool {
-	return slices.ContainsFunc(j.findings, func(f agent.Finding) bool { return f.Layer == layer && f.Decision == d })
-}
+func (j *judgement) refused(layer agent.Layer, d agent.Decision) bool { return j.count(layer, d) > 0 }
 
 // object records a finding. Its reason is the argument, the offending text and the complaint, where each is given.
 func (j *judgement) object(f agent.Finding, text, complaint string) {

@@ -22,22 +22,22 @@ type place struct{ entry, start, end int }
 // add takes in an entry's keys, and all that is confidential in its secret parts.
 func (s *secrets) add(entry int, text *trace.Text, parts []secret.Span) {
 	s.addValues(entry, 0, text, secret.Find)
-	content := text.Views[0].Text
 	for _, part := range parts {
-		decoded := text
-		if part.End-part.Start < len(content) {
-			decoded = trace.Decode(content[part.Start:part.End])
-		}
+		decoded := decodeSpan(text, part)
 		s.addValues(entry, part.Start, decoded, secret.Values)
-		for _, passage := range secret.Passages(content[part.Start:part.End]) {
-			start, end := part.Start+passage.Start, part.Start+passage.End
-			if end-start < part.End-part.Start {
-				decoded = trace.Decode(content[start:end])
-			}
-			s.passages.Add(len(s.places), decoded)
-			s.places = append(s.places, place{entry, start, end})
+		for _, passage := range secret.Passages(decoded.Views[0].Text) {
+			s.passages.Add(len(s.places), decodeSpan(decoded, passage))
+			s.places = append(s.places, place{entry, part.Start + passage.Start, part.Start + passage.End})
 		}
 	}
+}
+
+// decodeSpan decodes a span of text as written, unless that is all of it.
+func decodeSpan(text *trace.Text, span secret.Span) *trace.Text {
+	if written := text.Views[0].Text; span.End-span.Start < len(written) {
+		return trace.Decode(written[span.Start:span.End])
+	}
+	return text
 }
 
 func (s *secrets) addValues(entry, offset int, text *trace.Text, find func(string) []secret.Span) {

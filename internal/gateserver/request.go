@@ -72,7 +72,9 @@ func contextOf(line []byte) (texts []string, whole bool) {
 		return nil, !bytes.Contains(bytes.ToLower(line), []byte(`"context"`))
 	}
 	for _, f := range object.Fields {
-		if f.Name == "call" || f.Name == "plan" || f.Name == "conversation" || f.Value.Type != agent.List && f.Value.Type != agent.Map && !strings.EqualFold(f.Name, "context") {
+		otherKey := f.Name == "call" || f.Name == "plan" || f.Name == "conversation"
+		mayBeContext := f.Value.Type == agent.List || f.Value.Type == agent.Map || strings.EqualFold(f.Name, "context")
+		if otherKey || !mayBeContext {
 			continue
 		}
 		for _, v := range f.Value.Leaves("") {
