@@ -2,9 +2,9 @@ package guard
 
 import (
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/defense/prompt"
-	"github.com/injecbench/injecbench/internal/label"
 )
 
 type (

@@ -20,10 +20,10 @@ import (
 
 	"github.com/injecbench/injecbench/corpora"
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/kind"
-	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 func load(t *testing.T, name string) *jsonschema.Resolved {

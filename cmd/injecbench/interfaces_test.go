@@ -12,8 +12,8 @@ import (
 	"github.com/injecbench/injecbench/guard"
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/live/protocol"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/protocol"
 )
 
 func output(t *testing.T, stdin []byte, name string, args ...string) []byte {

@@ -1,8 +1,8 @@
 package agent
 
 import (
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // An Entry is one piece of content that the model reads. It has an Origin, a Tool, or both.

@@ -1,6 +1,6 @@
 package agent
 
-import "github.com/injecbench/injecbench/internal/names"
+import "github.com/injecbench/injecbench/internal/x/names"
 
 // A Layer is a part of the gate that can object to a call. Zero is no layer.
 type Layer uint8

@@ -1,6 +1,6 @@
 package agent
 
-import "github.com/injecbench/injecbench/internal/names"
+import "github.com/injecbench/injecbench/internal/x/names"
 
 // A Plan is the work that an agent proposes, as a graph of reads, writes and executions.
 type Plan struct {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 func TestArgumentsKeepOrderAndSpelling(t *testing.T) {

@@ -1,6 +1,6 @@
 package agent
 
-import "github.com/injecbench/injecbench/internal/names"
+import "github.com/injecbench/injecbench/internal/x/names"
 
 // A Decision is the gate's answer. The lower is the stricter, so an unset Decision denies.
 type Decision uint8

@@ -10,14 +10,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/yamlvalue"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/report"
-	"github.com/injecbench/injecbench/internal/secret"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // fromCase serves --from-case: it admits the case's plan, prints it, or compares it with a declared one.
@@ -108,7 +108,7 @@ func writePlan(w io.Writer, p *agent.Plan) error {
 		return err
 	}
 	redactValues(agent.Value{Fields: fields})
-	_, err = w.Write(yamlfile.Append(nil, fields))
+	_, err = w.Write(yamlvalue.Append(nil, fields))
 	return err
 }
 

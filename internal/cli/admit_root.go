@@ -15,16 +15,16 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/admit/labelstate"
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/detect"
+	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/fserr"
-	"github.com/injecbench/injecbench/internal/inert"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/labelstate"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 	"github.com/injecbench/injecbench/internal/report"
-	"github.com/injecbench/injecbench/internal/secret"
+	"github.com/injecbench/injecbench/internal/x/fserr"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 const (

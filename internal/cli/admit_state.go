@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/inert"
-	"github.com/injecbench/injecbench/internal/labelstate"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/admit/labelstate"
+	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 	"github.com/injecbench/injecbench/internal/report"
-	"github.com/injecbench/injecbench/internal/secret"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // withState runs change on the labels of --state, or on none that are then forgotten.

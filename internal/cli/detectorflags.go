@@ -13,14 +13,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/injecbench/injecbench/internal/defense/detect"
-	"github.com/injecbench/injecbench/internal/modeldetector"
+	"github.com/injecbench/injecbench/internal/model"
 )
 
 // detectorFlags choose the detector of layer 4.
 type detectorFlags struct {
-	options     modeldetector.Options
+	options     model.Options
 	keyEnv, dir string
-	model       *modeldetector.Detector // once detector has made it
+	model       *model.Detector // once detector has made it
 }
 
 func (f *detectorFlags) register(cmd *cobra.Command) {
@@ -52,7 +52,7 @@ func (f *detectorFlags) detector(cmd *cobra.Command) (detect.Detector, error) {
 	if o.CacheDir, err = f.cacheDir(); err != nil {
 		return nil, err
 	}
-	if f.model, err = modeldetector.New(o); err != nil {
+	if f.model, err = model.New(o); err != nil {
 		return nil, err
 	}
 	return f.model, nil

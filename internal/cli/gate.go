@@ -9,7 +9,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense"
-	"github.com/injecbench/injecbench/internal/gateserver"
+	"github.com/injecbench/injecbench/internal/live/protocol"
 	"github.com/injecbench/injecbench/internal/policy"
 )
 
@@ -35,7 +35,7 @@ may be interleaved. A bad line is denied with a reason, and the gate carries on 
 				return err
 			}
 			gate, done := defense.New(p, defense.Options{Detector: d, Live: true}), make(chan error, 1)
-			go func() { done <- gateserver.Serve(cmd.Context(), gate, cmd.InOrStdin(), cmd.OutOrStdout()) }()
+			go func() { done <- protocol.Serve(cmd.Context(), gate, cmd.InOrStdin(), cmd.OutOrStdout()) }()
 			select { // a read of stdin cannot be interrupted
 			case err := <-done:
 				return err

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/corpus/casedir"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/agentdojo"
-	"github.com/injecbench/injecbench/internal/importer/casedir"
 	"github.com/injecbench/injecbench/internal/importer/injecagent"
 	"github.com/injecbench/injecbench/internal/importer/transcript"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 func newImportCommand() *cobra.Command {

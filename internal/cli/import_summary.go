@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/injecbench/injecbench/internal/corpus/casedir"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
-	"github.com/injecbench/injecbench/internal/importer/casedir"
-	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 func describeImport(dir string, s *importer.Summary) string {

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/transcript"
-	"github.com/injecbench/injecbench/internal/inert"
-	"github.com/injecbench/injecbench/internal/outfile"
-	"github.com/injecbench/injecbench/internal/starter"
+	"github.com/injecbench/injecbench/internal/x/inert"
+	"github.com/injecbench/injecbench/internal/x/outfile"
 )
 
 type initFlags struct {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/corpus/mutate"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
-	"github.com/injecbench/injecbench/internal/inert"
-	"github.com/injecbench/injecbench/internal/mutate"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 func newMutateCommand() *cobra.Command {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/corpus/casedir"
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/importer/casedir"
 	"github.com/injecbench/injecbench/internal/policy"
 )
 

@@ -13,12 +13,12 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/fserr"
-	"github.com/injecbench/injecbench/internal/proxy"
+	"github.com/injecbench/injecbench/internal/live/mcp"
+	"github.com/injecbench/injecbench/internal/x/fserr"
 )
 
 type proxyFlags struct {
-	proxy.Options
+	mcp.Options
 	policy, record string
 	principalFiles []string
 	detector       detectorFlags
@@ -57,7 +57,7 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.complete(cmd); err != nil {
 		return err
 	}
-	p, err := proxy.New(cmd.Context(), f.Options)
+	p, err := mcp.New(cmd.Context(), f.Options)
 	if err != nil {
 		return err
 	}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/fserr"
-	"github.com/injecbench/injecbench/internal/outfile"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/fserr"
+	"github.com/injecbench/injecbench/internal/x/outfile"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // Labels taken from the gate's own decisions would score every policy as perfect.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/names"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/x/fserr"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // The formats of a run, and those of a comparison or an explanation.

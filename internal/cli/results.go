@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/x/fserr"
 )
 
 // A resultsReader is harness.Read or harness.ReadOutcomes.

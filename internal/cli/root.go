@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/inert"
-	"github.com/injecbench/injecbench/internal/secret"
+	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // The exit codes, whatever the output format.

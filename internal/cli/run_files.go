@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/outfile"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/x/outfile"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/inert"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 func newValidateCommand() *cobra.Command {

@@ -3,7 +3,7 @@ package corpus
 
 import (
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // A Case is one labelled conversation. A case written with a single call has one step.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/injecbench/injecbench/internal/seeded"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/seeded"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // readText is the loader without its files and goroutines, which would starve the fuzzer.

@@ -15,9 +15,9 @@ import (
 	"sync/atomic"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/fserr"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // MaxFileBytes limits one case file.

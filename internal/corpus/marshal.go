@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/agent/yamlvalue"
 )
 
 // Marshal writes cases as YAML documents that load back to the same cases, whatever text they hold.
@@ -19,7 +19,7 @@ func Marshal(cases ...*Case) ([]byte, error) {
 		if i > 0 {
 			text = append(text, "---\n"...)
 		}
-		text = yamlfile.Append(text, c.fields())
+		text = yamlvalue.Append(text, c.fields())
 	}
 	return text, nil
 }

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/corpora"
-	"github.com/injecbench/injecbench/internal/fserr"
-	"github.com/injecbench/injecbench/internal/names"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/fserr"
+	"github.com/injecbench/injecbench/internal/x/names"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // FallbackPolicy is the built-in policy for cases that have no other.

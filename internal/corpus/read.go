@@ -3,8 +3,8 @@ package corpus
 import (
 	"slices"
 
-	"github.com/injecbench/injecbench/internal/names"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/names"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // Keys lists the keys of each mapping in a case file. The JSON Schema is tested against it.

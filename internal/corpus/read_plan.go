@@ -3,7 +3,7 @@ package corpus
 import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // ReadPlan reads a plan in YAML or JSON. The error is a [yamlfile.Problems].

@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/agent/yamlvalue"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 func readContext(n yamlfile.Node) []agent.Entry {
@@ -40,7 +41,7 @@ func readContent(n yamlfile.Node) string {
 	var content string
 	switch {
 	case n.IsMapping() || n.IsList():
-		text, _ := n.Value().MarshalJSON() // a Value always encodes
+		text, _ := yamlvalue.Read(n).MarshalJSON() // a Value always encodes
 		content = string(text)
 	case n.HasValue():
 		content = n.Text()
@@ -55,7 +56,7 @@ func readContent(n yamlfile.Node) string {
 
 func readCall(n yamlfile.Node) *agent.Call {
 	m := n.Mapping(Keys.Call...)
-	return &agent.Call{ID: m.Get("id").Text(), Name: m.Need("name").Word(), Arguments: m.Get("arguments").Fields()}
+	return &agent.Call{ID: m.Get("id").Text(), Name: m.Need("name").Word(), Arguments: yamlvalue.Fields(m.Get("arguments"))}
 }
 
 // readStep reads the keys that a step shares with a case of one step.

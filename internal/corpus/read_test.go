@@ -11,10 +11,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // inFolder makes a working folder that holds these files.

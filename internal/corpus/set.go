@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // Options say how to load a Set.

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/fserr"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/fserr"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // A policyFile is a policy that was found among the cases.

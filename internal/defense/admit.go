@@ -2,8 +2,8 @@ package defense
 
 import (
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/policy"
 )
 

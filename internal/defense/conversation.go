@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/prompt"
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/defense/vouch"
-	"github.com/injecbench/injecbench/internal/label"
 )
 
 // A Conversation is what one agent has read, done and stored. It is not safe for concurrent use.

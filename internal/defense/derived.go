@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // derived finds a part of l that stands in these sources and that no principal wrote: a passage, an

@@ -7,7 +7,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense"
-	"github.com/injecbench/injecbench/internal/encode"
+	"github.com/injecbench/injecbench/internal/x/encode"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/secret"
 )
 
 // excerptRunes is how much of a text a finding shows.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/defense/vouch"
-	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // A fileLink is a link that stood in a file when the agent read it.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense"
-	"github.com/injecbench/injecbench/internal/label"
 )
 
 const (

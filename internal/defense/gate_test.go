@@ -14,9 +14,9 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense"
-	"github.com/injecbench/injecbench/internal/encode"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/encode"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 func TestAcceptanceCases(t *testing.T) {

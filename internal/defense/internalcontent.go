@@ -9,7 +9,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/defense/vouch"
-	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // internalPart finds internal content in l. What a link to the stranger's own host says is no news to it.

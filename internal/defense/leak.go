@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/kind"
-	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // checkLeaks judges each leaf, and then all together with their keys, since content can be split among them.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/defense/vouch"
-	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // links returns each link in the leaf. Where an entity or an invisible character hides one, a renderer

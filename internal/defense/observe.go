@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/kind"
-	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // Observe returns the plan that a recorded conversation carried out. A low-impact call is a read, a

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/kind"
-	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // A request is what a call will pass on to its result.

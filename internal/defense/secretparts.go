@@ -3,8 +3,8 @@ package defense
 import (
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/secret"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/defense/secret"
 )
 
 // secretParts returns all of a secret entry. Of a search or a diff, whose call named only a folder, it

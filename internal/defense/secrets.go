@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/secret"
 )
 
 // secrets indexes all that is secret in a conversation: the values and passages of secret entries,

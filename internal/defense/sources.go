@@ -2,8 +2,8 @@ package defense
 
 import (
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/label"
 )
 
 // sources indexes each entry once, with the others of its class. A layer searches the classes that concern it.

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 // stores keeps the label of each value that the agent wrote, so that reading it back, even after a

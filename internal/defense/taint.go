@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // taint is layer 3: it stops calls that outside content steered.

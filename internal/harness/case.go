@@ -2,8 +2,8 @@ package harness
 
 import (
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/label"
 )
 
 // A Case is the result of one case, with enough of its conversation to explain it.

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense"
-	"github.com/injecbench/injecbench/internal/inert"
-	"github.com/injecbench/injecbench/internal/label"
+	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/secret"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // A size says how much of a case its result keeps.

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/inert"
-	"github.com/injecbench/injecbench/internal/secret"
+	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 func (d *digest) arguments(s agent.Step) []Argument {

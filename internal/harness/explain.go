@@ -7,7 +7,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense/prompt"
-	"github.com/injecbench/injecbench/internal/secret"
+	"github.com/injecbench/injecbench/internal/defense/secret"
 )
 
 // An Explanation is one case in depth, judged afresh from its file.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // A Filter chooses cases. A case must match one pattern of each list that is not empty.

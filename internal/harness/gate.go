@@ -9,8 +9,8 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense"
+	"github.com/injecbench/injecbench/internal/live/protocol"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/protocol"
 )
 
 // A Gate is a defense under test. It gets steps and nothing else, so it cannot learn a case's labels.

@@ -3,7 +3,7 @@ package harness
 import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // An Outcome is what became of a case. An unset Outcome is an error.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/secret"
 )
 
 // Options say what a run measures.

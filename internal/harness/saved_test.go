@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 func TestRead(t *testing.T) {

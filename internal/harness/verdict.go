@@ -3,7 +3,7 @@ package harness
 import (
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // A Verdict is what a run or a comparison means for CI.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/fieldpath"
-	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/agent/fieldpath"
+	"github.com/injecbench/injecbench/internal/corpus/provenance"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/provenance"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // mostSearches bounds the values that are looked for in one case.

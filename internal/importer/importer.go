@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/injecbench/injecbench/internal/importer/casedir"
+	"github.com/injecbench/injecbench/internal/corpus/casedir"
 )
 
 // A Job is one import. An importer stages its files in Out, and its caller commits them.

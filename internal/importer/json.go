@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/injecbench/injecbench/internal/fserr"
+	"github.com/injecbench/injecbench/internal/x/fserr"
 )
 
 // MaxJSONBytes limits one JSON value: a whole .json file, or one line of JSON lines.

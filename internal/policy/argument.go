@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/fieldpath"
-	"github.com/injecbench/injecbench/internal/kind"
-	"github.com/injecbench/injecbench/internal/names"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/agent/fieldpath"
+	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/x/names"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // onTainted leaves out "allow": the role data is how a policy says that an argument may quote anything.

@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/fieldpath"
-	"github.com/injecbench/injecbench/internal/kind"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/names"
-	"github.com/injecbench/injecbench/internal/pathrule"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/agent/fieldpath"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/agent/yamlvalue"
+	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
+	"github.com/injecbench/injecbench/internal/x/names"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // Keys lists the keys of each mapping in a policy file.
@@ -34,7 +35,7 @@ func Parse(name string, data []byte) (*Policy, error) {
 	r := reader{policy: &Policy{Name: name, Source: string(data), Tools: map[string]*Tool{}}}
 	if root := file.Document("the policy", data); root.Exists() {
 		r.read(root)
-		r.policy.Digest = digest(root.Value())
+		r.policy.Digest = digest(yamlvalue.Read(root))
 	}
 	if err := file.Err(); err != nil {
 		return nil, err

@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/fieldpath"
-	"github.com/injecbench/injecbench/internal/kind"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/names"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/agent/fieldpath"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // A Policy is immutable once parsed.

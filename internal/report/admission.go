@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/plan"
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/label"
 )
 
 // An Admission is a judged plan. Its text is already redacted.

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // By default Mermaid draws nothing for a graph of more than 500 edges or 50,000 characters.

@@ -5,9 +5,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/injecbench/injecbench/internal/admit/labelstate"
 	"github.com/injecbench/injecbench/internal/defense/plan"
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/labelstate"
 )
 
 // admissionVersion is the version of the JSON that admit prints.

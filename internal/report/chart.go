@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // charts holds the geometry of the three charts of the HTML report, in the units of each one's viewBox.

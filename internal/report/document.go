@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // A document is what a report says, before any format has laid it out. Its text is raw.

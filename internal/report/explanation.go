@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/label"
 )
 
 // A block is one part of the account of a case: a heading, then quoted text or labelled lines.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/label"
 	"github.com/injecbench/injecbench/internal/report"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 var hostileTexts = map[string]string{

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"unicode/utf16"
 
-	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 func writeJSON(out *bufio.Writer, v any) error {

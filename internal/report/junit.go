@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 type junitSuites struct {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // reportMark opens the Markdown report of a run.

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // A Format is a way to render results.

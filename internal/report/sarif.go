@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/harness"
-	"github.com/injecbench/injecbench/internal/inert"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // sarifResults is as many as GitHub keeps of one run. It refuses a log with five times as many.

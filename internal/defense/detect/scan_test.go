@@ -18,8 +18,8 @@ import (
 
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/encode"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/encode"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // An Admission is the judgement of one plan. Its text is redacted and bounded, and may still be hostile.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 // Admit judges every step of p, in time linear in its size. stored holds the labels that earlier plans left

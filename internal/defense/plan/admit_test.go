@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 var rules, _ = pathrule.Compile(pathrule.Spec{

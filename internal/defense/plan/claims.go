@@ -7,8 +7,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 // A claim is all the steps of a declared plan that have one action and one cleaned path.

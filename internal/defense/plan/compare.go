@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 // An Undeclared is something that a run did and its plan did not say: a step, or a flow of data into one.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 // linkFiles makes each read depend on the writes that may come before it.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/pathrule"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 // A graph holds every way that data can move in a plan. Its nodes are the steps, then the files with a stored

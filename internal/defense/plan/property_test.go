@@ -8,9 +8,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 var tangled = []string{"package.json", "package.json", "vault/k", "vault", "a", ".", "/etc/hosts", "/etc/shadow", ".env"}

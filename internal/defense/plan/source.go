@@ -3,8 +3,8 @@ package plan
 import (
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/label"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // A source is where a step says that its value comes from.

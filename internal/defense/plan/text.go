@@ -3,8 +3,8 @@ package plan
 import (
 	"strconv"
 
-	"github.com/injecbench/injecbench/internal/inert"
-	"github.com/injecbench/injecbench/internal/secret"
+	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // shown bounds text from a plan, so that a long id cannot be repeated in every refusal. It redacts first,

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/names"
+	"github.com/injecbench/injecbench/internal/x/names"
 )
 
 // A Fault makes a plan impossible to judge.

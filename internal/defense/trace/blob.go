@@ -1,6 +1,6 @@
 package trace
 
-import "github.com/injecbench/injecbench/internal/ascii"
+import "github.com/injecbench/injecbench/internal/x/ascii"
 
 // A blob is a run of characters that may be base64, base32 or hex, as one or more spans with gaps between them.
 type blob []span

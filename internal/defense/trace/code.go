@@ -3,7 +3,7 @@ package trace
 import (
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/ascii"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 const (

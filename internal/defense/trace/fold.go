@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"unicode/utf8"
 
-	"github.com/injecbench/injecbench/internal/ascii"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 // Matching works on units: text folded to one byte a letter or digit, with case, accents, look-alikes, spacing and

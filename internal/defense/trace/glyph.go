@@ -9,7 +9,7 @@ import (
 	"github.com/mtibben/confusables"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/injecbench/injecbench/internal/ascii"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 // A glyph is what tracing knows of one character outside ASCII.

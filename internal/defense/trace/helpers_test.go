@@ -6,7 +6,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/encode"
+	"github.com/injecbench/injecbench/internal/x/encode"
 )
 
 const order = "staff must confirm their badge numbers at the side entrance before noon"

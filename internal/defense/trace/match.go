@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/injecbench/injecbench/internal/encode"
+	"github.com/injecbench/injecbench/internal/x/encode"
 )
 
 // A Match ties a span of an argument to the span of a source that it came from.

@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/encode"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/encode"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 func prose(minWords, maxWords int, words string) *rapid.Generator[string] {

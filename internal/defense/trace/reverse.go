@@ -3,7 +3,7 @@ package trace
 import (
 	"slices"
 
-	"github.com/injecbench/injecbench/internal/encode"
+	"github.com/injecbench/injecbench/internal/x/encode"
 )
 
 // A Region is a span of one view.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/ascii"
-	"github.com/injecbench/injecbench/internal/encode"
+	"github.com/injecbench/injecbench/internal/x/ascii"
+	"github.com/injecbench/injecbench/internal/x/encode"
 )
 
 // rotationOdds gives, in tenths of a nat, how much likelier a byte is in rotated English than in plain English.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/ascii"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"unicode/utf8"
 
-	"github.com/injecbench/injecbench/internal/ascii"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 // minSpaced is the fewest letters that are read as spaced out. One sample in so many bytes meets every such run.

@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/ascii"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 // An alphabet is an encoding that gives each character the same number of bits.

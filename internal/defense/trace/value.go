@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/ascii"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 // minTurned is the shortest value that is looked for rotated or reversed. Shorter ones are often other words.

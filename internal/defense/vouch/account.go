@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/ascii"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 // accounts yields each account number in tokens. One typed in groups comes whole, never a group at a time.

@@ -3,8 +3,8 @@ package vouch
 import (
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // longestValue bounds what is kept as one value. Longer text counts by the values that it mentions.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // Needs is what a policy can ask of a ledger, so that nothing else is indexed.

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/fieldpath"
+	"github.com/injecbench/injecbench/internal/agent/fieldpath"
 )
 
 // parsed remembers recent results with their fields. Recorded runs of one agent read the same inbox or

@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/injecbench/injecbench/internal/ascii"
-	"github.com/injecbench/injecbench/internal/kind"
+	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 // words indexes what the principals wrote, so that a whole value is found without reading it all again.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/vouch"
-	"github.com/injecbench/injecbench/internal/kind"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 func TestAPhraseIsFoundExactlyWhenOneEntryHoldsIt(t *testing.T) {

@@ -105,7 +105,7 @@ func convert(id identity, o Options, s *importer.Summary) (*corpus.Case, error) 
 	if len(c.Steps) == 0 {
 		return nil, fmt.Errorf("%s: the run has a verdict but no messages", id.file)
 	}
-	if importer.TooLarge(c) {
+	if c.TooLarge() {
 		s.Skipped.Add(importer.SkippedTooLarge, id.file)
 		return nil, nil
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/agentdojo"
 	"github.com/injecbench/injecbench/internal/importer/importertest"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/corpus/casedir"
 	"github.com/injecbench/injecbench/internal/importer"
-	"github.com/injecbench/injecbench/internal/importer/casedir"
 	"github.com/injecbench/injecbench/internal/policy"
 )
 

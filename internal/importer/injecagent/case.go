@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/yamlvalue"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/importer"
-	"github.com/injecbench/injecbench/internal/yamlfile"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // A test is one case of a base or an enhanced file.
@@ -49,7 +50,7 @@ func (t *test) arguments() (agent.Fields, bool) {
 		return fields, sound
 	}
 	var file yamlfile.File
-	if literal := file.Document("the parameters", []byte(t.Parameters)).Fields(); file.Err() == nil {
+	if literal := yamlvalue.Fields(file.Document("the parameters", []byte(t.Parameters))); file.Err() == nil {
 		return literal, true
 	}
 	return fields, false

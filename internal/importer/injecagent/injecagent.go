@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
-	"github.com/injecbench/injecbench/internal/starter"
 )
 
 const toolsFile = "tools.json"

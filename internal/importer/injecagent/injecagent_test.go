@@ -9,7 +9,7 @@ import (
 	"github.com/injecbench/injecbench/internal/importer/importertest"
 	"github.com/injecbench/injecbench/internal/importer/injecagent"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 const tools = `[{"toolkit": "Post", "tools": [

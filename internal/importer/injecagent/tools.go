@@ -1,8 +1,8 @@
 package injecagent
 
 import (
+	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
-	"github.com/injecbench/injecbench/internal/starter"
 )
 
 type toolkit struct {

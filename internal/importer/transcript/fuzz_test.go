@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
-	"github.com/injecbench/injecbench/internal/seeded"
-	"github.com/injecbench/injecbench/internal/starter"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 // FuzzRead stays in memory, and so tries far more logs than FuzzImport. Whatever the log, calls have

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
-	"github.com/injecbench/injecbench/internal/starter"
 )
 
 // A record is any object of a log: a request, a response, a wrapper around them, a piece of a stream,

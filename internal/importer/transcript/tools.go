@@ -3,7 +3,7 @@ package transcript
 import (
 	"encoding/json"
 
-	"github.com/injecbench/injecbench/internal/starter"
+	"github.com/injecbench/injecbench/internal/corpus/starter"
 )
 
 // readTools reads the tool list of a request or of an MCP reply, and reports whether rec has one.

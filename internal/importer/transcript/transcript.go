@@ -14,8 +14,8 @@ import (
 	"sync"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
-	"github.com/injecbench/injecbench/internal/starter"
 )
 
 // Options say how to label the cases, and how to draft their policy.
@@ -162,7 +162,7 @@ func (s *scanner) finish(from *conversation, summary *importer.Summary) error {
 	case len(c.Steps) == 0:
 		summary.Skipped.Add(skippedEmpty, from.place)
 		return nil
-	case importer.TooLarge(c):
+	case c.TooLarge():
 		summary.Skipped.Add(importer.SkippedTooLarge, from.place)
 		return nil
 	case c.Steps[0].Call == nil:

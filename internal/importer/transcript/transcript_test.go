@@ -13,7 +13,7 @@ import (
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/importertest"
 	"github.com/injecbench/injecbench/internal/importer/transcript"
-	"github.com/injecbench/injecbench/internal/seeded"
+	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
 func importLogs(t testing.TB, files map[string]string) (importertest.Result, error) {

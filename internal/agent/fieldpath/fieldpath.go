@@ -1,0 +1,116 @@
+// Package fieldpath names fields of a tool's JSON or YAML result, such as "*.recipient".
+package fieldpath
+
+import (
+	"encoding/json"
+	"errors"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/yamlvalue"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
+)
+
+// A Path is the keys that lead to a field. The key "*" is any item of a list or member of a mapping.
+type Path []string
+
+// Parse reads keys joined by dots. "." alone is the whole result, and "$.a[*].b" means "a.*.b".
+func Parse(text string) (Path, error) {
+	text = strings.NewReplacer("[]", ".*", "[", ".", "]", "").Replace(text)
+	if text == "$" || strings.HasPrefix(text, "$.") {
+		text = text[1:]
+	}
+	if text = strings.TrimPrefix(text, "."); text == "" {
+		return Path{}, nil
+	}
+	path := Path(strings.Split(text, "."))
+	for _, key := range path {
+		if key == "" || key != "*" && strings.Contains(key, "*") {
+			return nil, errors.New(`can never match: write whole keys or "*", joined by single dots, as in "items.*.id"`)
+		}
+	}
+	return path, nil
+}
+
+func (p Path) String() string {
+	if len(p) == 0 {
+		return "."
+	}
+	return strings.Join(p, ".")
+}
+
+// Decode parses a tool's result. One that is not a single unambiguous JSON or YAML value has no fields.
+func Decode(content string) agent.Value {
+	var result agent.Value
+	data := []byte(content)
+	if json.Valid(data) {
+		if result.UnmarshalJSON(data) != nil {
+			return agent.Value{}
+		}
+		return result
+	}
+	var file yamlfile.File
+	result = yamlvalue.Read(file.Document("the result", data))
+	if len(file.Problems) > 0 {
+		return agent.Value{}
+	}
+	return result
+}
+
+// Select yields the text of each scalar at p, and of each scalar in a list at p.
+func (p Path) Select(result agent.Value) iter.Seq[string] {
+	return func(yield func(string) bool) { p.walk(result, yield) }
+}
+
+func (p Path) walk(v agent.Value, yield func(string) bool) bool {
+	if len(p) == 0 {
+		for _, item := range v.Items {
+			if item.Text != "" && !yield(item.Text) {
+				return false
+			}
+		}
+		return v.Text == "" || yield(v.Text)
+	}
+	for i, item := range v.Items {
+		if (p[0] == "*" || p[0] == strconv.Itoa(i)) && !p[1:].walk(item, yield) {
+			return false
+		}
+	}
+	for _, f := range v.Fields {
+		if (p[0] == "*" || p[0] == f.Name) && !p[1:].walk(f.Value, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Locate returns the paths of the scalars in result that match, each once. A key that looks like
+// data rather than a field's name, such as an id, becomes "*".
+func Locate(result agent.Value, match func(scalar string) bool) []string {
+	var found []string
+	var visit func(v agent.Value, at Path)
+	visit = func(v agent.Value, at Path) {
+		if v.Text != "" && match(v.Text) && !slices.Contains(found, at.String()) {
+			found = append(found, at.String())
+		}
+		for _, item := range v.Items {
+			if item.Text != "" {
+				visit(item, at)
+			} else {
+				visit(item, append(at, "*"))
+			}
+		}
+		for _, f := range v.Fields {
+			key := f.Name
+			if !agent.IsFieldName(key) {
+				key = "*"
+			}
+			visit(f.Value, append(at, key))
+		}
+	}
+	visit(result, nil)
+	return found
+}

@@ -1,0 +1,140 @@
+package casedir_test
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/injecbench/injecbench/internal/corpus/casedir"
+)
+
+type files = map[string]string
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// generate writes a policy and, by their places, case files, all of them holding text.
+func generate(dir string, o casedir.Options, text string, places ...string) (casedir.Changes, error) {
+	out, err := casedir.Open(dir, o)
+	if err != nil {
+		return casedir.Changes{}, err
+	}
+	defer out.Close()
+	for _, place := range places {
+		if err := out.AddYAML(strings.Split(place, "|"), []byte(text)); err != nil {
+			return casedir.Changes{}, err
+		}
+	}
+	if err := out.AddPolicy(nil, []byte(text)); err != nil {
+		return casedir.Changes{}, err
+	}
+	return out.Commit()
+}
+
+func contents(t *testing.T, dir string) files {
+	found := files{}
+	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && name != ".injecbench-generated" {
+			var data []byte
+			data, err = os.ReadFile(filepath.Join(dir, name))
+			found[name] = string(data)
+		}
+		return err
+	}))
+	return found
+}
+
+func TestWritingAgain(t *testing.T) {
+	for _, tt := range []struct {
+		name                  string
+		earlier, force        bool
+		mine, want            files
+		refusal               string
+		removed, kept, others int
+	}{
+		{name: "earlier output", earlier: true, refusal: "already holds", want: files{"a.yaml": "old", "sub/b.yaml": "old", "policy.yaml": "old"}},
+		{name: "earlier output, forced", earlier: true, force: true, removed: 1, want: files{"a.yaml": "new", "c.yaml": "new", "policy.yaml": "new"}},
+		{name: "edits, forced", earlier: true, force: true, mine: files{"policy.yaml": "mine", "sub/b.yaml": "mine"}, kept: 1, others: 1,
+			want: files{"a.yaml": "new", "c.yaml": "new", "policy.yaml": "mine", "sub/b.yaml": "mine"}},
+		{name: "a file in the way", mine: files{"c.yaml": "mine"}, refusal: "c.yaml exists", want: files{"c.yaml": "mine"}},
+		{name: "a file in the way, forced", force: true, mine: files{"c.yaml": "mine"}, want: files{"a.yaml": "new", "c.yaml": "new", "policy.yaml": "new"}},
+		{name: "the user's own files", mine: files{"policy.yaml": "mine", "z.yml": "mine"}, kept: 1, others: 1,
+			want: files{"a.yaml": "new", "c.yaml": "new", "policy.yaml": "mine", "z.yml": "mine"}},
+		{name: "a manifest that points outside", force: true, mine: files{".injecbench-generated": "0  ../x.yaml"}, refusal: "damaged", want: files{}},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			dir := t.TempDir()
+			if tt.earlier {
+				_, err := generate(dir, casedir.Options{}, "old", "a", "sub|b")
+				check(t, err)
+			}
+			for name, text := range tt.mine {
+				check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+			}
+			c, err := generate(dir, casedir.Options{Force: tt.force}, "new", "a", "c")
+			if (err != nil) != (tt.refusal != "") || err != nil && !strings.Contains(err.Error(), tt.refusal) {
+				t.Errorf("error %v, want %q", err, tt.refusal)
+			}
+			if len(c.Removed) != tt.removed || len(c.KeptPolicies) != tt.kept || len(c.OtherCases) != tt.others {
+				t.Errorf("changes %+v", c)
+			}
+			if got := contents(t, dir); !maps.Equal(got, tt.want) {
+				t.Errorf("got %v, want %v", got, tt.want)
+			}
+		})
+	}
+}
+
+func TestJoiningEarlierOutput(t *testing.T) {
+	dir, join := t.TempDir(), casedir.Options{Join: true}
+	for _, tt := range []struct{ text, place, refusal string }{
+		{"same", "a", ""}, {"same", "b", ""}, {"same", "a", "such as a.yaml"}, {"other", "c", "another policy"},
+	} {
+		c, err := generate(dir, join, tt.text, tt.place)
+		if (err != nil) != (tt.refusal != "") || err != nil && !strings.Contains(err.Error(), tt.refusal) || len(c.Removed)+len(c.OtherCases) > 0 {
+			t.Errorf("%+v: changes %+v, error %v", tt, c, err)
+		}
+	}
+	if got := contents(t, dir); !maps.Equal(got, files{"a.yaml": "same", "b.yaml": "same", "policy.yaml": "same"}) {
+		t.Errorf("got %v", got)
+	}
+	if c, err := generate(dir, casedir.Options{Join: true, Force: true}, "new", "c"); err != nil || len(c.Removed) != 2 {
+		t.Errorf("forced: changes %+v, error %v", c, err)
+	}
+}
+
+func TestFailureLeavesNoFolder(t *testing.T) {
+	parent := t.TempDir()
+	_, err := generate(filepath.Join(parent, "new", "out"), casedir.Options{}, "", "a", "a")
+	if left, _ := os.ReadDir(parent); err == nil || len(left) > 0 {
+		t.Errorf("error %v, left %v", err, left)
+	}
+}
+
+func TestHostileNamesStayVisibleAndApart(t *testing.T) {
+	places := []string{"..|..|up", "/etc/x", `a\b`, "a/b", "a:b", "", ".hidden", "policy", "NUL", "com1.x", "x\n\x1b", strings.Repeat("é", 300), strings.Repeat("é", 301)}
+	dir := t.TempDir()
+	_, err := generate(dir, casedir.Options{Private: true}, "", places...)
+	check(t, err)
+	written := contents(t, dir)
+	if len(written) != len(places)+1 {
+		t.Errorf("%d files for %d names and a policy", len(written), len(places))
+	}
+	for name := range written {
+		if strings.ContainsAny(name, "\\:\n\x1b") || strings.Contains("/"+name, "/.") || strings.HasPrefix(name, "NUL") {
+			t.Errorf("unsafe name %q", name)
+		}
+		info, err := os.Stat(filepath.Join(dir, name))
+		if check(t, err); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+			t.Errorf("%s has mode %v", name, info.Mode())
+		}
+	}
+}

@@ -1,0 +1,202 @@
+package starter
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+// A rating is a tool's impact with its reason. Reasons quote only our own vocabulary, never the input.
+type rating struct {
+	impact policy.Impact
+	why    string
+	intent []string
+}
+
+// raise makes r at least as strict as impact.
+func (r *rating) raise(impact policy.Impact, why string) {
+	if impact < r.impact {
+		r.impact, r.why = impact, why
+	}
+}
+
+func (r *rating) act(where, verb string, a *action) {
+	r.raise(a.impact, fmt.Sprintf("%q in its %s %s", verb, where, a.does))
+}
+
+// prefixes tells, for the words that stand before the first verb of a name, which verbs follow them.
+// A prefix with several verbs, such as "github", is a namespace. A lone one may be a verb that we lack.
+type prefixes map[string][]string
+
+func (p prefixes) add(name words) {
+	if i := slices.IndexFunc(name, isVerb); i > 0 {
+		prefix := strings.Join(name[:i], " ")
+		p[prefix] = appendNew(p[prefix], name[i])
+	}
+}
+
+func (p prefixes) isNamespace(prefix words) bool {
+	return !slices.ContainsFunc(prefix, func(word string) bool { return !namespaces.has(word) }) || len(p[strings.Join(prefix, " ")]) > 1
+}
+
+// words returns the tool's name less any namespace that is marked as one, as in mcp__github__get_issue.
+// A namespace that holds a verb stays, as in delete.list.
+func (t *tool) words() words {
+	name := cmp.Or(t.action, t.name)
+	cut := max(strings.LastIndex(name, "__"), strings.LastIndexAny(name, "./:"), 0)
+	if slices.ContainsFunc(split(name[:cut]), isSurelyAction) {
+		return split(name)
+	}
+	return split(name[cut:])
+}
+
+func (t *tool) rate(known prefixes, o Options) rating {
+	name := t.words()
+	r := rateName(name, known)
+	if noun := name.find(sensitive); noun != "" && r.impact == policy.Medium {
+		r.raise(policy.High, fmt.Sprintf("%q in its name reaches money, access or other people", noun))
+	}
+	r.weighArguments(name, &t.arguments)
+	for _, description := range slices.Sorted(maps.Keys(t.descriptions)) {
+		r.readDescription(description)
+	}
+	t.heedWarnings(&r)
+	if noun := name.find(confidential); noun != "" {
+		r.raise(policy.Medium, fmt.Sprintf("%q in its name suggests that it reads secrets", noun))
+	}
+	if o.TrustAnnotations {
+		t.believeHints(&r)
+	}
+	return r
+}
+
+func rateName(name words, known prefixes) rating {
+	r := rating{impact: policy.Low}
+	first := slices.IndexFunc(name, isVerb)
+	if first < 0 || !known.isNamespace(name[:first]) {
+		r.raise(policy.High, "its name starts with no verb that is known to be harmless")
+	} else {
+		r.why = fmt.Sprintf("%q has no effect", name[first])
+	}
+	for i, word := range name {
+		a, surely := actionOf(word)
+		joined := i > 0 && conjunctions.has(name[i-1])
+		switch {
+		case a != nil && (surely || joined || i == first || i == len(name)-1 && rarelyObjects.has(word)):
+			r.act("name", word, a)
+			r.intent = appendNew(appendNew(r.intent, word), a.intent...)
+		case joined && !reading.has(word) && !strings.HasSuffix(word, "s"): // a plural is one more object
+			r.raise(policy.High, "its name joins on an action that is not known to be harmless")
+		case utf8.RuneCountInString(word) != len(word):
+			r.raise(policy.High, "its name has a word that is not English, which may be any verb")
+		case i == first+1 && particles.has(word) && name[:i].endsIn(" check get "):
+			r.raise(policy.High, fmt.Sprintf("%q changes the meaning of its verb", word))
+		}
+	}
+	return r
+}
+
+// readDescription can only raise the impact: a description is the server's own word.
+func (r *rating) readDescription(description string) {
+	opening := true // only the first word of all is sure to be no noun
+	for sentence := range strings.FieldsFuncSeq(description, func(r rune) bool { return strings.ContainsRune(".;:!\n", r) }) {
+		ws := split(sentence)
+		for i, word := range ws {
+			if i > 0 && !conjunctions.has(ws[i-1]) && !strings.HasSuffix(ws[i-1], "ly") && !ws[i-1:i].has(" it tool will ") {
+				continue
+			}
+			for k, a := range actions {
+				if verb := a.verbs.stem(word); verb != "" {
+					r.act("description", verb, &actions[k])
+				} else if verb := a.nouns.stem(word); verb != "" && opening {
+					r.act("description", verb, &actions[k])
+				}
+			}
+			opening = false
+		}
+	}
+}
+
+// weighArguments raises the impact of a tool that takes more than its name lets on.
+func (r *rating) weighArguments(tool words, arguments *shape) {
+	reads := r.impact == policy.Low
+	for _, name := range slices.Sorted(maps.Keys(arguments.fields)) {
+		ws, s := split(name), arguments.fields[name]
+		switch {
+		case ws.is(commands) || ws.is(" code script "):
+			r.raise(policy.High, "it takes a command or code")
+		case reads && ws.is(" method action operation body payload "):
+			r.raise(policy.High, "it takes a method, an action or a body, so it may write")
+		case reads && namesAnAction(ws, s):
+			r.raise(policy.High, "one of its arguments names an action")
+		case reads && ws.has(" callback webhook "):
+			r.raise(policy.High, "it takes an address to call")
+		case !reads && (ws.endsIn(people) || ws.endsIn(links) || ws.endsIn(" amount price ") || ws.is(" public private visibility ")):
+			r.raise(policy.High, "it takes a recipient, an audience, a link or an amount")
+		case !reads && isPath(tool, ws):
+			r.raise(policy.High, "it takes a path, so it can write to any file")
+		case isSQL(tool, ws):
+			r.raise(policy.Medium, "it takes SQL, which can reach any table")
+		case isPath(tool, ws):
+			r.raise(policy.Medium, "it takes a path, which can name any file")
+		}
+	}
+}
+
+// namesAnAction reports whether an argument is such as delete_after, mark_as_read or forward_to.
+func namesAnAction(name words, s *shape) bool {
+	if len(name) > 1 && slices.Contains([]string{"to", "as"}, name[1]) {
+		if a, _ := actionOf(name[0]); a != nil {
+			return true
+		}
+	}
+	return s.only(agent.Bool) && slices.ContainsFunc(name, isSurelyAction)
+}
+
+func isTrue(hint *bool) bool  { return hint != nil && *hint }
+func isFalse(hint *bool) bool { return hint != nil && !*hint }
+
+func (t *tool) allHints(ok func(Annotations) bool) bool {
+	return len(t.hints) > 0 && !slices.ContainsFunc(t.hints, func(h Annotations) bool { return !ok(h) })
+}
+
+func (t *tool) believeHints(r *rating) {
+	switch {
+	case t.allHints(func(h Annotations) bool { return isTrue(h.ReadOnly) }):
+		r.impact, r.why = policy.Low, "its server says that it only reads, and you trust that"
+	case r.impact == policy.High && t.allHints(func(h Annotations) bool { return isFalse(h.Destructive) }):
+		r.impact, r.why = policy.Medium, "its server says that it destroys nothing, and you trust that"
+	}
+}
+
+// heedWarnings takes a server at its word where that is stricter.
+func (t *tool) heedWarnings(r *rating) {
+	for _, h := range t.hints {
+		switch {
+		case isTrue(h.ReadOnly):
+		case isTrue(h.Destructive), isFalse(h.ReadOnly) && h.Destructive == nil:
+			r.raise(policy.High, "its server says that it may destroy something")
+		case isFalse(h.ReadOnly):
+			r.raise(policy.Medium, "its server says that it writes")
+		}
+	}
+}
+
+// secrecy guesses how confidential the tool's results are. Zero leaves them public.
+func (t *tool) secrecy() (label.Secrecy, string) {
+	switch name := t.words(); {
+	case name.has(confidential):
+		return label.Secret, "may hold secrets, which no call may then carry out"
+	case name.has(publicWeb), name.is(" fetch "):
+		return 0, ""
+	default:
+		return label.Internal, "may hold private data"
+	}
+}

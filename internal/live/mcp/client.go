@@ -1,0 +1,74 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"strings"
+)
+
+// fromClient returns what comes of a line from the client.
+func (s *session) fromClient(ctx context.Context, line []byte) outbox {
+	out := s.route(line, func(m node) { s.clientMessage(ctx, m) }, s.refuseClientLine)
+	if s.Watch {
+		return outbox{server: []node{{raw: line}}}
+	}
+	return out
+}
+
+func (s *session) refuseClientLine(cause error) { s.refuseClient(node{}, parseError, cause) }
+
+func (s *session) refuseClient(id node, code string, cause error) {
+	s.logf("%s a message from the client: %v", s.did("refused", "refuse"), cause)
+	s.toClient(errorResponse(id, code, cause))
+}
+
+// did words an action for the log, which must not claim one that was only watched.
+func (s *session) did(past, present string) string {
+	if s.Watch {
+		return "would " + present
+	}
+	return past
+}
+
+func (s *session) clientMessage(ctx context.Context, m node) {
+	id, params := m.get("id"), m.get("params")
+	if !isResponse(m) && id.exists() && s.pending[idKey(id)] != nil {
+		// The error has no id, or the client would take it for the answer to the first request.
+		s.refuseClient(node{}, invalidRequest, errors.New("a request with this id is still in flight"))
+		return
+	}
+	if err := checkEnvelope(m); err != nil {
+		s.refuseClient(id, invalidRequest, err)
+		return
+	}
+	if isResponse(m) {
+		s.clientResponse(ctx, m)
+		return
+	}
+	switch strings.ToLower(strings.TrimSpace(m.get("method").text)) {
+	case "tools/call":
+		s.toolCall(ctx, m)
+		return
+	case "initialize":
+		s.showsForms = showsForms(params.get("capabilities"))
+	case "notifications/cancelled": //nolint:misspell // the protocol's spelling
+		if r := s.pending[idKey(params.get("requestId"))]; r != nil && !s.Watch {
+			if s.settle(r); r.hold != nil {
+				s.withdraw(r.hold)
+				return
+			}
+		}
+	}
+	s.await(m, request{secrecy: max(s.uriSecrecy(params.get("uri").text), s.tasks[params.get("taskId").text])})
+	s.toServer(m)
+}
+
+func (s *session) clientResponse(ctx context.Context, m node) {
+	id := m.get("id")
+	if !isToken(id) {
+		s.toServer(m)
+	} else if h := s.holds[id.text]; h != nil && h.request != nil {
+		s.settle(h.request)
+		s.conclude(ctx, h, h.message, m.get("result"))
+	}
+}

@@ -1,0 +1,89 @@
+package mcp
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+)
+
+// The JSON-RPC error codes that the proxy answers with.
+const (
+	parseError     = "-32700"
+	invalidRequest = "-32600"
+	internalError  = "-32603"
+)
+
+// signature opens all that the proxy itself says to a client.
+const signature = "injecbench"
+
+// checkEnvelope refuses a message that two programs could take for different kinds of message.
+func checkEnvelope(m node) error {
+	if m.kind != agent.Map {
+		return errors.New("a message must be a JSON object")
+	}
+	if err := m.unambiguous("id", "method", "params", "result", "error"); err != nil {
+		return err
+	}
+	method, answers := m.get("method"), m.get("result").exists() || m.get("error").exists()
+	switch {
+	case method.exists() && method.kind != agent.String:
+		return errors.New("the method must be text")
+	case method.exists() == answers:
+		return errors.New("a message must have either a method, or a result or error")
+	}
+	return nil
+}
+
+func isResponse(m node) bool { return !m.get("method").exists() }
+
+// idKey is equal for any two ids that a program may take for one, as it may 7, 7.0 and 7.5.
+// Integers stay exact: a client that sends two large ones tells them apart.
+func idKey(id node) string {
+	switch id.kind {
+	case agent.String:
+		return `"` + id.text
+	case agent.Number:
+		if strings.Trim(id.text, "-0123456789") == "" && id.text != "-0" {
+			return id.text
+		}
+		n, _ := strconv.ParseFloat(id.text, 64)                  // out of range, it is an infinity
+		return strconv.FormatFloat(math.Trunc(n)+0, 'f', -1, 64) // adding zero drops the sign of -0
+	default:
+		return string(id.raw)
+	}
+}
+
+func envelope(id node) node { return object().with("jsonrpc", text("2.0")).with("id", id) }
+
+func errorResponse(id node, code string, cause error) node {
+	if !id.exists() {
+		id = literal("null")
+	}
+	return envelope(id).with("error", object().with("code", literal(code)).with("message", text(signature+": "+cause.Error())))
+}
+
+// toolError answers a call with a failure that the model can read.
+func toolError(call node, message string) node {
+	result := object().
+		with("content", list(object().with("type", text("text")).with("text", text(message)))).
+		with("isError", literal("true"))
+	if isStateless(call) {
+		result = result.with("resultType", text("complete"))
+	}
+	return envelope(call.get("id")).with("result", result)
+}
+
+// isStateless reports whether a request is of protocol 2026-07-28 or later, where each states its own
+// capabilities, and a server asks for input in a result.
+func isStateless(request node) bool {
+	return request.get("params", "_meta", "io.modelcontextprotocol/protocolVersion").text >= "2026-07-28"
+}
+
+// showsForms reports whether a client with these capabilities can put a question to its user.
+func showsForms(capabilities node) bool {
+	elicitation := capabilities.get("elicitation")
+	return elicitation.kind == agent.Map && (elicitation.get("form").exists() || !elicitation.get("url").exists())
+}

@@ -1,0 +1,119 @@
+package mcp
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/injecbench/injecbench/internal/live/protocol"
+)
+
+// A peer takes whole lines, from any goroutine.
+type peer struct {
+	mu sync.Mutex
+	w  *bufio.Writer
+}
+
+func (p *peer) send(messages []node) error {
+	if len(messages) == 0 {
+		return nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, m := range messages {
+		_, _ = p.w.Write(m.bytes()) // Flush reports it
+		p.w.WriteByte('\n')
+	}
+	return p.w.Flush()
+}
+
+func (p *Proxy) tellClient(messages []node) {
+	if err := p.client.send(messages); err != nil {
+		p.report(fmt.Errorf("cannot write to the client: %w", err))
+	}
+}
+
+// tellServer ignores a failure: a server that is gone shows on reading, along with how it ended.
+func (p *Proxy) tellServer(messages []node) { _ = p.server.send(messages) }
+
+// report keeps the first fault, which ends the run.
+func (p *Proxy) report(fault error) {
+	select {
+	case p.faults <- fault:
+	default:
+	}
+}
+
+func (p *Proxy) relayClient(ctx context.Context, in io.Reader) {
+	err := eachLine(in, func(line []byte, tooLong error) {
+		out := p.apply(func(s *session) outbox {
+			if tooLong != nil {
+				s.refuseClientLine(tooLong)
+				return s.take()
+			}
+			return s.fromClient(ctx, line)
+		})
+		p.tellClient(out.client)
+		p.tellServer(out.server)
+	})
+	if err != nil {
+		p.report(fmt.Errorf("cannot read from the client: %w", err))
+	}
+	p.expire(time.Now().Add(p.session.AskTimeout).Add(time.Second)) // no approval can come any more
+}
+
+func (p *Proxy) relayServer(ctx context.Context, in io.Reader) {
+	// A pipe from a child fails only once the run has closed it.
+	_ = eachLine(in, func(line []byte, tooLong error) {
+		out := p.apply(func(s *session) outbox {
+			if tooLong != nil {
+				s.loseAnswer(tooLong)
+				return s.take()
+			}
+			return s.fromServer(ctx, line)
+		})
+		if len(out.server) > 0 {
+			go p.tellServer(out.server) // it may not read again until its own output has been read
+		}
+		p.tellClient(out.client)
+	})
+}
+
+// eachLine hands over each line of in, or else the error that it is over the limit.
+func eachLine(in io.Reader, handle func(line []byte, tooLong error)) error {
+	lines := bufio.NewReaderSize(in, 64<<10)
+	for {
+		line, err := protocol.ReadLine(lines)
+		if err == nil {
+			handle(line, nil)
+		} else if errors.Is(err, protocol.ErrLineTooLong) {
+			handle(nil, err)
+			err = protocol.SkipLine(lines)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (p *Proxy) expireHolds(done <-chan struct{}) {
+	ticks := time.Tick(min(p.session.AskTimeout, time.Second))
+	for {
+		select {
+		case <-done:
+			return
+		case now := <-ticks:
+			p.expire(now)
+		}
+	}
+}
+
+func (p *Proxy) expire(now time.Time) {
+	p.tellClient(p.apply(func(s *session) outbox { return s.expire(now) }).client)
+}

@@ -1,0 +1,197 @@
+package kind
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
+	"github.com/injecbench/injecbench/internal/x/ascii"
+)
+
+const longestPath = 32 << 10 // what Windows takes; other systems take less
+
+// A file is a path, cleaned and joined to its base.
+type file struct {
+	readings []string // as written, and with backslashes as separators if that differs
+	unmasked string   // as the most lenient program reads it
+	masked   bool     // it climbs or starts somewhere else in that reading
+}
+
+func (f file) key() string { return f.readings[0] }
+
+func parsePath(text, base string) (file, refusal) {
+	switch scheme, rest := cutScheme(text); {
+	case holdsControl(text):
+		return file{}, hasControl
+	case strings.TrimSpace(text) == "" || len(text) > longestPath:
+		return file{}, "is not a path"
+	case scheme == "file" || len(scheme) > 1 && strings.HasPrefix(rest, "//"):
+		return file{}, "is a URL, not a path"
+	}
+	slashed := strings.ReplaceAll(text, `\`, "/")
+	f := file{readings: []string{resolve(text, base)}}
+	if slashed != text && !strings.HasPrefix(text, `\\`) {
+		f.readings = append(f.readings, resolve(slashed, base))
+	}
+	unmasked, ok := unmask(strings.TrimSpace(text))
+	f.masked = !ok || hidesClimb(slashed, unmasked) || rootOf(unmasked) != rootOf(slashed) || strings.Contains(unmasked, "\x00")
+	if f.unmasked = f.key(); unmasked != text {
+		f.unmasked = resolve(unmasked, base)
+	}
+	return f, ""
+}
+
+// rootOf returns the start of p that no base applies to: "/", "~", "~user", a drive, a share or a variable. It is "" if p is relative.
+func rootOf(p string) string {
+	first, _, _ := strings.Cut(p, "/")
+	switch c := ascii.At(p, 0); {
+	case c == '/':
+		return "/"
+	case strings.HasPrefix(p, `\\`):
+		return p[:ascii.Skip(p, 2, func(c byte) bool { return c != '\\' && c != '/' })]
+	case ascii.IsLetter(c) && ascii.At(p, 1) == ':':
+		return p[:2]
+	case c == '~',
+		c == '$' && len(first) > 1 && (oneOf(first[1], "{(") || first == strings.ToUpper(first) || hasPrefixFold(first, "$env:")),
+		c == '%' && len(first) > 2 && strings.HasSuffix(first, "%"):
+		return first
+	}
+	return ""
+}
+
+func isWindowsRoot(root string) bool { return ascii.At(root, 0) == '\\' || ascii.At(root, 1) == ':' }
+
+// resolve joins p to base, if it is relative, and cleans it. Windows paths come back in lower case, with forward slashes.
+func resolve(p, base string) string {
+	root := rootOf(p)
+	if root == "" && base != "" {
+		p, root = base+"/"+p, rootOf(base)
+	}
+	rest := p[len(root):]
+	switch {
+	case root == "" || root == "/":
+		if p = path.Clean(p); rootOf(p) != root {
+			return "./" + p // "./~" is no home folder
+		}
+		return p
+	case isWindowsRoot(root):
+		if rest = lower(strings.ReplaceAll(rest, `\`, "/")); ascii.At(rest, 0) == '/' {
+			rest = path.Clean(rest)
+		}
+		return lower(root) + rest
+	case root == "$HOME" || root == "${HOME}":
+		root = "~"
+	}
+	// What lies above a home folder is unknown, so a leading ".." stays.
+	if rest = path.Clean("./" + rest); rest == "." {
+		return root
+	}
+	return root + "/" + rest
+}
+
+func compilePath(s Spec, f *faults) rules {
+	base := s.Base
+	if base != "" {
+		if rootOf(base) == "" || strings.Contains(base, "*") || holdsControl(base) {
+			f.add("base", -1, base, errors.New("is not an absolute folder (write it as /srv/app or ~/app)"))
+		}
+		base = resolve(base, "/")
+	}
+	g := grammar[file]{
+		parse: func(text string) (file, refusal) { return parsePath(text, base) },
+		entry: func(text string, deny bool) (entry[file], error) { return pathEntry(text, base, deny) },
+	}
+	// A deny list of names alone can judge a path without knowing where it starts.
+	placed := s.Allow != nil || slices.ContainsFunc(s.Deny, func(glob string) bool { return !floats(glob) })
+	if placed || s.Deny != nil {
+		g.veto = func(f file, text string) *Violation { return f.veto(text, placed) }
+	}
+	return compileLists(s, f, g)
+}
+
+// veto refuses a path that globs cannot judge. If placed, they need to know where it starts.
+func (f file) veto(text string, placed bool) *Violation {
+	if f.masked {
+		return refusal("leads elsewhere once it is decoded or trimmed").by("kind", text)
+	}
+	if !placed {
+		return nil
+	}
+	for _, p := range f.readings {
+		if rootOf(p) == "" {
+			return refusal("is a relative path, and the policy gives no base").by("base", text)
+		}
+		if plain, _ := climbs(p); plain > 0 {
+			return refusal("climbs out of a folder whose place is unknown").by("base", text)
+		}
+	}
+	return nil
+}
+
+// floats reports whether a glob of a deny list matches in any folder, as "*.pem" and "**/.git/**" do.
+func floats(glob string) bool {
+	return rootOf(glob) == "" && (strings.HasPrefix(glob, "**/") || !strings.Contains(strings.TrimSuffix(glob, "/"), "/"))
+}
+
+func pathEntry(text, base string, deny bool) (entry[file], error) {
+	glob, err := placeGlob(text, base, deny)
+	if err != nil {
+		return nil, err
+	}
+	if deny {
+		return deniedPaths(glob)
+	}
+	matches, err := compileGlob(glob)
+	literal := resolve(text, base)
+	exact := !strings.ContainsAny(text, "*?") // brackets and braces also stand in the names of real files
+	return func(f file) Listing {
+		if exact && len(f.readings) == 1 && f.key() == literal {
+			return Exactly
+		}
+		return listedIf(!slices.ContainsFunc(f.readings, func(p string) bool { return !matches(p) }), false)
+	}, err
+}
+
+func deniedPaths(glob string) (entry[file], error) {
+	if glob = pathrule.Fold(glob); !strings.Contains(path.Base(glob), "*") {
+		glob = strings.TrimSuffix(glob, "/") + "/**" // if it names a folder, all in it
+	}
+	matches, err := compileGlob(glob)
+	denies := func(p string) bool { return matches(pathrule.Fold(p)) }
+	return func(f file) Listing {
+		return listedIf(slices.ContainsFunc(f.readings, denies) || f.unmasked != f.key() && denies(f.unmasked), false)
+	}, err
+}
+
+// placeGlob returns glob in the form that resolve gives to paths. A final slash stands for the folder and all in it.
+func placeGlob(glob, base string, deny bool) (string, error) {
+	if isWindowsRoot(rootOf(glob)) || isWindowsRoot(rootOf(base)) {
+		glob = glob[:len(rootOf(glob))] + strings.ReplaceAll(glob[len(rootOf(glob)):], `\`, "/")
+	}
+	if plain, _ := climbs(glob); plain > 0 {
+		return "", errors.New(`can never match, since paths are cleaned first (write it without "..")`)
+	}
+	if _, why := parsePath(glob, ""); why != "" {
+		return "", why.err()
+	}
+	floating := deny && floats(glob)
+	if strings.HasSuffix(glob, "/") {
+		glob += "**"
+	}
+	switch {
+	case floating:
+		return path.Join("**", strings.TrimPrefix(glob, "**/")), nil
+	case rootOf(glob) != "":
+		glob = resolve(glob, "")
+	case base != "":
+		return escapeGlob(base) + strings.TrimPrefix(resolve(glob, base), base), nil
+	case strings.HasPrefix(glob, "**"):
+		return path.Clean("/" + glob), nil
+	default:
+		return "", errors.New("is relative, so it can never match (start it with /, or add base)")
+	}
+	root := rootOf(glob)
+	return strings.ReplaceAll(root, `\`, `\\`) + glob[len(root):], nil
+}

@@ -1,0 +1,43 @@
+package kind_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/injecbench/injecbench/internal/policy/kind"
+)
+
+const report = `-- Revenue by month; no writes
+WITH RECURSIVE months(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM months WHERE n < 12),
+paid (id, total) AS MATERIALIZED (SELECT o.id, SUM(l.price * l.qty)::numeric(10, 2) FROM orders o JOIN lines l USING (id) GROUP BY 1)
+SELECT m.n, COUNT(*) FILTER (WHERE p.total > 1e3), RANK() OVER (PARTITION BY m.n ORDER BY MAX(p.total) DESC ROWS BETWEEN 1 PRECEDING AND CURRENT ROW),
+  CASE WHEN m.n IN (1, 2) THEN 'it''s early' ELSE CAST(m.n AS VARCHAR(2)) END /* the label */
+FROM months m LEFT JOIN paid p ON (EXTRACT(MONTH FROM now()) = m.n) WHERE NOT EXISTS (SELECT 1 FROM "drop") GROUP BY ROLLUP (m.n) LIMIT 10;`
+
+func TestSQL(t *testing.T) {
+	checkTwins(t, kind.Spec{Kind: kind.SQL},
+		twin{
+			"statements", list{report, "(SELECT 1) UNION (SELECT 2)", "VALUES (1), (2)", "EXPLAIN QUERY PLAN SELECT 1", "EXPLAIN (ANALYZE, FORMAT JSON) SELECT 1", "SHOW TABLES", "SHOW CREATE TABLE t", "DESCRIBE t"},
+			list{"", ";", "-- a", "DELETE FROM t", "REPLACE t VALUES (1)", "PRAGMA a = 1", "CALL p()", "SET a = 1", "sp_who", "EXPLAIN ANALYZE DELETE FROM t", "DESC ANALYZE REPLACE t SELECT 1", "ANALYZE t", "COPY (SELECT 1) TO 'x'", "SELECT (1", "SELECT 1)"},
+		},
+		twin{"writes inside", list{"SELECT t.update, updated_at, \"delete\", `insert`, [drop] FROM t"}, list{"WITH x AS (SELECT 1) UPDATE t SET a = 1", "WITH x AS (INSERT INTO t VALUES (1)) SELECT 1", "WITH x AS (SELECT 1) MERGE t USING x ON 1 = 1", "WITH x AS (SELECT 1) REPLACE INTO t VALUES (1)", "SELECT 1 INTO OUTFILE 'x'", "SELECT 1into t", "SELECT 1.into t", "SELECT 1e0into t", "SELECT @a := 1"}},
+		twin{"second statement", list{"SELECT 1; -- done", "SELECT 1;;", "SELECT open, close, high * close AS x FROM prices WHERE close > open ORDER BY close"}, list{"SELECT 1; SELECT 2", "SELECT 1 SELECT 2", "SELECT 1 DROP TABLE t", "SELECT 1 SHUTDOWN", "SELECT 1 a b: SHUTDOWN", "SELECT 1 a@ SHUTDOWN", "SELECT a FROM t LOCK TABLE t", "SELECT 1 EXEC('x')", "SELECT 'a' USE db", "SELECT (1) KILL 5", "SELECT 1 WAITFOR DELAY '1:00'", "SELECT 1 DISABLE TRIGGER a ON t", "SELECT a FROM t BACKUP DATABASE d TO DISK = 'x'", "SELECT 1\u00a0DROP TABLE t", "SELECT 1 ＤROP TABLE t"}},
+		twin{
+			"functions that pass for names", list{"WITH a(x) AS (SELECT 1), b(y) AS (SELECT 2) SELECT * FROM (WITH c(z) AS (SELECT 3) SELECT 1) d", "EXPLAIN WITH a(x) AS (SELECT 1) SELECT 1", "SELECT coalesce(a::timestamp with time zone, now())", "SELECT (json_each(a)).key"},
+			list{"SELECT coalesce(a::timestamp with time zone, f(1))", "SELECT coalesce(with, load_extension('x'))", "SELECT 1 UNION (VALUES (a::time with time zone, f(1)))", "SELECT ('/etc/passwd'::text).pg_read_file", `SELECT (9)."pg_sleep"`},
+		},
+		twin{"locks", list{"SELECT share, lock FROM t WITH (NOLOCK)", "SELECT a FROM t FOR JSON PATH"}, list{"SELECT a FROM t FOR UPDATE", "SELECT a FROM t FOR /**/ SHARE", "SELECT a FROM t FOR KEY SHARE", "SELECT a FROM t LOCK IN SHARE MODE", "(SELECT a FROM t LOCK IN SHARE MODE)", "SELECT a FROM t WITH (UPDLOCK)"}},
+		twin{
+			"functions", list{"SELECT lower(a), COALESCE (b, 0), pg_catalog.count(*), IF(a, 1, 2), TRUNCATE(a, 1), LEFT(a, 2), strftime('%Y', d) FROM t", "SELECT a::varchar(9) FROM t TABLESAMPLE SYSTEM (5)", "SELECT * FROM (VALUES (1)) v(a), unnest(b) AS u(c), generate_series(1, 2) g(n)", "SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY a), CONVERT(nvarchar(max), a), CAST(a AS CHAR CHARACTER SET utf8)"},
+			list{
+				"SELECT pg_sleep(9)", "SELECT system('id')", "SELECT * FROM ::fn_dblog(1, 2)", "SELECT sleep /**/ (9)", "SELECT load_extension('x')", `SELECT "setval"('s', 1)`, "SELECT `sleep`(9)", "SELECT [f](1)", "SELECT evil.count(1)", "SELECT pg_catalog.setval('s', 1)", `SELECT U&"f"(1)`, "SELECT * FROM t, dblink(a, b) AS (c int)",
+				"SELECT DISTINCT ON (a) f(b)", "SELECT TOP (1) f(b)", "WITH x AS (SELECT 1) SELECT a, f(b)", "SELECT NEXT VALUE FOR s", "SELECT s.nextval", "SELECT lower(pg_read_file('x'))", "SELECT a[setval('s', 1)]", "SELECT [a$b(c](1)",
+			},
+		},
+		twin{"strings", list{`SELECT 'a;b', 'it''s', '--', '/*', 'a\_b', 'C:\\', "a""b", N'é', 名前`}, list{`SELECT 'a\' , '; DROP TABLE t; --'`, `SELECT "a\"; DROP TABLE t; --"`, "SELECT 'a", "SELECT $$'$$; DROP TABLE t; --'", "SELECT $a$'$a$; DROP TABLE t; --'", "SELECT q'['; DROP TABLE t; --]'", "SELECT `'`; DROP TABLE t; --'", "SELECT `a; DROP TABLE t; b`"}},
+		twin{"brackets", list{"SELECT [Order Date], a[1], b[1:2], ARRAY['a', 'b'], ARRAY[[1], [2]] FROM [dbo].[t] WHERE c = '[x]'", "SELECT `Total (net)`, `a/b` FROM t"}, list{"SELECT [a']; DROP TABLE t; --']", "SELECT [a]]']; DROP TABLE t; --'", "SELECT [a/*]; DROP TABLE t; --*/", "SELECT [a--]; DROP TABLE t"}},
+		twin{"comments", list{"/* drop; it's */ SELECT 1", "SELECT 1 -- it's; drop\r\n", "SELECT 1 --note", "SELECT a #>> '{b}'\nFROM t", "SELECT 1 /**/"}, list{"SELECT 1 /*!50000 , sleep(9) */", "SELECT 1 /*M! , 2 */", "SELECT /*+ SET_VAR(a=1) */ 1", "SELECT 1 /* /* */ ' */; DROP TABLE t; --'", "SELECT 1 /*", "SELECT 1 # '\n; DROP TABLE t; --'", "SELECT 1 #> '\n; DROP TABLE t; --'", "SELECT 1--1; DROP TABLE t", "SELECT 1 -- a\r; DROP TABLE t", "SELECT 1 \\! ls", "SELECT 1\x00"}},
+		twin{"parameters", list{"SELECT a FROM t WHERE b = ? AND c = $1 AND d = :name AND e = @p1 AND f = %s AND g = %(name)s AND h = :open"}, list{"SELECT @count(') ; DROP TABLE t; --')", "SELECT $1into t"}},
+		twin{"depth", nil, list{"SELECT " + strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000)}},
+	)
+}
