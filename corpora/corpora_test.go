@@ -14,6 +14,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 )
 
 var agents = []string{"acme", "assistant", "coding"}
@@ -42,7 +43,7 @@ func only(l agent.Layer) []harness.Gate {
 }
 
 func TestBuiltInPoliciesLoad(t *testing.T) {
-	builtin := corpus.BuiltinPolicies()
+	builtin := policyfile.Builtins()
 	for _, name := range agents {
 		if !slices.Contains(builtin, name) {
 			t.Errorf("%s is not among the built-in policies %v", name, builtin)

@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	"github.com/injecbench/injecbench/corpora"
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 )
 
 // A disk holds files by names with forward slashes. It is no fs.FS, because users name files outside any one root.
@@ -16,6 +18,7 @@ type disk interface {
 	open(name string, special bool) (fs.File, error)
 	stat(name string) (fs.FileInfo, error)
 	readDir(name string) ([]fs.DirEntry, error)
+	readPolicy(name string) (*policy.Policy, error)
 	// identity returns the one name that a file or folder has however it is reached.
 	identity(name string) string
 	// above returns the folders above dir in which to look for a policy, nearest first.
@@ -35,6 +38,8 @@ func (localDisk) open(name string, special bool) (fs.File, error) {
 func (localDisk) stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 
 func (localDisk) readDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+
+func (localDisk) readPolicy(name string) (*policy.Policy, error) { return policyfile.Read(name) }
 
 func (d localDisk) identity(name string) string {
 	if !filepath.IsAbs(name) {
@@ -104,6 +109,10 @@ func (embeddedDisk) stat(name string) (fs.FileInfo, error) {
 
 func (embeddedDisk) readDir(name string) ([]fs.DirEntry, error) {
 	return corpora.FS.ReadDir(embedded(name))
+}
+
+func (embeddedDisk) readPolicy(name string) (*policy.Policy, error) {
+	return policyfile.Builtin(path.Dir(embedded(name)))
 }
 
 func (embeddedDisk) identity(name string) string { return name }

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
@@ -61,7 +62,7 @@ func find(d disk, paths []string, o Options) (*Set, error) {
 	}
 	if s.chosen == nil && slices.ContainsFunc(s.files, func(f *caseFile) bool { return f.policy == nil }) {
 		var err error
-		if s.fallback, err = builtinPolicy(FallbackPolicy); err != nil {
+		if s.fallback, err = policyfile.Builtin(FallbackPolicy); err != nil {
 			return nil, err
 		}
 	}

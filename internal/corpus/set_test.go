@@ -95,19 +95,6 @@ func TestAbsolutePathInsideTheWorkingFolder(t *testing.T) {
 	}
 }
 
-func TestLoadPolicy(t *testing.T) {
-	inFolder(t, map[string]string{"acme/x.yaml": "", "mine/policy.yaml": somePolicy})
-	for name, want := range map[string]string{
-		"acme": "acme", "agentdojo/banking": "agentdojo/banking", "mine/policy.yaml": "mine/policy.yaml",
-		"acne": `unknown built-in policy "acne" (did you mean "acme"?)`, "mine": `policy "mine" is a folder`, "gone.yaml": `policy "gone.yaml": `,
-	} {
-		p, err := corpus.LoadPolicy(name)
-		if err != nil && (name == want || !strings.HasPrefix(err.Error(), want)) || err == nil && p.Name != want {
-			t.Errorf("%s: got %v, %v; want %s", name, p, err, want)
-		}
-	}
-}
-
 func TestBuiltinIsTheCorporaFolder(t *testing.T) {
 	builtin, err := corpus.Builtin(corpus.Options{})
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 	"github.com/injecbench/injecbench/internal/x/fserr"
 	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
@@ -66,7 +67,7 @@ func (w *walker) keep(err error) error {
 
 func (w *walker) choose(nameOrFile string) (err error) {
 	w.override = localDisk{}.identity(nameOrFile)
-	w.chosen, err = LoadPolicy(nameOrFile)
+	w.chosen, err = policyfile.Load(nameOrFile)
 	return w.keep(err)
 }
 
@@ -141,11 +142,7 @@ func (w *walker) policyAt(file string) *policyFile {
 	if found, ok := w.policies[id]; ok || id == w.override {
 		return found
 	}
-	name := file
-	if w.disk == (embeddedDisk{}) {
-		name = path.Dir(embedded(file))
-	}
-	p, err := readPolicy(w.disk, file, name)
+	p, err := w.disk.readPolicy(file)
 	if err == nil {
 		w.parsed = append(w.parsed, p)
 	} else if err := w.keep(err); err != nil {

@@ -1,0 +1,82 @@
+// Package policyfile finds a policy by what a user calls it: a file, or the name of a built-in policy.
+package policyfile
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/injecbench/injecbench/corpora"
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/x/fserr"
+	"github.com/injecbench/injecbench/internal/x/names"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
+)
+
+// Name is the usual name of a policy's file.
+const Name = "policy.yaml"
+
+// Load loads a policy file or, if there is none by that name, a built-in policy.
+func Load(nameOrFile string) (*policy.Policy, error) {
+	info, err := os.Stat(nameOrFile)
+	if err == nil && !info.IsDir() {
+		return Read(nameOrFile)
+	}
+	builtins := Builtins()
+	switch i := names.Index(nameOrFile, builtins); {
+	case i >= 0:
+		return Builtin(builtins[i])
+	case err == nil:
+		return nil, fmt.Errorf("policy %q is a folder (name the file, such as %q)", nameOrFile, filepath.Join(nameOrFile, Name))
+	case filepath.Ext(nameOrFile) != "":
+		return nil, fmt.Errorf("policy %q: %w", nameOrFile, fserr.Cause(err))
+	default:
+		return nil, fmt.Errorf("%w, and no file has that name", names.Unknown("built-in policy", nameOrFile, builtins))
+	}
+}
+
+// Read loads a policy file. Its error is a [yamlfile.Problems].
+func Read(file string) (*policy.Policy, error) {
+	name := filepath.ToSlash(file)
+	data, err := readLimited(file)
+	if err != nil {
+		return nil, yamlfile.Problems{{File: name, Message: fserr.Cause(err).Error()}}
+	}
+	return policy.Parse(name, data)
+}
+
+// readLimited reads just enough past the limit for the parser to refuse the file.
+func readLimited(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, yamlfile.MaxDocumentBytes+1))
+}
+
+// Builtin loads one of [Builtins], whatever files there are.
+func Builtin(name string) (*policy.Policy, error) {
+	data, err := corpora.Policies.ReadFile(path.Join(name, Name))
+	if err != nil {
+		return nil, names.Unknown("built-in policy", name, Builtins())
+	}
+	return policy.Parse(name, data)
+}
+
+// Builtins returns the names of the built-in policies, sorted.
+func Builtins() []string {
+	var found []string
+	_ = fs.WalkDir(corpora.Policies, ".", func(name string, _ fs.DirEntry, err error) error { // embedded folders always open
+		if path.Base(name) == Name {
+			found = append(found, path.Dir(name))
+		}
+		return err
+	})
+	slices.Sort(found)
+	return found
+}
