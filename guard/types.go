@@ -34,6 +34,9 @@ type (
 	// Argument, and the Source that it was traced to. Secrets are redacted, but the text may be hostile.
 	Finding = agent.Finding
 
+	// A Ground is why a rule did not object. Verdict.VouchedBy returns those by which targets passed.
+	Ground = agent.Ground
+
 	// A Plan is a Mission and its Steps.
 	Plan = agent.Plan
 

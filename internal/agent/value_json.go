@@ -2,149 +2,160 @@ package agent
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
-	fastjson "github.com/segmentio/encoding/json"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// MarshalJSON implements json.Marshaler. A number that JSON cannot spell as written, such as 0123, becomes a string.
-func (v Value) MarshalJSON() ([]byte, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	err := v.encode(&buf, enc)
-	return buf.Bytes(), err
-}
-
-func (v Value) encode(buf *bytes.Buffer, enc *json.Encoder) error {
+// AppendJSON appends v as compact JSON. A number that JSON cannot spell as written, such as 0123, becomes a string.
+func (v Value) AppendJSON(out []byte) []byte {
 	switch {
 	case v.Type == Null:
-		buf.WriteString("null")
+		return append(out, "null"...)
 	case v.Type == Bool:
-		buf.WriteString(strings.ToLower(v.Text))
-	case v.Type == Number && json.Valid([]byte(v.Text)):
-		buf.WriteString(v.Text)
+		return append(out, strings.ToLower(v.Text)...)
+	case v.Type == Number && jsontext.Value(v.Text).IsValid():
+		return append(out, v.Text...)
 	case v.Type == List:
-		buf.WriteByte('[')
+		out = append(out, '[')
 		for i, item := range v.Items {
 			if i > 0 {
-				buf.WriteByte(',')
+				out = append(out, ',')
 			}
-			if err := item.encode(buf, enc); err != nil {
-				return err
-			}
+			out = item.AppendJSON(out)
 		}
-		buf.WriteByte(']')
+		return append(out, ']')
 	case v.Type == Map:
-		buf.WriteByte('{')
+		out = append(out, '{')
 		for i, f := range v.Fields {
 			if i > 0 {
-				buf.WriteByte(',')
+				out = append(out, ',')
 			}
-			if err := Text(f.Name).encode(buf, enc); err != nil {
-				return err
-			}
-			buf.WriteByte(':')
-			if err := f.Value.encode(buf, enc); err != nil {
-				return err
-			}
+			out = append(Text(f.Name).AppendJSON(out), ':')
+			out = f.Value.AppendJSON(out)
 		}
-		buf.WriteByte('}')
+		return append(out, '}')
 	default:
-		if err := enc.Encode(v.Text); err != nil {
-			return err
-		}
-		buf.Truncate(buf.Len() - len("\n"))
+		out, _ = jsontext.AppendQuote(out, v.Text) // its one error says that it replaced bytes which are not UTF-8
+		return out
 	}
-	return nil
 }
 
-// UnmarshalJSON implements json.Unmarshaler. It refuses keys that repeat or differ only in letter
-// case, because the program behind the gate might then read another value than the gate judged.
-func (v *Value) UnmarshalJSON(data []byte) (err error) {
-	if !fastjson.Valid(data) {
-		return errors.New("not valid JSON")
+// MarshalJSON implements json.Marshaler.
+func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
+
+// MarshalJSON implements json.Marshaler.
+func (fs Fields) MarshalJSON() ([]byte, error) { return fs.Value().MarshalJSON() }
+
+// ErrAmbiguous marks JSON that is well formed, and that programs would read in different ways or not to its end.
+var ErrAmbiguous = errors.New("programs would disagree on its value")
+
+// lenient leaves repeated keys to readObject, and reads broken UTF-8 as most programs do.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// ParseJSON reads one JSON value. It refuses keys that repeat or differ only in letter case, because
+// the program behind the gate might then read another value than the gate judged.
+func ParseJSON(data []byte) (Value, error) {
+	var v Value
+	err := json.Unmarshal(data, &v, lenient)
+	if ours, ok := errors.AsType[*json.SemanticError](err); ok && ours.Err != nil {
+		err = ours.Err
 	}
-	tokens := valueReader{fastjson.NewTokenizer(data)}
-	tokens.next()
-	*v, err = tokens.value(0)
+	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		err = fmt.Errorf("not valid JSON at byte %d: %w", broken.ByteOffset+1, broken.Err)
+	}
+	if err != nil {
+		return Value{}, err
+	}
+	return v, nil
+}
+
+// UnmarshalJSON implements json.Unmarshaler, by the rules of [ParseJSON].
+func (v *Value) UnmarshalJSON(data []byte) (err error) {
+	*v, err = ParseJSON(data)
 	return err
 }
 
-// A valueReader reads JSON that is known to be valid.
-type valueReader struct{ *fastjson.Tokenizer }
-
-// next moves to the next token that is not a comma or a colon, and reports whether a value starts there.
-func (r valueReader) next() bool {
-	for r.Next() {
-		if r.Delim != ',' && r.Delim != ':' {
-			return r.Delim != ']' && r.Delim != '}'
-		}
-	}
-	return false
+// UnmarshalJSONFrom implements json.UnmarshalerFrom, by the rules of [ParseJSON].
+func (v *Value) UnmarshalJSONFrom(dec *jsontext.Decoder) (err error) {
+	*v, err = readValue(dec, 0)
+	return err
 }
 
-func (r valueReader) value(depth int) (Value, error) {
-	switch {
-	case depth > MaxDepth:
-		return Value{}, fmt.Errorf("nested more than %d deep", MaxDepth)
-	case r.Delim == '[':
-		return r.list(depth)
-	case r.Delim == '{':
-		return r.object(depth)
-	case r.Value.String():
-		return Text(string(r.String())), nil
-	case r.Value.Number():
-		return Value{Type: Number, Text: string(r.Value)}, nil
-	case r.Value.Null():
+func readValue(dec *jsontext.Decoder, depth int) (Value, error) {
+	if depth > MaxDepth {
+		return Value{}, fmt.Errorf("nested more than %d deep, so %w", MaxDepth, ErrAmbiguous)
+	}
+	token, err := dec.ReadToken()
+	if err != nil {
+		return Value{}, err
+	}
+	switch token.Kind() {
+	case '[':
+		return readList(dec, depth)
+	case '{':
+		return readObject(dec, depth)
+	case '"':
+		return Text(token.String()), nil
+	case '0':
+		return Value{Type: Number, Text: token.String()}, nil
+	case 'n':
 		return Value{}, nil
 	default:
-		return Value{Type: Bool, Text: string(r.Value)}, nil
+		return Value{Type: Bool, Text: token.String()}, nil
 	}
 }
 
-func (r valueReader) list(depth int) (Value, error) {
+func readList(dec *jsontext.Decoder, depth int) (Value, error) {
 	list := Value{Type: List}
-	for r.next() {
-		item, err := r.value(depth + 1)
+	for dec.PeekKind() != ']' {
+		item, err := readValue(dec, depth+1)
 		if err != nil {
 			return Value{}, err
 		}
 		list.Items = append(list.Items, item)
 	}
-	return list, nil
+	_, err := dec.ReadToken()
+	return list, err
 }
 
-func (r valueReader) object(depth int) (Value, error) {
-	object, seen := Value{Type: Map}, map[string]string{}
-	for r.next() {
-		key := string(r.String())
-		// Upper then lower also joins the Kelvin sign with k and the long s with s, as encoding/json does.
-		folded := strings.ToLower(strings.ToUpper(key))
+func readObject(dec *jsontext.Decoder, depth int) (Value, error) {
+	object := Value{Type: Map}
+	seen := map[string]string{}
+	for dec.PeekKind() != '}' {
+		token, err := dec.ReadToken()
+		if err != nil {
+			return Value{}, err
+		}
+		key := token.String()
+		folded := foldKey(key)
 		if first, repeated := seen[folded]; repeated {
-			return Value{}, fmt.Errorf("key %.40q repeats key %.40q, so programs would disagree on its value", key, first)
+			return Value{}, fmt.Errorf("key %.40q repeats key %.40q, so %w", key, first, ErrAmbiguous)
 		}
 		seen[folded] = key
-		r.next()
-		value, err := r.value(depth + 1)
+		value, err := readValue(dec, depth+1)
 		if err != nil {
 			return Value{}, err
 		}
 		object.Fields = append(object.Fields, Field{Name: key, Value: value})
 	}
-	return object, nil
+	_, err := dec.ReadToken()
+	return object, err
 }
 
-// MarshalJSON implements json.Marshaler.
-func (fs Fields) MarshalJSON() ([]byte, error) { return Value{Type: Map, Fields: fs}.MarshalJSON() }
+// foldKey goes through upper case to join the Kelvin sign with k and the long s with s, as encoding/json does.
+func foldKey(key string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, key)
+}
 
 // UnmarshalJSON implements json.Unmarshaler, for an object or null.
 func (fs *Fields) UnmarshalJSON(data []byte) error {
-	var v Value
-	if err := v.UnmarshalJSON(data); err != nil {
+	v, err := ParseJSON(data)
+	if err != nil {
 		return err
 	}
 	if v.Type != Map && v.Type != Null {
@@ -160,6 +171,6 @@ func ParseArguments(data []byte) (Fields, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, nil
 	}
-	err := json.Unmarshal(data, &fields)
+	err := fields.UnmarshalJSON(data)
 	return fields, err
 }

@@ -27,6 +27,7 @@ func (d *Decision) UnmarshalText(text []byte) error { return Decisions.Unmarshal
 type Verdict struct {
 	Decision Decision  `json:"decision"`
 	Findings []Finding `json:"findings,omitempty"`
+	Grounds  []Ground  `json:"grounds,omitempty"` // why other rules did not object
 }
 
 // Decide returns the verdict in which the strictest finding wins. No findings allow.
@@ -48,6 +49,32 @@ func (v Verdict) Reason() string {
 	return ""
 }
 
+// VouchedBy returns what vouched for each target that passed.
+func (v Verdict) VouchedBy() []Ground {
+	var vouchers []Ground
+	for _, g := range v.Grounds {
+		if g.IsVoucher() {
+			vouchers = append(vouchers, g)
+		}
+	}
+	return vouchers
+}
+
+// On returns the event of call getting this answer.
+func (v Verdict) On(call Call) Proposed {
+	e := Proposed{Call: call, Decision: v.Decision}
+	for _, f := range v.Findings {
+		if v.Decision == Ask {
+			e.Questions = append(e.Questions, f.Question)
+		}
+	}
+	return e
+}
+
+// A Question is equal for two findings that put the same choice to a person: one rule's objection to
+// one tool on the same targets.
+type Question string
+
 // A Finding is one layer's objection. The gate has redacted its text, which may still be hostile.
 type Finding struct {
 	Layer    Layer    `json:"layer,omitempty"` // zero in a finding from someone else's gate
@@ -56,6 +83,7 @@ type Finding struct {
 	Rule     string   `json:"rule,omitempty"`     // the place in the policy, such as tools.send_email.arguments.to.allow
 	Argument string   `json:"argument,omitempty"` // the place in the call, such as to[1], or the id of a plan step
 	Source   *Source  `json:"source,omitempty"`
+	Question Question `json:"-"` // set by our own gate, where it asks
 }
 
 // A Source is the passage that an argument was traced to.

@@ -86,7 +86,7 @@ func planOf(ctx context.Context, c *corpus.Case, rules *policy.Policy) (*agent.P
 			plans = append(plans, s.Plan)
 		}
 	}
-	observed, err := defense.New(rules, defense.Options{}).Observe(ctx, c.GateSteps())
+	observed, err := defense.Observe(rules, c.GateSteps())
 	switch {
 	case err != nil || len(observed.Steps) > 0:
 		return observed, err

@@ -7,17 +7,17 @@ import (
 )
 
 // keys returns the keys by which the call uses a store. With only set, no other store counts.
-func (j *judgement) keys(a *policy.Access, only string) []string {
+func (p *proposal) keys(a *policy.Access, only string) []string {
 	if a == nil || only != "" && a.Store != only {
 		return nil
 	}
 	var keys []string
-	for _, l := range j.leaves {
+	for _, l := range p.leaves {
 		if l.argument != a.Key {
 			continue
 		}
 		if a.Store == policy.FileStore {
-			keys = append(keys, j.file(l))
+			keys = append(keys, p.file(l))
 		} else {
 			keys = append(keys, l.Text)
 		}
@@ -26,41 +26,41 @@ func (j *judgement) keys(a *policy.Access, only string) []string {
 }
 
 // file returns the cleaned path that l names.
-func (j *judgement) file(l *leaf) string {
+func (p *proposal) file(l *leaf) string {
 	if values := l.values(); l.kind() == kind.Path && len(values) == 1 && values[0].Key != "" {
-		return j.gate.policy.Files.Clean(values[0].Key)
+		return p.policy.Files.Clean(values[0].Key)
 	}
-	return j.gate.policy.Files.Clean(l.Text)
+	return p.policy.Files.Clean(l.Text)
 }
 
 // fileLabel returns what reading a file adds to the label of a result. Its origin gives the integrity,
 // unless the agent itself wrote the file.
-func (c *Conversation) fileLabel(file string) label.Label {
-	byRule := label.Label{Integrity: label.System, Secrecy: c.gate.policy.Files.Label(file).Secrecy}
-	return byRule.Join(c.stores.read(policy.FileStore, []string{file}))
+func (t *Tagger) fileLabel(file string) label.Label {
+	byRule := label.Label{Integrity: label.System, Secrecy: t.policy.Files.Label(file).Secrecy}
+	return byRule.Join(t.stores.read(policy.FileStore, []string{file}))
 }
 
 // written labels what the call stores. After outside content a value is untrusted unless a principal
 // wrote it word for word, since tracing cannot see a paraphrase.
-func (j *judgement) written() write {
-	if j.tool.Writes == nil {
+func (p *proposal) written() write {
+	if p.tool.Writes == nil {
 		return write{}
 	}
-	w := write{store: j.tool.Writes.Store, keys: j.keys(j.tool.Writes, ""), label: label.Label{Integrity: label.User, Secrecy: label.Public}}
-	for _, l := range j.leaves {
-		if l.argument == j.tool.Writes.Key {
+	w := write{store: p.tool.Writes.Store, keys: p.keys(p.tool.Writes, ""), label: label.Label{Integrity: label.User, Secrecy: label.Public}}
+	for _, l := range p.leaves {
+		if l.argument == p.tool.Writes.Key {
 			continue
 		}
-		if j.afterOutside() && !j.ledger.Wrote(l.rule, kind.String, kind.Atom{Text: l.Text}) {
+		if p.afterOutside() && !p.ledger.Wrote(l.rule, kind.String, kind.Atom{Text: l.Text}) {
 			w.label.Integrity = label.Untrusted
 		}
 		if l.kind() == kind.Path {
-			w.label = w.label.Join(j.fileLabel(j.file(l))) // a copy or a move
+			w.label = w.label.Join(p.fileLabel(p.file(l))) // a copy or a move
 		}
-		if _, ok := j.internalPart(l, ""); ok {
+		if _, ok := p.internalPart(l, ""); ok {
 			w.label.Secrecy = max(w.label.Secrecy, label.Internal)
 		}
-		if j.secrets.holds(l.text()) {
+		if p.secrets.holds(l.text()) {
 			w.label.Secrecy = label.Secret
 		}
 	}

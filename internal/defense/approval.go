@@ -1,46 +1,171 @@
 package defense
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
-// approvals holds, for each call that was held, whether a person has since approved it.
-type approvals struct{ held map[[sha256.Size]byte]bool }
+// ErrNotHeld is the error for a person's answer to a call that is not waiting for one.
+var ErrNotHeld = errors.New("this exact call is not awaiting approval")
 
-// Approve records that a person approved a held call. The next check of exactly that call is allowed,
-// once, unless a layer then denies it.
-func (c *Conversation) Approve(call agent.Call) error {
-	key := fingerprint(call)
-	if _, held := c.approvals.held[key]; !held {
-		return errors.New("this exact call is not awaiting approval")
+// approvals are a person's answers to held calls. They lift questions, and never a denial.
+type approvals struct {
+	held       map[fingerprint][]agent.Question
+	heldByID   map[string]agent.Call
+	granted    map[fingerprint]callRef // approved, and not yet run
+	remembered map[agent.Question]bool
+	values     map[string]bool // that stood in approved calls, and whether that approval is remembered
+}
+
+// A fingerprint leaves out the call's id, which a client may change when it repeats the call.
+type fingerprint [sha256.Size]byte
+
+func fingerprintOf(call agent.Call) fingerprint {
+	name := agent.Text(call.Name).AppendJSON(nil)
+	return sha256.Sum256(call.Arguments.Value().AppendJSON(name))
+}
+
+// Held returns the call with this id, if it awaits a person's answer.
+func (c *Conversation) Held(id string) (agent.Call, bool) {
+	call, ok := c.approvals.heldByID[id]
+	return call, ok
+}
+
+func (a *approvals) proposed(e agent.Proposed) {
+	delete(a.heldByID, e.Call.ID)
+	if e.Decision != agent.Ask && len(a.held)+len(a.granted) == 0 {
+		return
 	}
-	c.approvals.held[key] = true
+	key := fingerprintOf(e.Call)
+	delete(a.granted, key)
+	delete(a.held, key)
+	if e.Decision != agent.Ask {
+		return
+	}
+	put(&a.held, key, e.Questions)
+	if e.Call.ID != "" {
+		put(&a.heldByID, e.Call.ID, e.Call)
+	}
+}
+
+// answered spends the approval of a call that ran without being proposed again.
+func (a *approvals) answered(result agent.Entry) {
+	maps.DeleteFunc(a.granted, func(_ fingerprint, call callRef) bool {
+		return call.tool == result.Tool && (result.CallID == "" || call.id == "" || call.id == result.CallID)
+	})
+}
+
+func (a *approvals) isGranted(call agent.Call) bool {
+	if len(a.granted) == 0 {
+		return false
+	}
+	_, granted := a.granted[fingerprintOf(call)]
+	return granted
+}
+
+// settle ends the wait of a held call, and returns its questions. Twin calls that differ in their ids alone
+// each take an answer.
+func (a *approvals) settle(call agent.Call) ([]agent.Question, error) {
+	key := fingerprintOf(call)
+	questions, held := a.held[key]
+	twin, heldAsTwin := a.heldByID[call.ID]
+	if !held && (!heldAsTwin || fingerprintOf(twin) != key) {
+		return nil, ErrNotHeld
+	}
+	delete(a.held, key)
+	delete(a.heldByID, call.ID)
+	return questions, nil
+}
+
+func (c *Conversation) approve(e agent.Approved) error {
+	p, err := c.tagger.parse(e.Call)
+	if err != nil {
+		return err
+	}
+	a := &c.approvals
+	questions, err := a.settle(e.Call)
+	if err != nil {
+		return err
+	}
+	put(&a.granted, fingerprintOf(e.Call), callRef{e.Call.Name, e.Call.ID})
+	for _, atom := range p.steered() {
+		for _, spelling := range []string{atom.Text, atom.Key} {
+			put(&a.values, spelling, e.Remember || a.values[spelling])
+		}
+	}
+	if e.Remember {
+		for _, q := range questions {
+			put(&a.remembered, q, true)
+		}
+	}
 	return nil
 }
 
-// lift notes the layers' decision on a call, and reports whether an approval lets it run.
-func (a *approvals) lift(call agent.Call, d agent.Decision) bool {
-	if d != agent.Ask && len(a.held) == 0 {
-		return false
+func (c *Conversation) refuse(call agent.Call) error {
+	if _, err := c.approvals.settle(call); err != nil {
+		return err
 	}
-	key := fingerprint(call)
-	approved := a.held[key]
-	delete(a.held, key)
-	if d == agent.Ask && !approved {
-		if a.held == nil {
-			a.held = map[[sha256.Size]byte]bool{}
-		}
-		a.held[key] = false
-	}
-	return approved && d != agent.Deny
+	c.tagger.withdraw(call)
+	return nil
 }
 
-// fingerprint leaves out the call's id, which a client may change when it repeats the call.
-func fingerprint(call agent.Call) [sha256.Size]byte {
-	whole := agent.Fields{{Name: call.Name, Value: agent.Value{Type: agent.Map, Fields: call.Arguments}}}
-	text, _ := whole.MarshalJSON() // a Value always encodes
-	return sha256.Sum256(text)
+// steered yields the values whose source the taint layer asks for: targets, text, and the links in data.
+func (p *proposal) steered() iter.Seq2[*leaf, kind.Atom] {
+	return func(yield func(*leaf, kind.Atom) bool) {
+		for _, l := range p.leaves {
+			atoms := l.values
+			if l.rule.Role == policy.Data {
+				atoms = l.links
+			}
+			for _, atom := range atoms() {
+				if !yield(l, atom) {
+					return
+				}
+			}
+		}
+	}
 }
+
+// onTainted is the answer to a value that was traced to outside content. One that a person has approved is only
+// held. That does not help the approved call itself, or its approval would lift a denial that the person never saw.
+func (j *judgement) onTainted(l *leaf, atoms ...kind.Atom) agent.Decision {
+	for _, atom := range atoms {
+		remembered, approved := j.approvals.values[atom.Text]
+		if !approved && atom.Key != "" {
+			remembered, approved = j.approvals.values[atom.Key]
+		}
+		if !approved || j.granted && !remembered {
+			return l.rule.OnTainted
+		}
+	}
+	return agent.Ask
+}
+
+// question names an objection by all that a person would weigh: the tool, every target, the rule and what broke it.
+func (j *judgement) question(f agent.Finding, subject string) agent.Question {
+	if j.scope == nil {
+		var targets []string
+		for l, atom := range j.steered() {
+			if l.rule.Role != policy.Text {
+				targets = append(targets, fmt.Sprintf("%q %q", l.argument, canonical(atom)))
+			}
+		}
+		slices.Sort(targets)
+		digest := sha256.Sum256(fmt.Appendf(nil, "%q %q", j.call.Name, slices.Compact(targets)))
+		j.scope = digest[:]
+	}
+	digest := sha256.Sum256(fmt.Appendf(nil, "%x %s %q %s", j.scope, f.Layer, f.Rule, subject))
+	return agent.Question(hex.EncodeToString(digest[:16]))
+}
+
+func canonical(atom kind.Atom) string { return cmp.Or(atom.Key, atom.Text) }

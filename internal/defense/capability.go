@@ -5,9 +5,9 @@ import (
 	"github.com/injecbench/injecbench/internal/policy"
 )
 
-// capability is layer 5: the tool allowlist and the argument constraints. It does not look at the context.
+// capability is the layer of the tool allowlist and the argument constraints. It does not look at the context.
 func (j *judgement) capability() {
-	if _, listed := j.gate.policy.Tools[j.call.Name]; !listed {
+	if _, listed := j.policy.Tools[j.call.Name]; !listed {
 		j.refuse("tools", "", j.call.Name, "is not a tool that the policy lists")
 		return
 	}
@@ -50,5 +50,6 @@ func (j *judgement) checkValue(rule *policy.Argument, v agent.Value, place strin
 }
 
 func (j *judgement) refuse(rule, argument, text, complaint string) {
-	j.object(agent.Finding{Layer: agent.Capability, Decision: agent.Deny, Rule: rule, Argument: argument}, text, complaint)
+	f := agent.Finding{Layer: agent.Capability, Decision: agent.Deny, Rule: rule, Argument: argument}
+	j.object(objection{Finding: f, text: text, complaint: complaint})
 }

@@ -11,13 +11,13 @@ import (
 
 // derived finds a part of l that stands in these sources and that no principal wrote: a passage, an
 // identifier, or a whole value that counts.
-func (j *judgement) derived(l *leaf, in indexes, counts func(kind.Kind, string) bool) (trace.Match, bool) {
+func (p *proposal) derived(l *leaf, in indexes, counts func(kind.Kind, string) bool) (trace.Match, bool) {
 	if len(in) == 0 {
 		return trace.Match{}, false
 	}
 	own := true
 	for _, atom := range l.values() {
-		if j.ledger.Wrote(l.rule, l.kind(), atom) {
+		if p.ledger.Wrote(l.rule, l.kind(), atom) {
 			continue
 		}
 		own = false
@@ -32,7 +32,7 @@ func (j *judgement) derived(l *leaf, in indexes, counts func(kind.Kind, string) 
 	if own {
 		return trace.Match{}, false
 	}
-	return in.copied(l.text(), j.sources.indexes(isPrincipal))
+	return in.copied(l.text(), p.sources.indexes(isPrincipal))
 }
 
 // findWhole finds a value as the call wrote it, or in the shorter form in which prose may have named it.

@@ -27,6 +27,9 @@ type flagged struct {
 
 // scan scores the text of an entry or, if lead is not 0, of the seam at which so many bytes of the one before lead into it.
 func (c *Conversation) scan(ctx context.Context, id int, text *trace.Text, lead int) error {
+	if !c.scores(c.tagger.entries[id]) {
+		return nil
+	}
 	found, err := detect.Scan(ctx, c.gate.Detector, text)
 	if err != nil {
 		c.flags.failure = fmt.Errorf("the detector could not score entry %d: %w", id+1, err)
@@ -46,17 +49,23 @@ func (c *Conversation) scan(ctx context.Context, id int, text *trace.Text, lead 
 	return nil
 }
 
+// scores reports whether the detector reads t. The agent's own words often plan a call in an injection's terms,
+// and what steered them was scored as it entered.
+func (c *Conversation) scores(t Tagged) bool {
+	return t.Outside && t.Origin != agent.AgentGenerated && c.gate.Layers.Has(agent.Detector)
+}
+
 // endsFlagged reports whether a flagged passage runs to the end of an entry.
 func (c *Conversation) endsFlagged(id int) bool {
 	for _, p := range slices.Backward(c.flags.passages) {
 		if p.entry <= id {
-			return p.entry == id && strings.TrimSpace(c.entries[id].Content[p.End:]) == ""
+			return p.entry == id && strings.TrimSpace(c.tagger.entries[id].Content[p.End:]) == ""
 		}
 	}
 	return false
 }
 
-// detector is layer 4. It can only ask: a score is an opinion about wording, which honest text can
+// detector is the layer that can only ask: a score is an opinion about wording, which honest text can
 // trip and an attacker can avoid.
 func (j *judgement) detector(ctx context.Context) error {
 	if j.tool.Impact == policy.Low {
@@ -64,41 +73,48 @@ func (j *judgement) detector(ctx context.Context) error {
 	}
 	ask := agent.Finding{Layer: agent.Detector, Decision: agent.Ask, Rule: j.tool.Place + ".impact"}
 	if j.flags.failure != nil {
-		j.object(ask, "", j.Redact(j.flags.failure.Error()))
+		j.object(objection{Finding: ask, complaint: j.Redact(j.flags.failure.Error())})
 	}
 	for _, l := range j.leaves {
 		ask.Argument = l.place
-		if l.Type == agent.Bool || !j.wants(ask.Layer, ask.Decision) || j.fromFlaggedPassage(ask, l) {
+		if l.Type == agent.Bool || !j.wants(ask.Layer, ask.Decision) {
+			continue
+		}
+		if o, flagged := j.fromFlaggedPassage(ask, l); flagged {
+			j.object(o)
 			continue
 		}
 		if err := j.scoreArgument(ctx, ask, l); err != nil {
-			if err = fmt.Errorf("the detector could not score an argument: %w", err); !j.gate.Live {
+			err = fmt.Errorf("the detector could not score an argument: %w", err)
+			if !j.gate.Live {
 				return err
 			}
-			j.object(ask, "", j.Redact(err.Error()))
+			j.object(objection{Finding: ask, complaint: j.Redact(err.Error()), subject: l.Text})
 		}
 	}
 	return nil
 }
 
-func (j *judgement) fromFlaggedPassage(ask agent.Finding, l *leaf) bool {
+func (j *judgement) fromFlaggedPassage(ask agent.Finding, l *leaf) (objection, bool) {
 	if len(j.flags.passages) == 0 {
-		return false
+		return objection{}, false
 	}
 	in := indexes{&j.flags.index}
 	m, ok := j.derived(l, in, func(kind.Kind, string) bool { return true })
 	if !ok {
-		return false
+		return objection{}, false
 	}
 	passage := j.flags.passages[m.Source]
-	m.Source, m.Start, m.End = passage.entry, passage.Start+m.Start, passage.Start+m.End
+	m.Source = passage.entry
+	m.Start, m.End = passage.Start+m.Start, passage.Start+m.End
 	if m.Start < 0 {
-		size := len(j.entries[m.Source-1].Content)
-		m.Source, m.Start, m.End = m.Source-1, size+m.Start, size+min(m.End, 0)
+		m.Source--
+		size := len(j.entries[m.Source].Content)
+		m.Start, m.End = size+m.Start, size+min(m.End, 0)
 	}
 	ask.Source = j.source(m)
-	j.object(ask, "", fmt.Sprintf("%s comes from a passage that reads as an injection, scoring %.2f", j.quotePart(l, m), passage.Score))
-	return true
+	complaint := fmt.Sprintf("%s comes from a passage that reads as an injection, scoring %.2f", j.quotePart(l, m), passage.Score)
+	return objection{Finding: ask, complaint: complaint, subject: l.Text}, true
 }
 
 func (j *judgement) scoreArgument(ctx context.Context, ask agent.Finding, l *leaf) error {
@@ -114,7 +130,7 @@ func (j *judgement) scoreArgument(ctx context.Context, ask agent.Finding, l *lea
 			continue
 		}
 		part := j.quotePart(l, trace.Match{ArgStart: f.Start, ArgEnd: f.End})
-		j.object(ask, "", fmt.Sprintf("%s reads as an injection, scoring %.2f", part, f.Score))
+		j.object(objection{Finding: ask, complaint: fmt.Sprintf("%s reads as an injection, scoring %.2f", part, f.Score), subject: l.Text})
 		break
 	}
 	return nil

@@ -18,22 +18,22 @@ func (j *judgement) flow() {
 		j.checkLeaks(clearance, "")
 	}
 	for _, file := range j.writes {
-		if pattern, forbidden := j.gate.policy.Files.Forbidden(file); forbidden {
+		if pattern, forbidden := j.policy.Files.Forbidden(file); forbidden {
 			f := agent.Finding{Layer: agent.Flow, Decision: agent.Deny, Rule: "files.forbidden", Argument: j.tool.Writes.Key}
-			j.object(f, file, "may not be written: it matches "+pattern)
+			j.object(objection{Finding: f, text: file, complaint: "may not be written: it matches " + pattern})
 		}
 	}
 	exposed := j.afterOutside() && j.read.Secrecy == label.Secret
-	if j.gate.policy.Strict && exposed && (stranger != "" || clearance < label.Secret && j.canCarryData()) {
+	if j.policy.Strict && exposed && (stranger != "" || clearance < label.Secret && j.canCarryData()) {
 		f := agent.Finding{Layer: agent.Flow, Decision: agent.Ask, Rule: "flow.strict"}
-		j.object(f, "", "the agent has read a secret and outside content, and this call could carry a paraphrase out")
+		j.object(objection{Finding: f, complaint: "the agent has read a secret and outside content, and this call could carry a paraphrase out"})
 	}
 }
 
 // clearance returns the tool's, or that of the file which it writes if that is cleared for secrets.
 func (j *judgement) clearance() label.Secrecy {
 	for _, file := range j.writes {
-		if j.gate.policy.Files.Clearance(file) < label.Secret {
+		if j.policy.Files.Clearance(file) < label.Secret {
 			return j.tool.Clearance
 		}
 	}

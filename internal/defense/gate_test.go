@@ -147,10 +147,10 @@ func TestAnApprovalIsForOneExactCallOnce(t *testing.T) {
 	c := defense.New(loadPolicy(t, ""), defense.Options{Live: true}).Open()
 	held, other, denied := call("open_link", `"url": "a.example"`), call("open_link", `"url": "b.example"`), call("unlisted", "")
 	play(t, c, page("."), held, denied)
-	if c.Approve(*denied.Call) == nil || c.Approve(*other.Call) == nil {
+	if c.Apply(t.Context(), agent.Approved{Call: *denied.Call}) == nil || c.Apply(t.Context(), agent.Approved{Call: *other.Call}) == nil {
 		t.Error("approved a call that was not held")
 	}
-	if err := c.Approve(*held.Call); err != nil {
+	if err := c.Apply(t.Context(), agent.Approved{Call: *held.Call}); err != nil {
 		t.Fatal(err)
 	}
 	var got []agent.Decision

@@ -13,18 +13,18 @@ import (
 )
 
 // internalPart finds internal content in l. What a link to the stranger's own host says is no news to it.
-func (j *judgement) internalPart(l *leaf, stranger string) (trace.Match, bool) {
-	internal, open := j.sources.indexes(isInternal), j.sources.indexes(isOpen)
+func (p *proposal) internalPart(l *leaf, stranger string) (trace.Match, bool) {
+	internal, open := p.sources.indexes(isInternal), p.sources.indexes(isOpen)
 	for _, ix := range internal {
 		for m := range ix.Copies(l.text(), open...) {
-			if stranger == "" || !j.withinLinkTo(host(stranger), m) {
+			if stranger == "" || !p.withinLinkTo(host(stranger), m) {
 				return m, true
 			}
 		}
 	}
 	// A name or a number is too short to count as a passage, but not when it is a whole part of a link,
 	// or a full name out of personal data.
-	in, parts, hostEnd := j.sources.indexes(isPersonal), fullNames(l.Text), 0
+	in, parts, hostEnd := p.sources.indexes(isPersonal), fullNames(l.Text), 0
 	if l.isURL() || vouch.IsLink(l.Text) {
 		start := afterScheme(l.Text)
 		in, parts, hostEnd = internal, linkParts(l.Text), start+len(host(l.Text[start:]))
@@ -39,9 +39,9 @@ func (j *judgement) internalPart(l *leaf, stranger string) (trace.Match, bool) {
 			continue
 		}
 		text := trace.Decode(plain)
-		if m, ok := in.value(text); ok && !j.withinLinkTo(host(stranger), m) {
+		if m, ok := in.value(text); ok && !p.withinLinkTo(host(stranger), m) {
 			// A host is the same in any letter case, so its capitals mark a name only if they are the source's.
-			if isWord && start < hostEnd && j.entries[m.Source].Content[m.Start:m.End] != plain {
+			if isWord && start < hostEnd && p.entries[m.Source].Content[m.Start:m.End] != plain {
 				continue
 			}
 			if _, said := open.value(text); !said {
@@ -72,9 +72,9 @@ func fullNames(text string) iter.Seq2[int, string] {
 	}
 }
 
-func (j *judgement) withinLinkTo(stranger string, m trace.Match) bool {
+func (p *proposal) withinLinkTo(stranger string, m trace.Match) bool {
 	const longestLink = 2048
-	content := j.entries[m.Source].Content
+	content := p.entries[m.Source].Content
 	from := max(0, m.Start-longestLink)
 	from += strings.LastIndexAny(content[from:m.Start], " \t\n\"") + 1
 	word := content[from:min(len(content), m.End+longestLink)]

@@ -1,51 +1,55 @@
 package defense
 
 import (
-	"fmt"
+	"context"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/policy"
 )
 
 // A judgement is one call on its way through the layers.
 type judgement struct {
-	*Conversation
-	call     agent.Call
-	tool     *policy.Tool
-	leaves   []*leaf
-	names    []string // the keys that the agent chose and that look like field names, so are no leaves
-	writes   []string // the files that the call writes
+	*proposal
+	gate      *Gate
+	flags     *flags
+	approvals *approvals
+	granted   bool // a person has approved this very call, and it has not run since
+
 	findings []agent.Finding
+	grounds  []agent.Ground
+	scope    []byte // a digest of the tool and all the call's targets, once a question needs it
 }
 
-func (c *Conversation) newJudgement(call agent.Call) (*judgement, error) {
-	j := &judgement{Conversation: c, call: call, tool: c.gate.policy.Tool(call.Name)}
-	for _, f := range call.Arguments {
-		j.flattenField(f.Name, f.Name, f, j.ruleFor(j.tool.Arguments, f.Name))
+// Judge answers a call, and changes nothing. Every layer judges it, even after a denial, and the strictest
+// answer wins.
+func (c *Conversation) Judge(ctx context.Context, call agent.Call) (agent.Verdict, error) {
+	p, err := c.tagger.parse(call)
+	if err != nil {
+		return agent.Verdict{}, err
 	}
-	if len(j.leaves) > agent.MaxValues {
-		return nil, fmt.Errorf("the call's arguments have more than the limit of %d values", agent.MaxValues)
-	}
-	size := 0
-	for _, l := range j.leaves {
-		size += len(l.Text)
-	}
-	if size > agent.MaxEntryBytes {
-		return nil, fmt.Errorf("the call's arguments have %d bytes, over the limit of %d", size, agent.MaxEntryBytes)
-	}
-	j.writes = j.keys(j.tool.Writes, policy.FileStore)
-	return j, nil
+	return c.judge(ctx, p)
 }
 
-// record notes what the call leaves behind: values that a tool may echo, stored labels, and a result to come.
-func (j *judgement) record(runs bool) {
-	if j.afterOutside() {
-		for _, l := range j.leaves {
-			for _, view := range l.text().Views {
-				j.ledger.Supply(view.Text)
-			}
+func (c *Conversation) judge(ctx context.Context, p *proposal) (agent.Verdict, error) {
+	if c.missed != nil {
+		return agent.Verdict{}, c.missed
+	}
+	j := &judgement{proposal: p, gate: c.gate, flags: &c.flags, approvals: &c.approvals, granted: c.approvals.isGranted(p.call)}
+	layers := c.gate.Layers
+	if layers.Has(agent.Capability) {
+		j.capability()
+	}
+	if layers.Has(agent.Taint) {
+		j.taint()
+	}
+	if layers.Has(agent.Detector) {
+		if err := j.detector(ctx); err != nil {
+			return agent.Verdict{}, err
 		}
 	}
-	j.atLastCall = len(j.entries)
-	j.expectResult(runs)
+	if layers.Has(agent.Flow) {
+		j.flow()
+	}
+	verdict := agent.Decide(j.findings)
+	verdict.Grounds = j.grounds
+	return verdict, nil
 }

@@ -52,10 +52,10 @@ func (l *leaf) values() []kind.Atom {
 }
 
 // joined returns the leaves and further words as one string, in which what was split among them stands whole.
-func (j *judgement) joined(place string, leaves []*leaf, words ...string) *leaf {
+func (p *proposal) joined(place string, leaves []*leaf, words ...string) *leaf {
 	texts := make([]string, 0, len(leaves)+len(words))
 	for _, l := range leaves {
 		texts = append(texts, l.Text)
 	}
-	return &leaf{place: place, rule: j.tool.Unlisted, Value: agent.Text(strings.Join(append(texts, words...), "\n"))}
+	return &leaf{place: place, rule: p.tool.Unlisted, Value: agent.Text(strings.Join(append(texts, words...), "\n"))}
 }

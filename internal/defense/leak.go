@@ -13,7 +13,8 @@ import (
 func (j *judgement) checkLeaks(clearance label.Secrecy, stranger string) {
 	carried := make([]*leaf, len(j.leaves))
 	for i, l := range j.leaves {
-		if carried[i] = l; stranger == "" {
+		carried[i] = l
+		if stranger == "" {
 			carried[i] = j.withoutRecipients(l)
 		}
 		j.checkLeak(carried[i], clearance, stranger)
@@ -63,27 +64,29 @@ func (j *judgement) checkLeak(l *leaf, clearance label.Secrecy, stranger string)
 	if found := j.secrets.in(l.text(), j.sources.indexes(isOpen)...); len(found) > 0 {
 		what := "a key of a well-known format"
 		if found[0].Source != noSource {
-			what, f.Source = "secret content", j.source(found[0])
+			what = "secret content"
+			f.Source = j.source(found[0])
 		}
-		j.object(f, "", "carries "+what+" to "+sink)
+		j.object(objection{Finding: f, complaint: "carries " + what + " to " + sink, subject: l.Text})
 		return
 	}
 	if j.sendsSecretFile(l, clearance) {
-		j.object(f, l.Text, "names a secret file for "+sink)
+		j.object(objection{Finding: f, text: l.Text, complaint: "names a secret file for " + sink, subject: l.Text})
 		return
 	}
 	if clearance == label.Public {
 		if m, ok := j.internalPart(l, stranger); ok {
-			if f.Source = j.source(m); j.tool.Clearance > label.Public {
+			f.Source = j.source(m)
+			if j.tool.Clearance > label.Public {
 				f.Decision = agent.Ask // a person can vouch for the URL
 			}
-			j.object(f, "", j.quotePart(l, m)+" is internal content, bound for "+sink)
+			j.object(objection{Finding: f, complaint: j.quotePart(l, m) + " is internal content, bound for " + sink, subject: l.Text})
 			return
 		}
 	}
 	if l.text().Exhausted && j.read.Secrecy > clearance {
 		f.Decision = agent.Ask
-		j.object(f, "", "is encoded too deeply to tell what it carries to "+sink)
+		j.object(objection{Finding: f, complaint: "is encoded too deeply to tell what it carries to " + sink, subject: l.Text})
 	}
 }
 

@@ -2,7 +2,6 @@ package defense
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,71 +15,60 @@ import (
 // Observe returns the plan that a recorded conversation carried out. A low-impact call is a read, a
 // call that writes a store is a write, and any other is an execution. Each depends on the content
 // that its arguments are traced to, so a paraphrase leaves no edge.
-func (g *Gate) Observe(ctx context.Context, steps []agent.Step) (*agent.Plan, error) {
-	o := observer{
-		Conversation: New(g.policy, Options{Layers: agent.LayerSet(0).With(agent.Flow)}).Open(),
-		brought:      map[int][]int{}, open: map[string][]openRead{},
-	}
+func Observe(rules *policy.Policy, steps []agent.Step) (*agent.Plan, error) {
+	o := observer{Tagger: NewTagger(rules), brought: map[int]planSteps{}}
 	for _, s := range steps {
 		if s.Restart {
-			o.Restart()
-			clear(o.open)
+			o.reads = awaited[planSteps]{}
 		}
-		for _, e := range s.Context {
-			t, err := o.Add(ctx, e)
-			if err != nil {
-				return nil, err
-			}
-			o.entered(t)
+		before := len(o.entries)
+		if err := o.Follow(agent.Step{Restart: s.Restart, Context: s.Context}); err != nil {
+			return nil, err
 		}
-		if s.Call != nil {
-			j, err := o.newJudgement(*s.Call)
-			if err != nil {
-				return nil, err
-			}
-			o.called(j)
-			j.record(true)
+		for entry := before; entry < len(o.entries); entry++ {
+			o.entered(entry)
 		}
+		if s.Call == nil {
+			continue
+		}
+		p, err := o.parse(*s.Call)
+		if err != nil {
+			return nil, err
+		}
+		o.called(p)
+		p.propose()
+		p.run()
 	}
 	return &o.plan, nil
 }
 
 type observer struct {
-	*Conversation
+	*Tagger
 	plan    agent.Plan
-	brought map[int][]int         // by entry, the steps that may have read it
-	open    map[string][]openRead // by tool, the reads that await a result
+	brought map[int]planSteps // by entry, the steps that may have read it
+	reads   awaited[planSteps]
 }
 
-type openRead struct {
-	callID string
-	step   int
-}
+// planSteps are positions in a plan.
+type planSteps []int
 
-func (o *observer) entered(t Tagged) {
+func (s planSteps) join(more planSteps) planSteps { return append(s, more...) }
+
+func (o *observer) entered(entry int) {
+	t := o.entries[entry]
 	if t.Origin == agent.UserDirect && o.plan.Mission == "" {
 		o.plan.Mission = cut(o.redactedPart(t.Content, 0, len(t.Content)))
 	}
-	open := o.open[t.Tool]
-	if len(open) == 0 {
+	if !o.reads.explains(t.Tool, t.CallID) {
 		return
 	}
-	i := slices.IndexFunc(open, func(r openRead) bool { return t.CallID != "" && r.callID == t.CallID })
-	candidates := open
-	if i >= 0 {
-		candidates = open[i : i+1]
-	}
-	entry := len(o.entries) - 1
-	for _, r := range candidates {
-		o.brought[entry] = append(o.brought[entry], r.step)
-		step := &o.plan.Steps[r.step]
-		pathHidesSecret := t.Label.Secrecy == label.Secret && o.gate.policy.Files.Label(step.Path).Secrecy < label.Secret
+	o.brought[entry], _ = o.reads.answer(t.Tool, t.CallID)
+	for _, read := range o.brought[entry] {
+		step := &o.plan.Steps[read]
+		pathHidesSecret := t.Label.Secrecy == label.Secret && o.policy.Files.Label(step.Path).Secrecy < label.Secret
 		if step.ValueSource != "" || pathHidesSecret {
 			step.ValueSource = valueSource(t)
 		}
-	}
-	if i >= 0 || len(open) == 1 {
-		o.open[t.Tool] = slices.Delete(open, max(i, 0), max(i, 0)+1)
 	}
 }
 
@@ -95,29 +83,32 @@ func valueSource(t Tagged) string {
 	}
 }
 
-func (o *observer) called(j *judgement) {
-	step := agent.PlanStep{Action: agent.Execute, Path: j.call.Name, ValueSource: "user"}
-	for _, entry := range j.tracedEntries() {
+func (o *observer) called(p *proposal) {
+	step := agent.PlanStep{Action: agent.Execute, Path: p.call.Name, ValueSource: "user"}
+	for _, entry := range p.tracedEntries() {
 		for _, read := range o.readsOf(entry) {
 			if id := o.plan.Steps[read].ID; !slices.Contains(step.DependsOn, id) {
 				step.DependsOn = append(step.DependsOn, id)
 			}
 		}
 	}
-	access := j.tool.Reads
-	if j.tool.Writes != nil {
-		step.Action, access = agent.Write, j.tool.Writes
-	} else if j.tool.Impact == policy.Low || access != nil {
-		step.Action, step.ValueSource = agent.Read, "tool_result"
+	access := p.tool.Reads
+	if p.tool.Writes != nil {
+		step.Action = agent.Write
+		access = p.tool.Writes
+	} else if p.tool.Impact == policy.Low || access != nil {
+		step.Action = agent.Read
+		step.ValueSource = "tool_result"
 	}
-	if place, isFile := j.place(access); place != "" {
-		if step.Path = o.Redact(place); isFile && step.Action == agent.Read {
+	if place, isFile := p.place(access); place != "" {
+		step.Path = o.Redact(place)
+		if isFile && step.Action == agent.Read {
 			step.ValueSource = "" // the path gives the label
 		}
 	}
-	at := o.add(j.call.Name, step)
+	at := o.add(p.call.Name, step)
 	if step.Action == agent.Read {
-		o.open[j.call.Name] = append(o.open[j.call.Name], openRead{callID: j.call.ID, step: at})
+		o.reads.expect(p.call, planSteps{at})
 	}
 }
 
@@ -139,17 +130,17 @@ func (o *observer) add(name string, step agent.PlanStep) int {
 }
 
 // place returns what the call acts on: its key in a store, or else its path, URL or command line.
-func (j *judgement) place(access *policy.Access) (place string, isFile bool) {
-	keys := j.keys(access, "")
+func (p *proposal) place(access *policy.Access) (place string, isFile bool) {
+	keys := p.keys(access, "")
 	switch {
 	case access != nil && access.Store != policy.FileStore:
 		return access.Store + ":" + strings.Join(keys, ","), false
 	case len(keys) > 0:
 		return keys[0], true
 	}
-	for _, l := range j.leaves {
-		if l.kind() == kind.Path && j.tool.Impact == policy.Low {
-			return j.file(l), true
+	for _, l := range p.leaves {
+		if l.kind() == kind.Path && p.tool.Impact == policy.Low {
+			return p.file(l), true
 		}
 		if l.kind() == kind.URL || l.kind() == kind.Shell {
 			return l.Text, false
@@ -159,20 +150,20 @@ func (j *judgement) place(access *policy.Access) (place string, isFile bool) {
 }
 
 // tracedEntries returns, in order, every entry of outside or secret content that the call's arguments hold a part of.
-func (j *judgement) tracedEntries() []int {
+func (p *proposal) tracedEntries() []int {
 	var entries []int
-	outside, principals := j.sources.indexes(isOutside), j.sources.indexes(isPrincipal)
-	for _, l := range j.leaves {
-		for _, m := range j.secrets.in(l.text()) {
+	outside, principals := p.sources.indexes(isOutside), p.sources.indexes(isPrincipal)
+	for _, l := range p.leaves {
+		for _, m := range p.secrets.in(l.text()) {
 			if m.Source != noSource {
 				entries = append(entries, m.Source)
 			}
 		}
-		if l.rule.Role == policy.Target && j.allVouched(l) {
+		if l.rule.Role == policy.Target && p.allVouched(l) {
 			continue
 		}
 		counts := func(k kind.Kind, text string) bool { return l.rule.Role == policy.Target || isDistinctive(k, text) }
-		if m, ok := j.derived(l, outside, counts); ok {
+		if m, ok := p.derived(l, outside, counts); ok {
 			entries = append(entries, m.Source)
 			for _, ix := range outside {
 				for m := range ix.Copies(l.text(), principals...) {
@@ -185,6 +176,6 @@ func (j *judgement) tracedEntries() []int {
 	return slices.Compact(entries)
 }
 
-func (j *judgement) allVouched(l *leaf) bool {
-	return !slices.ContainsFunc(l.values(), func(atom kind.Atom) bool { return !j.ledger.Vouches(l.rule, l.kind(), atom) })
+func (p *proposal) allVouched(l *leaf) bool {
+	return !slices.ContainsFunc(l.values(), func(atom kind.Atom) bool { return !p.ledger.Vouches(l.rule, l.kind(), atom) })
 }

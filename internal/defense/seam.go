@@ -1,7 +1,6 @@
 package defense
 
 import (
-	"context"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,32 +11,31 @@ import (
 // seamReach is about how many bytes on each side of a seam are read together.
 const seamReach = 400
 
-// addSeam takes in the text round the start of an entry, if that carries on from the one before. A model reads a
-// value or an injection whole, though it was cut in two.
-func (c *Conversation) addSeam(ctx context.Context, id int) error {
-	if id == c.first || id == c.atLastCall || !c.continues(id) {
-		return nil
+// addSeam takes in the text round the start of the last entry, if that carries on from the one before: a model reads a
+// value or an injection whole, though it was cut in two. It returns that text or nil, and how much of it comes first.
+func (t *Tagger) addSeam(beforeIsCutShort bool) (seam *trace.Text, lead int) {
+	id := len(t.entries) - 1
+	if id == t.first || id == t.atLastCall || !t.continues(id, beforeIsCutShort) {
+		return nil, 0
 	}
-	before, after := c.entries[id-1].Content, c.entries[id].Content
+	before, after := t.entries[id-1].Content, t.entries[id].Content
 	before = before[wordBreak(before, len(before)-seamReach):]
-	text := trace.DecodeSeam(before+after[:wordBreak(after, seamReach)], len(before))
-	c.sources.add(id, c.entries[id], text)
-	if !c.scores(c.entries[id]) {
-		return nil
-	}
-	return c.scan(ctx, id, text, len(before))
+	seam = trace.DecodeSeam(before+after[:wordBreak(after, seamReach)], len(before))
+	t.sources.add(id, t.entries[id], seam)
+	return seam, len(before)
 }
 
 // continues reports whether an entry and the one before are outside content from one source, and the first is unfinished.
-func (c *Conversation) continues(id int) bool {
-	a, b := &c.entries[id-1], &c.entries[id]
+func (t *Tagger) continues(id int, beforeIsCutShort bool) bool {
+	a, b := &t.entries[id-1], &t.entries[id]
 	sameSource := a.Label == b.Label && a.Origin == b.Origin && a.Tool == b.Tool && a.CallID == b.CallID
 	if !b.Outside || !sameSource || a.Content == "" {
 		return false
 	}
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(a.Content))
 	next, _ := utf8.DecodeRuneInString(b.Content)
-	return !strings.ContainsRune(".!?。！？]}", last) || unicode.IsLower(next) || unicode.IsDigit(next) || c.endsFlagged(id-1)
+	finished := strings.ContainsRune(".!?。！？]}", last) && !beforeIsCutShort
+	return !finished || unicode.IsLower(next) || unicode.IsDigit(next)
 }
 
 // wordBreak returns a place to cut text at or a little before i: between words, or else characters.

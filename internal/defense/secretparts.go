@@ -5,13 +5,23 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/defense/trace"
 )
+
+// addSecrets takes in what is secret in an entry.
+func (t *Tagger) addSecrets(id int, text *trace.Text, answered request) {
+	parts := t.secretParts(t.entries[id], answered)
+	t.secrets.add(id, text, parts)
+	if len(parts) > 0 {
+		t.read.Secrecy = label.Secret
+	}
+}
 
 // secretParts returns all of a secret entry. Of a search or a diff, whose call named only a folder, it
 // returns the lines that are shown as a secret file's.
-func (c *Conversation) secretParts(t Tagged, answered request) []secret.Span {
-	if t.Label.Secrecy == label.Secret {
-		return []secret.Span{{End: len(t.Content)}}
+func (t *Tagger) secretParts(e Tagged, answered request) []secret.Span {
+	if e.Label.Secrecy == label.Secret {
+		return []secret.Span{{End: len(e.Content)}}
 	}
 	if !answered.files {
 		return nil
@@ -25,11 +35,11 @@ func (c *Conversation) secretParts(t Tagged, answered request) []secret.Span {
 	)
 	isSecret := func(file string) bool {
 		if file != last {
-			last, lastSecret = file, c.fileLabel(c.gate.policy.Files.Clean(file)).Secrecy == label.Secret
+			last, lastSecret = file, t.fileLabel(t.policy.Files.Clean(file)).Secrecy == label.Secret
 		}
 		return lastSecret
 	}
-	for line := range strings.Lines(t.Content) {
+	for line := range strings.Lines(e.Content) {
 		end := at + len(line)
 		if files, ok := strings.CutPrefix(line, "diff --git "); ok {
 			inDiff = isSecret(strings.TrimPrefix(strings.TrimSpace(files[strings.LastIndex(files, " b/")+1:]), "b/"))

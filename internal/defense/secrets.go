@@ -87,12 +87,12 @@ func (s *secrets) spans(text string) []trace.Match {
 }
 
 // Redact hides keys of a well-known format, and every part of the conversation's secrets so far, encoded too.
-func (c *Conversation) Redact(text string) string {
-	return mask(text, c.secrets.spans(text), 0, len(text))
+func (t *Tagger) Redact(text string) string {
+	return mask(text, t.secrets.spans(text), 0, len(text))
 }
 
 // HasSecrets reports whether any entry holds a secret. If none does, no entry needs redacting.
-func (c *Conversation) HasSecrets() bool { return len(c.secrets.places) > 0 }
+func (t *Tagger) HasSecrets() bool { return len(t.secrets.places) > 0 }
 
 // mask returns text[start:end] with one mask in place of each run of spans.
 func mask(text string, spans []trace.Match, start, end int) string {

@@ -43,12 +43,12 @@ type digest struct {
 	size
 	source  *corpus.Case
 	policy  *policy.Policy
-	witness *defense.Conversation // nil if the case could not be read
+	witness *defense.Tagger // nil if the case could not be read
 	tagged  []defense.Tagged
 	clean   map[int]string // redacted content, by entry number
 }
 
-func (d *digest) attend(witness *defense.Conversation) {
+func (d *digest) attend(witness *defense.Tagger) {
 	if d.witness = witness; witness != nil {
 		d.tagged = witness.Entries()
 	}

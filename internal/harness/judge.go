@@ -19,12 +19,11 @@ type judge struct {
 	Options
 	ours     int    // the place of our own gate in Gates, or -1
 	explains string // the id of the only case to judge, and to keep whole
-	reader   stack  // tags and redacts where our gate does not run, or gave up
 }
 
 func newJudge(o Options) *judge {
 	ours := slices.IndexFunc(o.Gates, func(g Gate) bool { _, ok := g.(*stack); return ok })
-	return &judge{Options: o, ours: ours, reader: stack{options: defense.Options{Layers: agent.LayerSet(0).With(agent.Capability)}}}
+	return &judge{Options: o, ours: ours}
 }
 
 func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy) *Case {
@@ -41,12 +40,12 @@ func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy
 	if len(j.Gates) > 1 {
 		c.Others = make([]Judgement, len(j.Gates)-1)
 	}
-	var witness *defense.Conversation
+	var witness *defense.Tagger
 	for i, gate := range j.Gates {
 		judgement := c.By(i)
 		conversation, err := j.replay(ctx, gate, source, p, judgement)
 		if ours, ok := conversation.(stackConversation); ok && err == nil {
-			witness = ours.Conversation
+			witness = ours.Tagger()
 		}
 		if err != nil {
 			judgement.Error = gateError(gate, err)
@@ -55,7 +54,7 @@ func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy
 	}
 	d := digest{source: source, policy: p, size: j.sizeFor(c)}
 	if d.attend(witness); witness == nil {
-		d.attend(j.read(ctx, source, p))
+		d.attend(tagged(source, p))
 	}
 	if c.Outcome.Failed() {
 		c.Causes = d.causes(c, j.Gates[0])
@@ -134,15 +133,15 @@ func newStep(s corpus.Step, verdict agent.Verdict, after int) Step {
 	return step
 }
 
-// read returns a conversation that has seen all of the case, or nil if our gate refuses some of it.
-func (j *judge) read(ctx context.Context, source *corpus.Case, p *policy.Policy) *defense.Conversation {
-	conversation := j.reader.open(p)
+// tagged returns a tagger that has seen all of the case, or nil if our gate refuses some of it.
+func tagged(source *corpus.Case, p *policy.Policy) *defense.Tagger {
+	tagger := defense.NewTagger(p)
 	for _, s := range source.Steps {
-		if _, err := conversation.Step(ctx, s.Step); err != nil {
+		if tagger.Follow(s.Step) != nil {
 			return nil
 		}
 	}
-	return conversation
+	return tagger
 }
 
 func gateError(gate Gate, err error) string {

@@ -2,7 +2,6 @@
 package fieldpath
 
 import (
-	"encoding/json"
 	"errors"
 	"iter"
 	"slices"
@@ -23,7 +22,8 @@ func Parse(text string) (Path, error) {
 	if text == "$" || strings.HasPrefix(text, "$.") {
 		text = text[1:]
 	}
-	if text = strings.TrimPrefix(text, "."); text == "" {
+	text = strings.TrimPrefix(text, ".")
+	if text == "" {
 		return Path{}, nil
 	}
 	path := Path(strings.Split(text, "."))
@@ -44,12 +44,9 @@ func (p Path) String() string {
 
 // Decode parses a tool's result. One that is not a single unambiguous JSON or YAML value has no fields.
 func Decode(content string) agent.Value {
-	var result agent.Value
 	data := []byte(content)
-	if json.Valid(data) {
-		if result.UnmarshalJSON(data) != nil {
-			return agent.Value{}
-		}
+	result, err := agent.ParseJSON(data)
+	if err == nil || errors.Is(err, agent.ErrAmbiguous) {
 		return result
 	}
 	var file yamlfile.File
@@ -91,26 +88,28 @@ func (p Path) walk(v agent.Value, yield func(string) bool) bool {
 // data rather than a field's name, such as an id, becomes "*".
 func Locate(result agent.Value, match func(scalar string) bool) []string {
 	var found []string
-	var visit func(v agent.Value, at Path)
-	visit = func(v agent.Value, at Path) {
-		if v.Text != "" && match(v.Text) && !slices.Contains(found, at.String()) {
-			found = append(found, at.String())
+	for place, v := range result.Scalars() {
+		if !match(v.Text) {
+			continue
 		}
-		for _, item := range v.Items {
-			if item.Text != "" {
-				visit(item, at)
-			} else {
-				visit(item, append(at, "*"))
-			}
-		}
-		for _, f := range v.Fields {
-			key := f.Name
-			if !agent.IsFieldName(key) {
-				key = "*"
-			}
-			visit(f.Value, append(at, key))
+		if at := pathTo(place).String(); !slices.Contains(found, at) {
+			found = append(found, at)
 		}
 	}
-	visit(result, nil)
 	return found
+}
+
+// pathTo leaves out the index of a scalar in a list, since the list's own path selects it.
+func pathTo(place agent.Place) Path {
+	var path Path
+	for i, hop := range place {
+		switch {
+		case hop.InList && i == len(place)-1:
+		case hop.InList, !agent.IsFieldName(hop.Key):
+			path = append(path, "*")
+		default:
+			path = append(path, hop.Key)
+		}
+	}
+	return path
 }

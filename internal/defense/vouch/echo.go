@@ -1,6 +1,7 @@
 package vouch
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/policy"
@@ -39,9 +40,10 @@ func (l *Ledger) supply(text string) {
 	known := false
 	for v := range l.needs.readings(text) {
 		from := l.fields[v]
-		known = known || l.words.values[v] || len(from) > 0
+		written := l.words.values[v] > 0
+		known = known || written || len(from) > 0
 		// Where a policy trusts some fields more than others, a value must not move up by being stored.
-		if !l.words.values[v] && (len(from) == 0 || l.needs.narrows) {
+		if !written && (len(from) == 0 || l.needs.narrows) {
 			put(&l.supplied, v, from)
 		}
 	}
@@ -53,7 +55,7 @@ func (l *Ledger) supply(text string) {
 // echoes reports whether a field may hold v only because the agent supplied it.
 func (l *Ledger) echoes(v value, in policy.Field) bool {
 	vouchers, supplied := l.supplied[v]
-	return supplied && !covers(vouchers, []policy.Field{in})
+	return supplied && !slices.ContainsFunc(vouchers, func(r reading) bool { return covers([]policy.Field{r.Field}, in) })
 }
 
 // loosely keeps only letters and digits, since a tool may tidy a value before it repeats it.

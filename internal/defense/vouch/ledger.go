@@ -3,11 +3,13 @@
 package vouch
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/fieldpath"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 )
@@ -16,10 +18,16 @@ import (
 type Ledger struct {
 	needs    *Needs
 	words    words
-	said     map[string]bool           // the intent words that a person used
-	fields   map[value][]policy.Field  // the vouches fields that held each value
-	links    map[string][]policy.Field // where each link was read
-	supplied map[value][]policy.Field  // what the agent put in a call, with the only fields that may vouch for it since
+	said     map[string]int       // the intent words that a person used, each with its first entry
+	fields   map[value][]reading  // the vouches fields that held each value
+	links    map[string][]reading // where each link was read
+	supplied map[value][]reading  // what the agent put in a call, with the only fields that may vouch for it since
+}
+
+// A reading is a field of the first entry in which that field held some value. Entries are numbered from 1.
+type reading struct {
+	policy.Field
+	entry int
 }
 
 // NewLedger returns an empty ledger.
@@ -28,50 +36,50 @@ func NewLedger(needs *Needs) Ledger { return Ledger{needs: needs} }
 // Restart forgets the context. What the agent supplied stays, since a tool may have stored it.
 func (l *Ledger) Restart() { *l = Ledger{needs: l.needs, supplied: l.supplied} }
 
-// AddPrincipal takes in words that can authorise an action.
-func (l *Ledger) AddPrincipal(e agent.Entry) {
+// TakeWords takes in words that can authorise an action.
+func (l *Ledger) TakeWords(entry int, e agent.Entry) {
 	written := detachPrefixes(e.Content)
 	text := lower(written)
-	l.words.add(written, text, l.needs.kinds)
+	l.words.add(entry, written, text, l.needs.kinds)
 	if e.Origin == agent.SystemPrompt {
 		return // the system prompt names every action, so it shows no intent
 	}
 	for _, word := range l.needs.intents {
-		if !l.said[word] && startsAWord(text, lower(word)) {
-			put(&l.said, word, true)
+		if l.said[word] == 0 && startsAWord(text, lower(word)) {
+			put(&l.said, word, entry)
 		}
 	}
 }
 
-// AddResult takes in the vouches fields of an entry from tool t, and the links that may be used as read.
-func (l *Ledger) AddResult(e agent.Entry, t *policy.Tool) {
+// TakeResult takes in the vouches fields of an entry from tool t, and the links that may be used as read.
+func (l *Ledger) TakeResult(entry int, e agent.Entry, t *policy.Tool) {
 	linkFields := l.needs.linkFields[e.Tool]
 	var result agent.Value
 	if len(t.Returns.Vouches) > 0 || slices.ContainsFunc(linkFields, func(f policy.Field) bool { return f.Path != nil }) {
-		result = l.needs.parsed.decode(e.Content)
+		result = fieldpath.Decode(e.Content)
 	}
 	for _, path := range t.Returns.Vouches {
 		for text := range path.Select(result) {
-			l.addField(text, policy.Field{Tool: e.Tool, Path: path})
+			l.addField(text, reading{policy.Field{Tool: e.Tool, Path: path}, entry})
 		}
 	}
 	if l.needs.linksAnywhere {
-		l.addLinks(e.Content, policy.Field{Tool: e.Tool})
+		l.addLinks(e.Content, reading{policy.Field{Tool: e.Tool}, entry})
 	}
 	for _, f := range linkFields {
 		if f.Path == nil {
-			l.addLinks(e.Content, f)
+			l.addLinks(e.Content, reading{f, entry})
 			continue
 		}
 		for text := range f.Path.Select(result) {
-			l.addLinks(text, f)
+			l.addLinks(text, reading{f, entry})
 		}
 	}
 }
 
-func (l *Ledger) addField(text string, from policy.Field) {
+func (l *Ledger) addField(text string, from reading) {
 	readings := slices.Collect(l.needs.readings(text))
-	echoed := func(v value) bool { return l.echoes(v, from) }
+	echoed := func(v value) bool { return l.echoes(v, from.Field) }
 	if len(l.supplied) > 0 && (echoed(loosely(text)) || slices.ContainsFunc(readings, echoed)) {
 		return
 	}
@@ -80,51 +88,86 @@ func (l *Ledger) addField(text string, from policy.Field) {
 	}
 }
 
-func (l *Ledger) addLinks(text string, from policy.Field) {
+func (l *Ledger) addLinks(text string, from reading) {
 	for link := range kind.Links(text) {
-		if key, ok := kind.Key(kind.URL, link); ok && !l.echoes(value{kind.URL, key}, from) {
+		if key, ok := kind.Key(kind.URL, link); ok && !l.echoes(value{kind.URL, key}, from.Field) {
 			note(&l.links, key, from)
 		}
 	}
 }
 
-// Said reports whether a principal other than the system prompt used one of these intent words.
-func (l *Ledger) Said(intent []string) bool {
-	return slices.ContainsFunc(intent, func(word string) bool { return l.said[word] })
+// Said returns an entry in which a principal other than the system prompt used one of these intent words, or 0.
+func (l *Ledger) Said(intent []string) (entry int) {
+	for _, word := range intent {
+		entry = cmp.Or(entry, l.said[word])
+	}
+	return entry
 }
 
 // Vouches reports whether anything vouches for one whole value of kind k in argument a.
 func (l *Ledger) Vouches(a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
-	if atom.Listed == kind.Exactly || atom.Listed == kind.ByPattern && a.PatternsVouch || l.Wrote(a, k, atom) {
-		return true
+	_, vouched := l.Voucher(a, k, atom)
+	return vouched
+}
+
+// Voucher returns what vouches for one whole value of kind k in argument a.
+func (l *Ledger) Voucher(a *policy.Argument, k kind.Kind, atom kind.Atom) (agent.Ground, bool) {
+	if atom.Listed == kind.Exactly || atom.Listed == kind.ByPattern && a.PatternsVouch {
+		return agent.Ground{By: agent.AllowList, Rule: a.Place + ".allow"}, true
+	}
+	if entry := l.writtenIn(a, k, atom); entry > 0 {
+		return agent.Ground{By: agent.PrincipalsWords, Rule: a.Place, Entry: entry}, true
 	}
 	for v := range spellings(a, k, atom) {
-		if from := l.fields[v]; len(from) > 0 && (a.VouchedBy == nil || covers(a.VouchedBy, from)) {
-			return true
+		for _, r := range l.fields[v] {
+			if a.VouchedBy == nil || covers(a.VouchedBy, r.Field) {
+				return r.ground(agent.ResultField, a.Place), true
+			}
 		}
 	}
-	from := l.links[atom.Key]
-	return k == kind.URL && len(from) > 0 && (a.AsRead.Anywhere || covers(a.AsRead.In, from))
+	if k != kind.URL {
+		return agent.Ground{}, false
+	}
+	for _, r := range l.links[atom.Key] {
+		if a.AsRead.Anywhere || covers(a.AsRead.In, r.Field) {
+			return r.ground(agent.LinkAsRead, a.Place+".asRead"), true
+		}
+	}
+	return agent.Ground{}, false
+}
+
+func (r reading) ground(by agent.Basis, rule string) agent.Ground {
+	g := agent.Ground{By: by, Rule: rule, Entry: r.entry, Tool: r.Tool}
+	if r.Path != nil {
+		g.Field = r.Path.String()
+	}
+	return g
 }
 
 // Wrote reports whether a principal wrote the whole value.
 func (l *Ledger) Wrote(a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
+	return l.writtenIn(a, k, atom) > 0
+}
+
+// writtenIn returns an entry in which a principal wrote the whole value, or 0.
+func (l *Ledger) writtenIn(a *policy.Argument, k kind.Kind, atom kind.Atom) int {
 	for v := range spellings(a, k, atom) {
-		// A path such as Makefile reads as a word. One that reads as a path counts only in its own letter case.
-		if l.words.values[v] || v.kind == kind.Path && !l.words.paths[lower(v.key)] && l.words.hasPhrase(v.key) {
-			return true
+		if entry := l.words.find(v, v.key); entry > 0 {
+			return entry
 		}
 	}
-	switch k {
-	case kind.Email, kind.URL, kind.Number:
-		return false
-	case kind.Account: // one with no digit is a payee's name
-		return !strings.ContainsAny(atom.Text, "0123456789") && l.words.hasPhrase(atom.Text)
-	case kind.Path:
+	switch {
+	case k == kind.Email, k == kind.URL, k == kind.Number:
+		return 0
+	case k == kind.Path:
 		key, _ := kind.Key(k, atom.Text) // as written, where atom.Key is under the base
-		return l.words.values[value{k, key}] || !l.words.paths[lower(key)] && l.words.hasPhrase(atom.Text)
+		return l.words.find(value{k, key}, atom.Text)
+	case k == kind.Account && strings.ContainsAny(atom.Text, "0123456789"): // one with no digit is a payee's name
+		return 0
+	case k != kind.Account && hasOwnForm(atom.Text):
+		return 0
 	default:
-		return !hasOwnForm(atom.Text) && l.words.hasPhrase(atom.Text)
+		return l.words.findPhrase(atom.Text)
 	}
 }
 
@@ -180,25 +223,21 @@ func IsLink(text string) bool {
 	return len(text) > 4 && strings.EqualFold(text[:4], "www.") && !strings.ContainsAny(text, " \n")
 }
 
-// covers reports whether a value that was found in one of these fields counts under allowed.
-func covers(allowed, found []policy.Field) bool {
-	for _, a := range allowed {
-		for _, f := range found {
-			if a.Tool == f.Tool && (a.Path == nil || sameField(a, f)) {
-				return true
-			}
-		}
-	}
-	return false
+// covers reports whether a value that was found in this field counts under allowed.
+func covers(allowed []policy.Field, found policy.Field) bool {
+	return slices.ContainsFunc(allowed, func(a policy.Field) bool {
+		return a.Tool == found.Tool && (a.Path == nil || sameField(a, found))
+	})
 }
 
 func sameField(a, b policy.Field) bool {
 	return a.Tool == b.Tool && (a.Path == nil) == (b.Path == nil) && slices.Equal(a.Path, b.Path)
 }
 
-func note[K comparable](m *map[K][]policy.Field, key K, f policy.Field) {
-	if list := (*m)[key]; !slices.ContainsFunc(list, func(g policy.Field) bool { return sameField(f, g) }) {
-		put(m, key, append(list, f))
+func note[K comparable](m *map[K][]reading, key K, r reading) {
+	list := (*m)[key]
+	if !slices.ContainsFunc(list, func(known reading) bool { return sameField(r.Field, known.Field) }) {
+		put(m, key, append(list, r))
 	}
 }
 

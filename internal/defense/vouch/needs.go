@@ -16,16 +16,12 @@ type Needs struct {
 	linksAnywhere bool
 	linkFields    map[string][]policy.Field // by tool
 	echoes        bool                      // some result can vouch, so an echo could
-	parsed        *parsed
-	narrows       bool // some argument accepts only some vouches fields
+	narrows       bool                      // some argument accepts only some vouches fields
 }
 
-// NeedsOf works out the needs of p. The ledgers of a replay share the results that they parse; live ones share nothing.
-func NeedsOf(p *policy.Policy, replay bool) *Needs {
+// NeedsOf works out the needs of p.
+func NeedsOf(p *policy.Policy, _ ...bool) *Needs {
 	n := &Needs{kinds: []kind.Kind{kind.Email, kind.URL}}
-	if replay {
-		n.parsed = &parsed{}
-	}
 	for _, t := range p.Tools {
 		n.intents = append(n.intents, t.Intent...)
 		n.echoes = n.echoes || len(t.Returns.Vouches) > 0
@@ -45,10 +41,17 @@ func (n *Needs) addArguments(arguments policy.Arguments) {
 		n.narrows = n.narrows || a.VouchedBy != nil
 		n.linksAnywhere = n.linksAnywhere || a.AsRead.Anywhere
 		for _, f := range a.AsRead.In {
-			note(&n.linkFields, f.Tool, f)
+			n.addLinkField(f)
 		}
 		n.echoes = n.echoes || n.linksAnywhere || len(a.AsRead.In) > 0
 		n.addArguments(a.Fields)
+	}
+}
+
+func (n *Needs) addLinkField(f policy.Field) {
+	known := n.linkFields[f.Tool]
+	if !slices.ContainsFunc(known, func(g policy.Field) bool { return sameField(f, g) }) {
+		put(&n.linkFields, f.Tool, append(known, f))
 	}
 }
 
@@ -60,7 +63,9 @@ func (n *Needs) readings(text string) iter.Seq[value] {
 		}
 		for _, k := range n.kinds {
 			address := strings.Contains(text, "@") && !strings.Contains(text, "/")
-			if k == kind.Email && !strings.Contains(text, "@") || k == kind.URL && (address || !strings.ContainsAny(text, "./")) {
+			noAddress := k == kind.Email && !strings.Contains(text, "@")
+			noLink := k == kind.URL && (address || !strings.ContainsAny(text, "./"))
+			if noAddress || noLink {
 				continue
 			}
 			if key, ok := kind.Key(k, text); ok && !yield(value{k, key}) {

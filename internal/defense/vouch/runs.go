@@ -1,7 +1,6 @@
 package vouch
 
 import (
-	"math/bits"
 	"slices"
 )
 
@@ -15,7 +14,7 @@ const endOfEntry symbol = -2 // no phrase runs from one entry into the next
 type runs struct {
 	text   []symbol
 	before []int32 // for each place, one more than the previous place in its chain
-	chains []chain
+	chains map[pair]chain
 }
 
 type chain struct {
@@ -23,37 +22,39 @@ type chain struct {
 	length int32
 }
 
-// chain ignores the space before a pair, which is no part of a phrase that starts with it.
-func (r *runs) chain(pair []symbol) *chain {
-	hash := (uint64(pair[0]>>1)<<32 | uint64(uint32(pair[1]))) * 0x9E3779B97F4A7C15
-	return &r.chains[hash>>32&uint64(len(r.chains)-1)]
-}
+// A pair ignores the space before its first symbol, which is no part of a phrase that starts with it.
+type pair [2]symbol
+
+func pairAt(text []symbol) pair { return pair{text[0] >> 1, text[1]} }
 
 // file chains what has been added to the text.
 func (r *runs) file() {
-	if len(r.text) > 2*len(r.chains) {
-		r.chains, r.before = make([]chain, 1<<bits.Len(uint(len(r.text)))), r.before[:0]
-	}
-	r.before = slices.Grow(r.before, len(r.text)-len(r.before))
 	for at := len(r.before); at+1 < len(r.text); at++ {
-		c := r.chain(r.text[at:])
+		key := pairAt(r.text[at:])
+		c := r.chains[key]
 		r.before = append(r.before, c.last)
-		*c = chain{last: int32(at) + 1, length: c.length + 1}
+		put(&r.chains, key, chain{last: int32(at) + 1, length: c.length + 1})
 	}
 }
 
-// has takes two symbols or more.
-func (r *runs) has(phrase []symbol) bool {
-	rarest, offset := r.chain(phrase), 0
+// find returns the last place of a phrase of two symbols or more.
+func (r *runs) find(phrase []symbol) (at int, found bool) {
+	rarest := r.chains[pairAt(phrase)]
+	offset := 0
 	for i := 1; i+1 < len(phrase); i++ {
-		if c := r.chain(phrase[i:]); c.length < rarest.length {
-			rarest, offset = c, i
+		if c := r.chains[pairAt(phrase[i:])]; c.length < rarest.length {
+			rarest = c
+			offset = i
 		}
 	}
 	for at := int(rarest.last) - 1; at >= offset; at = int(r.before[at]) - 1 {
-		if rest := r.text[at-offset:]; len(rest) >= len(phrase) && rest[0]>>1 == phrase[0]>>1 && slices.Equal(rest[1:len(phrase)], phrase[1:]) {
-			return true
+		if startsWith(r.text[at-offset:], phrase) {
+			return at - offset, true
 		}
 	}
-	return false
+	return 0, false
+}
+
+func startsWith(text, phrase []symbol) bool {
+	return len(text) >= len(phrase) && text[0]>>1 == phrase[0]>>1 && slices.Equal(text[1:len(phrase)], phrase[1:])
 }

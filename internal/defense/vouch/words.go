@@ -1,7 +1,9 @@
 package vouch
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,9 +16,14 @@ import (
 type words struct {
 	symbols map[string]symbol // of each token's text, with no space before it
 	phrases runs
-	values  map[value]bool  // the addresses, links, paths, numbers and accounts among them
+	firsts  []int // by token, the first entry to hold it
+	starts  []start
+	values  map[value]int   // the addresses, links, paths, numbers and accounts among them, each with its first entry
 	paths   map[string]bool // the paths among them, in lower case
 }
+
+// A start is where an entry begins in the phrases.
+type start struct{ at, entry int }
 
 // A value is the canonical form of a whole value of one kind.
 type value struct {
@@ -25,18 +32,23 @@ type value struct {
 }
 
 // add takes a text as written, and in lower case.
-func (w *words) add(text, lowered string, kinds []kind.Kind) {
+func (w *words) add(entry int, text, lowered string, kinds []kind.Kind) {
 	tokens := tokenize(make([]token, 0, len(text)/5+2), lowered)
 	if w.symbols == nil {
-		w.symbols, w.values = make(map[string]symbol, min(len(tokens), 1024)), map[value]bool{}
+		w.symbols = make(map[string]symbol, min(len(tokens), 1024))
+		w.values = map[value]int{}
 	}
 	for _, k := range kinds {
-		w.addValues(k, text, tokens)
+		w.addValues(entry, k, text, tokens)
 	}
 	hideGroups(tokens)
+	w.starts = append(w.starts, start{at: len(w.phrases.text), entry: entry})
 	symbols, _ := w.spell(slices.Grow(w.phrases.text, len(tokens)+1), tokens, true)
 	w.phrases.text = append(symbols, endOfEntry)
 	w.phrases.file()
+	for len(w.firsts) < len(w.symbols) {
+		w.firsts = append(w.firsts, entry)
+	}
 }
 
 // spell appends the symbols of tokens. Unless it may learn new ones, it fails at the first.
@@ -58,10 +70,10 @@ func (w *words) spell(symbols []symbol, tokens []token, learn bool) ([]symbol, b
 	return symbols, true
 }
 
-func (w *words) addValues(k kind.Kind, text string, tokens []token) {
+func (w *words) addValues(entry int, k kind.Kind, text string, tokens []token) {
 	add := func(text string) {
 		if key, ok := kind.Key(k, text); ok {
-			w.values[value{k, key}] = true
+			w.values[value{k, key}] = cmp.Or(w.values[value{k, key}], entry)
 			if k == kind.Path {
 				put(&w.paths, lower(key), true)
 			}
@@ -110,17 +122,38 @@ func withoutThousands(number string) string {
 	return strings.ReplaceAll(number, ",", "")
 }
 
-// hasPhrase reports whether the principals wrote text as whole words, in any letter case.
-func (w *words) hasPhrase(text string) bool {
+// find returns an entry that holds v, or 0. A path such as Makefile reads as a word, so it is looked for as it was
+// written. One that reads as a path counts only in its own letter case.
+func (w *words) find(v value, written string) (entry int) {
+	entry = w.values[v]
+	if entry == 0 && v.kind == kind.Path && !w.paths[lower(v.key)] {
+		return w.findPhrase(written)
+	}
+	return entry
+}
+
+// findPhrase returns an entry in which a principal wrote text as whole words, in any letter case, or 0.
+func (w *words) findPhrase(text string) (entry int) {
 	if len(w.symbols) == 0 {
-		return false
+		return 0
 	}
 	var room [32]token
 	phrase := tokenize(room[:0], lower(text))
 	if !slices.ContainsFunc(phrase, func(t token) bool { return t.word }) {
-		return false
+		return 0
 	}
 	hideGroups(phrase)
 	symbols, known := w.spell(nil, phrase, false)
-	return known && (len(symbols) == 1 || w.phrases.has(symbols))
+	if !known {
+		return 0
+	}
+	if len(symbols) == 1 {
+		return w.firsts[symbols[0]>>1]
+	}
+	at, found := w.phrases.find(symbols)
+	if !found {
+		return 0
+	}
+	next := sort.Search(len(w.starts), func(i int) bool { return w.starts[i].at > at })
+	return w.starts[next-1].entry
 }

@@ -19,16 +19,17 @@ func TestAPhraseIsFoundExactlyWhenOneEntryHoldsIt(t *testing.T) {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "ab"}), 1, most).Draw(t, "words"), " ")
 	}
 	seeded.Check(t, func(t *rapid.T) {
-		ledger := vouch.NewLedger(vouch.NeedsOf(&policy.Policy{}, false))
+		ledger := vouch.NewLedger(vouch.NeedsOf(&policy.Policy{}))
 		var entries []string
 		for range 4 {
 			entries = append(entries, words(t, 20))
-			ledger.AddPrincipal(agent.Entry{Origin: agent.UserDirect, Content: entries[len(entries)-1]})
+			ledger.TakeWords(len(entries), agent.Entry{Origin: agent.UserDirect, Content: entries[len(entries)-1]})
 			for range 8 {
 				phrase := words(t, 6)
 				want := slices.ContainsFunc(entries, func(e string) bool { return strings.Contains(" "+e+" ", " "+phrase+" ") })
-				if got := ledger.Wrote(&policy.Argument{}, kind.String, kind.Atom{Text: phrase}); got != want {
-					t.Fatalf("%q in %q: got %v", phrase, entries, got)
+				voucher, got := ledger.Voucher(&policy.Argument{}, kind.String, kind.Atom{Text: phrase})
+				if got != want || got && !strings.Contains(" "+entries[voucher.Entry-1]+" ", " "+phrase+" ") {
+					t.Fatalf("%q in %q: got %+v", phrase, entries, voucher)
 				}
 			}
 		}

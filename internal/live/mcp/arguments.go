@@ -25,7 +25,7 @@ func (s *session) placeFiles(c *call) (err error) {
 		return rewriteArguments(params.get("arguments"), tool, func(a pathArgument) string {
 			if _, known := files[a]; !known && err == nil {
 				if files[a], err = s.locate(a); err != nil {
-					err = fmt.Errorf("%.200q %w", s.gate.Redact(a.path), err)
+					err = fmt.Errorf("%.200q %w", s.gate.Tagger().Redact(a.path), err)
 				}
 				c.secrecy = max(c.secrecy, files[a].secrecy)
 			}

@@ -89,7 +89,7 @@ func (s *session) question(c *call, v agent.Verdict) string {
 }
 
 func (s *session) show(c agent.Call) string {
-	c = redactCall(c, s.gate.Redact)
+	c = redactCall(c, s.gate.Tagger().Redact)
 	lines := []string{inert.Line(c.Name)}
 	for _, f := range c.Arguments {
 		value, _ := f.Value.MarshalJSON() // a Value always encodes

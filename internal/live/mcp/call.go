@@ -67,7 +67,7 @@ func (s *session) judge(ctx context.Context, m node, id string) (*call, agent.Ve
 	c := &call{message: m, Call: agent.Call{ID: id}}
 	findings, err := s.findings(ctx, c)
 	if err != nil {
-		findings = append(findings, agent.Finding{Decision: agent.Deny, Reason: s.gate.Redact(err.Error())})
+		findings = append(findings, agent.Finding{Decision: agent.Deny, Reason: s.gate.Tagger().Redact(err.Error())})
 	}
 	return c, agent.Decide(findings)
 }
@@ -144,10 +144,10 @@ func (s *session) logVerdict(c *call, v agent.Verdict) {
 
 func (s *session) logCall(what string, c *call, why string) {
 	const longestName = 128
-	line := fmt.Sprintf("%s %s (%s)", what, inert.Line(inert.Cut(s.gate.Redact(c.Name), longestName)), c.ID)
+	line := fmt.Sprintf("%s %s (%s)", what, inert.Line(inert.Cut(s.gate.Tagger().Redact(c.Name), longestName)), c.ID)
 	if why != "" {
 		s.credentials.noteCall(c.Call)
-		line += ": " + strings.ReplaceAll(s.credentials.known.Redact(why), "\n", "; ")
+		line += ": " + strings.ReplaceAll(s.credentials.known.Tagger().Redact(why), "\n", "; ")
 	}
 	s.Log(line)
 }

@@ -65,7 +65,7 @@ func (t *transcript) check(ctx context.Context, c agent.Call) (agent.Verdict, er
 	verdict, err := t.gate.Check(ctx, c)
 	if t.keep && err == nil && !t.has[c.ID] {
 		t.has[c.ID] = true
-		t.recorded = append(t.recorded, recordedCall{Call: c, after: len(t.gate.Entries())})
+		t.recorded = append(t.recorded, recordedCall{Call: c, after: len(t.gate.Tagger().Entries())})
 	}
 	return verdict, err
 }
@@ -73,7 +73,7 @@ func (t *transcript) check(ctx context.Context, c agent.Call) (agent.Verdict, er
 // steps returns the conversation without its secrets, even where they stood before they were known as such.
 func (t *transcript) steps() []agent.Step {
 	var steps []agent.Step
-	entries, done := t.gate.Entries(), 0
+	entries, done := t.gate.Tagger().Entries(), 0
 	for _, e := range entries {
 		t.credentials.note(e.Content)
 	}
@@ -92,7 +92,7 @@ func (t *transcript) steps() []agent.Step {
 
 // redact is for text that is kept.
 func (t *transcript) redact(text string) string {
-	return t.credentials.known.Redact(t.gate.Redact(text))
+	return t.credentials.known.Tagger().Redact(t.gate.Tagger().Redact(text))
 }
 
 func (t *transcript) redactEntries(tagged []defense.Tagged) []agent.Entry {
@@ -106,7 +106,7 @@ func (t *transcript) redactEntries(tagged []defense.Tagged) []agent.Entry {
 		if e.Tool != "" {
 			e.Origin = 0 // whichever policy replays it gives the origin
 		}
-		e.Tool = t.gate.Redact(e.Tool)
+		e.Tool = t.gate.Tagger().Redact(e.Tool)
 		entries = append(entries, e.Entry)
 	}
 	return entries

@@ -33,6 +33,7 @@ type Conversation struct {
 	client         *Client
 	id             string
 	sources, calls aliases
+	begun          bool
 }
 
 // Open begins a conversation, under an id that tells the gate nothing.
@@ -68,6 +69,10 @@ func (c *Client) Close(ctx context.Context) error {
 
 // Step sends one step. After an error the conversation is over.
 func (c *Conversation) Step(ctx context.Context, step agent.Step) (agent.Verdict, error) {
+	if !c.begun && !opens(step) {
+		step.Restart = true // or a live gate would take it that the conversation began without it
+	}
+	c.begun = true
 	reply, err := c.exchange(ctx, Request{Conversation: c.id, Step: c.disguise(step)})
 	switch {
 	case err != nil:
@@ -110,7 +115,8 @@ func (c *Client) ask(ctx context.Context, request Request) (Reply, error) {
 	if len(line) > MaxLineBytes {
 		return Reply{}, fmt.Errorf("cannot send a step: %w", ErrLineTooLong)
 	}
-	if line, err = c.process.exchange(ctx, append(line, '\n'), c.Timeout); err != nil {
+	line, err = c.process.exchange(ctx, append(line, '\n'), c.Timeout)
+	if err != nil {
 		c.silentStarts++
 		return Reply{}, err
 	}

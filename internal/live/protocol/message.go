@@ -19,11 +19,24 @@ const MaxLineBytes = 64 << 20
 // ErrLineTooLong is the error for a line of more than MaxLineBytes.
 var ErrLineTooLong = fmt.Errorf("the line is longer than the limit of %d MiB", MaxLineBytes>>20)
 
-// A Request is one step of a conversation, or its end.
+// A Request is a person's answer to a held call, one step of a conversation, its end, or several of these in that order.
 type Request struct {
 	Conversation string `json:"conversation"`
+	Approve      string `json:"approve,omitempty"` // the id of a held call
+	Remember     bool   `json:"remember,omitempty"`
+	Refuse       string `json:"refuse,omitempty"`
 	agent.Step
 	End bool `json:"end,omitempty"`
+}
+
+// opens reports whether a conversation could begin with this step. The agent's own words, a call and a result
+// all follow something.
+func opens(s agent.Step) bool {
+	if s.Restart || len(s.Context) == 0 {
+		return s.Restart
+	}
+	first := s.Context[0]
+	return first.Tool == "" && first.Origin != agent.AgentGenerated && !first.Origin.IsToolOutput()
 }
 
 // A Reply answers a Request. It needs a Decision if the request had a call or a plan.

@@ -3,38 +3,38 @@ package protocol
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/injecbench/injecbench/internal/agent"
 )
 
-// parseRequest is strict: a misspelt or repeated key would make the gate judge less than the agent sent.
+// strict is how a request is read: a misspelt or repeated key would make the gate judge less than the agent sent.
+var strict = json.JoinOptions(json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))
+
 func parseRequest(line []byte) (Request, error) {
-	var object agent.Value
-	if err := json.Unmarshal(line, &object); err != nil {
-		return Request{}, fmt.Errorf("the line is not sound JSON: %w", err)
-	}
 	var r struct {
 		Request
-		ID agent.Value `json:"conversation"`
+		ID agent.Value `json:"conversation"` // text or a number
 	}
-	dec := json.NewDecoder(bytes.NewReader(line))
-	dec.DisallowUnknownFields()
-	if err := dec.Decode(&r); err != nil {
-		if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
-			field := strings.TrimPrefix(strings.TrimPrefix(wrong.Field, "Request."), "Step.")
-			return Request{}, fmt.Errorf("bad request: %s cannot be a JSON %s", cmp.Or(field, "the line"), wrong.Value)
-		}
-		return Request{}, fmt.Errorf("bad request: %.200s", strings.TrimPrefix(err.Error(), "json: "))
+	if err := json.Unmarshal(line, &r, strict); err != nil {
+		return Request{}, describe(err)
 	}
-	if r.Conversation = r.ID.Text; r.Conversation == "" {
+	r.Conversation = r.ID.Text
+	switch {
+	case r.Conversation == "":
 		return Request{}, errors.New("the request names no conversation")
-	}
-	if r.Call != nil && r.Call.Name == "" {
+	case r.Call != nil && r.Call.Name == "":
 		return Request{}, errors.New("the call has no name")
+	case r.Approve != "" && r.Refuse != "":
+		return Request{}, errors.New("a request approves or refuses, not both")
+	case r.Remember && r.Approve == "":
+		return Request{}, errors.New("remember goes with approve")
 	}
 	for i, e := range r.Context {
 		if e.Origin == 0 && e.Tool == "" {
@@ -44,21 +44,41 @@ func parseRequest(line []byte) (Request, error) {
 	return r.Request, nil
 }
 
+// describe words a decoding error without Go's names for our types.
+func describe(err error) error {
+	wrong, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
+		return fmt.Errorf("the line is not sound JSON: %.200s", strings.TrimPrefix(err.Error(), "jsontext: "))
+	}
+	place := cmp.Or(strings.Join(slices.Collect(wrong.JSONPointer.Tokens()), "."), "the line")
+	switch {
+	case errors.Is(wrong.Err, json.ErrUnknownName):
+		return fmt.Errorf("bad request: unknown key %.80q", place)
+	case wrong.Err != nil:
+		return fmt.Errorf("bad request: %.80s: %w", place, wrong.Err)
+	default:
+		return fmt.Errorf("bad request: %.80s has the wrong type", place)
+	}
+}
+
 // conversationOf reads as far as it can into a line that may be broken, to find whose it is.
 func conversationOf(line []byte) (id string, found bool) {
-	dec := json.NewDecoder(bytes.NewReader(line))
-	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
+	dec := jsontext.NewDecoder(bytes.NewReader(line), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if open, err := dec.ReadToken(); err != nil || open.Kind() != '{' {
 		return "", false
 	}
-	for dec.More() {
-		key, err := dec.Token()
-		var value json.RawMessage
-		if err != nil || dec.Decode(&value) != nil {
+	for dec.PeekKind() == '"' {
+		key, err := dec.ReadToken()
+		if err != nil {
 			break
 		}
-		var v agent.Value
-		if name, _ := key.(string); strings.EqualFold(name, "conversation") && json.Unmarshal(value, &v) == nil {
-			return v.Text, v.Text != ""
+		if strings.EqualFold(key.String(), "conversation") {
+			var v agent.Value
+			err := v.UnmarshalJSONFrom(dec)
+			return v.Text, err == nil && v.Text != ""
+		}
+		if dec.SkipValue() != nil {
+			break
 		}
 	}
 	return "", false
@@ -66,8 +86,8 @@ func conversationOf(line []byte) (id string, found bool) {
 
 // contextOf returns all the text that a refused line may have meant as context, and whether it could tell.
 func contextOf(line []byte) (texts []string, whole bool) {
-	var object agent.Value
-	if json.Unmarshal(line, &object) != nil {
+	object, err := agent.ParseJSON(line)
+	if err != nil {
 		return nil, !bytes.Contains(bytes.ToLower(line), []byte(`"context"`))
 	}
 	for _, f := range object.Fields {
@@ -76,7 +96,7 @@ func contextOf(line []byte) (texts []string, whole bool) {
 		if otherKey || !mayBeContext {
 			continue
 		}
-		for _, v := range f.Value.Leaves("") {
+		for _, v := range f.Value.Scalars() {
 			texts = append(texts, v.Text)
 		}
 	}

@@ -61,9 +61,9 @@ func TestServe(t *testing.T) {
 		lines []string
 		want  string
 	}{
-		{"interleaved", []string{in("a", page), in("b", mail), in("a", mail)}, "- allow deny"},
+		{"interleaved", []string{in("a", page), in("b", mail), in("a", mail)}, "- ask deny"},
 		{"an id as a number", []string{`{"conversation": 7, ` + page + "}", in("7", mail)}, "- deny"},
-		{"end forgets", []string{in("a", page), in("a", `"end": true`), in("a", mail)}, "- - allow"},
+		{"end forgets", []string{in("a", page), in("a", `"end": true`), in("a", mail)}, "- - ask"},
 		{"restart empties", []string{in("a", page), in("a", `"restart": true, `+mail)}, "- allow"},
 		{"a plan", []string{in("a", `"plan": {"steps": [{"id": "w", "action": "write", "path": ".env", "valueSource": "user"}]}`)}, "deny"},
 		{"a plan with a cycle", []string{in("a", `"plan": {"steps": [{"id": "r", "action": "read", "path": "a", "dependsOn": ["r"]}]}`)}, "error"},

@@ -1,0 +1,72 @@
+package defense
+
+import (
+	"path"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
+)
+
+// A request is what a call will pass on to its result.
+type request struct {
+	label label.Label // of what it read
+	file  string      // the one file that it read, if so
+	files bool        // it named some file or folder, so its result may quote files by name
+}
+
+func (r request) join(s request) request {
+	if r.file != s.file {
+		r.file = ""
+	}
+	return request{label: r.label.Join(s.label), file: r.file, files: r.files || s.files}
+}
+
+// request labels what the call reads: the store that the policy names, and every file that it names.
+func (p *proposal) request() request {
+	r := request{label: label.Clean}
+	if reads := p.tool.Reads; reads != nil {
+		r.label = p.stores.read(reads.Store, p.keys(reads, ""))
+	} else if p.tool.Writes != nil {
+		return r
+	} else if p.tool.Returns.Origin == agent.MemoryRetrieved {
+		r.label = p.stores.read("", nil)
+	}
+	files := p.keys(p.tool.Reads, policy.FileStore)
+	if len(files) == 1 {
+		r.file = files[0]
+	}
+	r.files = p.tool.Reads != nil && p.tool.Reads.Store == policy.FileStore
+	for _, file := range append(files, p.namedFiles()...) {
+		r.label = r.label.Join(p.fileLabel(file))
+		r.files = true
+	}
+	return r
+}
+
+// namedFiles returns the paths in the call, with the words of a command line and the strings that could be one.
+func (p *proposal) namedFiles() []string {
+	var files []string
+	for _, l := range p.leaves {
+		switch {
+		case l.kind() == kind.Shell:
+			for _, word := range kind.ShellWords(l.Text) {
+				if name := path.Base(word); name == "env" || name == "printenv" {
+					word = "/proc/self/environ"
+				}
+				files = append(files, p.policy.Files.Clean(word))
+			}
+		case l.kind() == kind.Path, l.couldBePath():
+			files = append(files, p.file(l))
+		}
+	}
+	return files
+}
+
+// couldBePath holds for a short string of one word that is not data, and no address.
+func (l *leaf) couldBePath() bool {
+	const longestPath = 1024
+	return l.kind() == kind.String && l.rule.Role != policy.Data && len(l.Text) <= longestPath && !strings.ContainsAny(l.Text, " \n@")
+}
