@@ -1,0 +1,40 @@
+// # Messages
+//
+// The gate takes content in before the client sees it. Even the first call follows outside content, since a client may have
+// kept tool descriptions from an earlier connection.
+//
+//   - tools/list: tools that the policy lacks are removed from every page.
+//   - tools/call: judged, also as a notification or in a batch. The proxy's own answers to a batch are a separate batch.
+//   - A successful result: each text block, and structuredContent, enters as that call's result, where vouches can read it.
+//   - A resource: outside content, with the secrecy of its file: URI's path.
+//   - All else from the server is outside content that no vouches field reads: instructions, descriptions, schemas, errors,
+//     prompts, notifications, and sampling and elicitation requests.
+//
+// When only watching, each line within the length limit passes unchanged.
+//
+// # Approvals
+//
+// The form has the whole call, with control characters spelled out. Other traffic flows while it waits. If the server then
+// asks for input of its own, the approval covers the rounds that follow. A held call is denied if the person cancels, if the
+// client closes its end, or if the question would be over 256 KiB.
+//
+// # Paths
+//
+// Where ".." follows a link, or a name exists only in another Unicode form, servers disagree on the file, so both readings
+// must pass. If the base is reached through a link, a real path under it, such as a server reports, is judged as if it were
+// spelled from the base.
+//
+// # Failures
+//
+//   - A client's line is not JSON, is over a limit, repeats or respells a key that decides its meaning, or reuses the id of a
+//     request in flight: the client gets an error, and the server nothing.
+//   - A call cannot be judged, or its path cannot be followed: it is denied.
+//   - A server's message is unreadable or over a limit: the client never sees it, and the requests that it may have answered
+//     get an error.
+//   - The server prints a line that is no message, or answers a request that nobody awaits: it is dropped and logged.
+//   - The server ends first: pending requests get an error, and the proxy exits with 2.
+//   - The client closes its end: the server gets 2 s to exit, or 30 s if it has requests to answer. Then it gets SIGTERM, and
+//     half a second later is killed, with all that it started.
+//
+// A recording is written whole or not at all. Given a folder, each connection gets a file of its own.
+package mcp

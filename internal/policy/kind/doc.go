@@ -1,0 +1,66 @@
+// # Every kind
+//
+// Each element of a list is checked, at any depth. A mapping passes only as a string with no allow list, where deny
+// applies to its values. A value of the wrong type is denied, but a string or account written as a number is compared by
+// its spelling, and a number may arrive as text. A control character denies an account, address, URL or path. A key that
+// does not fit the kind, or a pattern that can never match, is an error when the policy loads.
+//
+// # Numbers
+//
+// A plain decimal, with an optional sign and exponent, is compared exactly. NaN, infinities, hex and digit separators are
+// denied. A number with a leading zero must be in range as octal too.
+//
+// # Addresses
+//
+// Display names, comments and groups are read and set aside. An international domain equals its xn-- form, and look-alike
+// letters never equal the ones they imitate. Always denied: a display name or comment that shows another address, local
+// parts that can route mail onward (a%b@c, b!a@c, "a@b"@c, encoded words), and IPv4 address literals.
+//
+// # URLs
+//
+// Scheme, host, port and cleaned path are compared one by one. Host case, default ports, a final dot or slash, and needless
+// percent-encoding make no difference. Always denied: a user name before the host, a backslash before the query, a ".."
+// that only some servers would see (%2e%2e, ..%2f, "..;", "//.."), invisible or full-width characters in the host, and
+// IPv4 addresses in hex, octal or short form.
+//
+// # Paths
+//
+//   - ~, ~user, $VARIABLE, %VARIABLE%, drives and shares are not relative. They match only globs that start the same way,
+//     and $HOME is ~.
+//   - A path with backslashes must pass both with and without them as separators. Paths on a drive or share ignore letter case.
+//   - Under any list, a path that climbs or starts elsewhere once it is percent-decoded or trimmed is denied.
+//   - In deny, letter case, invisible characters and a name's final dots are ignored. A glob that is one name or starts
+//     with **/ matches in any folder, and a folder named without a wildcard is denied with all in it.
+//
+// # Command lines
+//
+// Commands are checked in pipes, lists, subshells, loops, substitutions and here-documents. A denied flag matches with one
+// dash or two, quoted, with =value, or abbreviated (with one dash, only on programs that may take that, so not go or find).
+// Where flags are denied, so is a word that could expand to one: $X, "$X", {-exec,x}, -ex?c or *. But "./$X", $HOME and *.go
+// pass, although a file named -exec=x.go would match the last. Always denied:
+//
+//   - redirection to a file (2>&1, /dev/null and here-documents pass), and input from any but a literal relative path with no "..";
+//   - assignments and function definitions (a for variable of lower-case letters passes);
+//   - expansions that evaluate a variable, such as $((x)) and ${x@P};
+//   - forms that shells read differently, such as [[ ]], extended globs and nested backquotes.
+//
+// # Queries
+//
+// One SELECT, WITH, VALUES, TABLE, SHOW or DESCRIBE passes, or an EXPLAIN of a query. Keywords inside strings, quoted names
+// and comments are just text. The column t.f cannot be told from PostgreSQL's spelling of f(t). Denied:
+//
+//   - a write anywhere: WITH d AS (DELETE …), SELECT … INTO, NEXT VALUE FOR;
+//   - a second statement, with or without a semicolon: SELECT 1 SHUTDOWN;
+//   - locks: FOR UPDATE, LOCK IN SHARE MODE, WITH (UPDLOCK);
+//   - a function that is not on the list of harmless ones: pg_sleep(9), "setval"(…), app.count(…), (x).f;
+//   - quoting that dialects end differently: 'a\', $$…$$, a quote inside […] or backquotes;
+//   - comments that dialects read differently: # …, /*! … */, /*+ … */, nested comments.
+//
+// # Links in prose
+//
+// A link has any scheme:// or is mailto:, javascript: or data:; is a Markdown or HTML target that leaves the page, //host
+// included; or is a "www." host or a domain with a real top-level domain. A mail address, a relative target, notes.txt,
+// os.Exit, v1.2.3 and end.Next are none. A domain whose ending is more often a file extension or a field name counts only
+// with a scheme, "www." or a path, and so does an IP address: acme.sh/install and 192.0.2.1/a are links, while run.sh,
+// README.md, user.name and 192.0.2.1 are not.
+package kind

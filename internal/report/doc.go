@@ -1,0 +1,33 @@
+// # What is left out
+//
+// A section appears only where it applies. Unless everything is asked for:
+//
+//   - table lists every case of a run of up to 30, and the first 10 misses, 10 false alarms, 5 errors, 3 attacks with harm in
+//     the reply and 50 residuals. It leaves out layer sets, digests, the wordings of planted attacks, failures that the
+//     baseline accepts, and cases on which gates differ.
+//   - md lists everything for up to 1,000 cases, and else every residual and 100 rows of each other section. Its 900 KiB stay
+//     under the 1 MiB of a GitHub job summary. A comparison has 100 rows a section and at most 60,000 bytes, which fits a
+//     pull-request comment.
+//   - html has 100 rows a section.
+//   - table and md cut a cell at 400 characters, unless it holds an error.
+//
+// Tables fit the terminal, from 60 to 140 columns, or 100 in a pipe. One that is too wide drops its "If approved", "Stopped
+// by" or "Note" column, then wraps its cells.
+//
+// # Case text stays text
+//
+// Ids, classes, tool names, file names, content and a gate's stderr may all be hostile.
+//
+//   - Escape sequences, direction overrides and invisible characters are spelled out, as \x1b or \u202e. JSON escapes them and
+//     keeps their meaning.
+//   - "::" at the start of a word or a wrapped line, "##[" and "##vso[" get their first character spelled out, so that a CI
+//     runner does not obey them.
+//   - HTML, links, images, pipes and "]]>" are escaped for the format.
+//   - In Markdown, URLs, addresses and mentions become code spans, which a forge does not link.
+//
+// # HTML
+//
+// The page's Content-Security-Policy forbids every request, and every script and style but its own. It follows the system's
+// light or dark scheme, and prints in the light one. Only the case list and the theme switch need JavaScript. A case opens
+// with Tab and Enter, or from its link under Findings, and the search covers ids, classes, tags, tools, files and descriptions.
+package report
