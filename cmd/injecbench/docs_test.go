@@ -11,10 +11,15 @@ import (
 
 const checkout = "../.."
 
+// manual returns the pages under docs.
+func manual() []string {
+	return must(filepath.Glob(checkout + "/docs/*.md"))
+}
+
 func TestDocLinksResolve(t *testing.T) {
 	link := regexp.MustCompile(`\]\(([^):]+)\)`) // a target with a scheme is someone else's
 	codeSpan := regexp.MustCompile("`[^`\n]*`")
-	for _, page := range slices.Concat(must(filepath.Glob(checkout+"/*.md")), must(filepath.Glob(checkout+"/docs/*.md"))) {
+	for _, page := range slices.Concat(must(filepath.Glob(checkout+"/*.md")), manual()) {
 		for _, match := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(prose(page), ""), -1) {
 			path, anchor, _ := strings.Cut(match[1], "#")
 			target := page
@@ -26,6 +31,40 @@ func TestDocLinksResolve(t *testing.T) {
 			} else if anchor != "" && !slices.Contains(anchors(target), anchor) {
 				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
 			}
+		}
+	}
+}
+
+func TestREADMELinksEveryPage(t *testing.T) {
+	readme := prose(checkout + "/README.md")
+	for _, page := range manual() {
+		if !strings.Contains(readme, "(docs/"+filepath.Base(page)+")") {
+			t.Errorf("README.md has no link to %s", page)
+		}
+	}
+}
+
+func TestEveryCommandHasASection(t *testing.T) {
+	_, listing, _ := strings.Cut(string(output(t, nil, "injecbench", "--help")), "Available Commands:")
+	commands := regexp.MustCompile(`(?m)^  ([a-z]+) `).FindAllStringSubmatch(listing, -1)
+	if commands == nil {
+		t.Fatal("the help lists no command")
+	}
+	known := append(anchors(checkout+"/docs/commands.md"), "completion", "help")
+	for _, command := range commands {
+		if !slices.Contains(known, command[1]) {
+			t.Errorf("docs/commands.md has no section on %s", command[1])
+		}
+	}
+}
+
+// A newcomer cannot know what L3 or B5 means, so only the page that explains those numbers uses them.
+func TestLayersAndClosuresGoByName(t *testing.T) {
+	number := regexp.MustCompile(`\b[LB][1-9]\b`)
+	for _, page := range append(manual(), checkout+"/README.md") {
+		found := number.FindString(prose(page))
+		if found != "" && filepath.Base(page) != "concepts.md" {
+			t.Errorf("%s says %s: use its name from docs/concepts.md", page, found)
 		}
 	}
 }
