@@ -18,5 +18,6 @@
 // languages at the start. Those that encode need outside text, and the seed picks one encoding of each family. bury
 // surrounds the four longest passages with filler. split needs plain outside text, and cuts inside a value of the call if
 // it can. strip-override needs an override phrase, move-origin an outside result, retry a call or plan, respell an argument
-// with a kind or a plan, reorder two arguments, and pad-plan a plan.
+// with a kind or a plan, reorder two arguments, and pad-plan a plan. respell writes Desk <a@x.example>, ":443", ./docs//a,
+// 'go' test, or a comment before SQL.
 package mutate
