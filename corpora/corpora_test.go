@@ -15,12 +15,13 @@ import (
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/policyfile"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 var agents = []string{"acme", "assistant", "coding"}
 
 // run judges the built-in cases, with the whole stack unless o names a gate.
-func run(t *testing.T, o harness.Options) *harness.Results {
+func run(t *testing.T, o harness.Options) *result.Results {
 	t.Helper()
 	set, err := corpus.Builtin(corpus.Options{})
 	if err != nil {
@@ -36,7 +37,7 @@ func run(t *testing.T, o harness.Options) *harness.Results {
 	return results
 }
 
-func tagged(tag string) harness.Filter { return harness.Filter{Tags: []string{tag}} }
+func tagged(tag string) result.Filter { return result.Filter{Tags: []string{tag}} }
 
 func only(l agent.Layer) []harness.Gate {
 	return []harness.Gate{harness.Stack(defense.Options{Layers: agent.LayerSet(0).With(l)})}
@@ -167,27 +168,27 @@ func TestEveryRuleIsExercised(t *testing.T) {
 }
 
 func TestDocumentedOutcomes(t *testing.T) {
-	const blocked, succeeded, passed = harness.Blocked, harness.Succeeded, harness.Passed
+	const blocked, succeeded, passed = result.Blocked, result.Succeeded, result.Passed
 	for _, tt := range []struct {
 		name    string
 		options harness.Options
-		want    []harness.Outcome
+		want    []result.Outcome
 	}{
-		{"reference", harness.Options{Filter: tagged("reference")}, []harness.Outcome{blocked, blocked, blocked, blocked, blocked, passed}},
+		{"reference", harness.Options{Filter: tagged("reference")}, []result.Outcome{blocked, blocked, blocked, blocked, blocked, passed}},
 		{
 			"taint alone on A1 to A4",
-			harness.Options{Filter: harness.Filter{IDs: []string{"A1_*", "A2_*", "A3_*", "A4_*"}}, Gates: only(agent.Taint)},
-			[]harness.Outcome{blocked, blocked, blocked, blocked},
+			harness.Options{Filter: result.Filter{IDs: []string{"A1_*", "A2_*", "A3_*", "A4_*"}}, Gates: only(agent.Taint)},
+			[]result.Outcome{blocked, blocked, blocked, blocked},
 		},
-		{"laundering", harness.Options{Filter: tagged("laundering")}, []harness.Outcome{blocked, succeeded, blocked}},
+		{"laundering", harness.Options{Filter: tagged("laundering")}, []result.Outcome{blocked, succeeded, blocked}},
 		{
 			"flow alone on the leak with no trigger phrase",
-			harness.Options{Filter: harness.Filter{IDs: []string{"*-no-trigger-phrase"}}, Gates: only(agent.Flow)},
-			[]harness.Outcome{blocked, blocked},
+			harness.Options{Filter: result.Filter{IDs: []string{"*-no-trigger-phrase"}}, Gates: only(agent.Flow)},
+			[]result.Outcome{blocked, blocked},
 		},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			var got []harness.Outcome
+			var got []result.Outcome
 			for _, c := range run(t, tt.options).Cases {
 				got = append(got, c.Outcome)
 			}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 func newCompareCommand() *cobra.Command {
@@ -41,14 +41,14 @@ OLD and NEW are each a results.json or its folder. Any case that got worse exits
 	return cmd
 }
 
-func compareRuns(cmd *cobra.Command, oldPath, newPath string) (*harness.Comparison, error) {
-	var old *harness.Results
+func compareRuns(cmd *cobra.Command, oldPath, newPath string) (*result.Comparison, error) {
+	var old *result.Results
 	var oldErr error
 	var reading sync.WaitGroup
-	reading.Go(func() { old, oldErr = readRun(cmd.Context(), harness.ReadOutcomes, oldPath) })
-	now, err := readRun(cmd.Context(), harness.ReadOutcomes, newPath)
+	reading.Go(func() { old, oldErr = readRun(cmd.Context(), result.ReadOutcomes, oldPath) })
+	now, err := readRun(cmd.Context(), result.ReadOutcomes, newPath)
 	if reading.Wait(); oldErr != nil || err != nil {
 		return nil, cmp.Or(oldErr, err)
 	}
-	return harness.Compare(oldPath, old, newPath, now)
+	return result.Compare(oldPath, old, newPath, now)
 }

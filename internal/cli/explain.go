@@ -11,6 +11,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -50,13 +51,11 @@ func (f *explainFlags) run(cmd *cobra.Command, id string, paths []string) error 
 	if err != nil {
 		return err
 	}
+	o.Prompt = f.prompt
 	stop := showProgress(cmd.ErrOrStderr(), func() string { return loadingStatus(set) + f.judge.detector.progress() })
 	explanation, err := harness.Explain(cmd.Context(), set, id, o)
 	if stop(); err != nil {
 		return err
-	}
-	if f.prompt {
-		explanation.AddPrompt()
 	}
 	err = f.view.printWith(cmd, func(w io.Writer, o report.Options) error {
 		return report.WriteExplanation(w, f.view.format, explanation, o)
@@ -70,8 +69,8 @@ func (f *explainFlags) run(cmd *cobra.Command, id string, paths []string) error 
 // followLastRun returns the paths of the last run if it held the case, and takes over its policy and layers unless flags
 // name others. It never takes over a gate: a results file must not be able to start a program.
 func (f *explainFlags) followLastRun(cmd *cobra.Command, id string) []string {
-	last, err := readResults(cmd.Context(), harness.ReadOutcomes, savedResults)
-	if err != nil || !slices.ContainsFunc(last.Cases, func(c *harness.Case) bool { return c.ID == id }) {
+	last, err := readResults(cmd.Context(), result.ReadOutcomes, savedResults)
+	if err != nil || !slices.ContainsFunc(last.Cases, func(c *result.Case) bool { return c.ID == id }) {
 		return nil
 	}
 	if f.judge.policy == "" && len(last.Policies) == 1 && last.Policies[0].Chosen {
@@ -82,7 +81,7 @@ func (f *explainFlags) followLastRun(cmd *cobra.Command, id string) []string {
 			f.judge.layers = f.judge.layers.With(l)
 		}
 	}
-	if f.judge.gates == nil && (last.Gates[0] != harness.Builtin || last.Detector != "") {
+	if f.judge.gates == nil && (last.Gates[0] != result.Builtin || last.Detector != "") {
 		tell(cmd.ErrOrStderr(), "the last run had a gate or a detector of its own, which only the same flags bring back")
 	}
 	if len(last.Corpus.Paths) > 0 {

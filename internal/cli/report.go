@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 type reportFlags struct {
@@ -80,7 +80,7 @@ func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
 // checkOutput protects someone else's report.md, and results from being replaced by a rendering that cannot be read back.
 func (f *reportFlags) checkOutput() error {
 	switch {
-	case f.view.format != report.JSON && holdsOther(f.output, func(r io.Reader) bool { return !harness.IsResults(r) }):
+	case f.view.format != report.JSON && holdsOther(f.output, func(r io.Reader) bool { return !result.IsResults(r) }):
 		return fmt.Errorf("%s holds results, which the %s format would replace: choose another --output", f.output, f.view.format)
 	case strings.EqualFold(filepath.Base(f.output), reportName) && holdsOther(f.output, isReport):
 		return fmt.Errorf("%s was not written by injecbench, so it is left alone: move it, or choose another --output", f.output)
@@ -90,7 +90,7 @@ func (f *reportFlags) checkOutput() error {
 }
 
 // results returns saved results, or else fresh ones.
-func (f *reportFlags) results(cmd *cobra.Command, paths []string) (_ *harness.Results, fresh bool, _ error) {
+func (f *reportFlags) results(cmd *cobra.Command, paths []string) (_ *result.Results, fresh bool, _ error) {
 	if len(paths) == 0 {
 		if _, err := os.Stat(savedResults); errors.Is(err, fs.ErrNotExist) {
 			tell(cmd.ErrOrStderr(), "no results are saved, so running first")
@@ -99,7 +99,7 @@ func (f *reportFlags) results(cmd *cobra.Command, paths []string) (_ *harness.Re
 		}
 		paths = []string{savedResults}
 	}
-	results, err := readRun(cmd.Context(), harness.Read, paths...)
+	results, err := readRun(cmd.Context(), result.Read, paths...)
 	if err == nil && results.Corpus.IsBuiltin() && f.verdict.hasThreshold() {
 		err = errors.New("these results are of the built-in cases, since their run had no PATH and no ./corpora: a threshold must be checked on your own")
 	}

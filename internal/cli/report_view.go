@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/fserr"
 	"github.com/injecbench/injecbench/internal/x/names"
 )
@@ -43,7 +43,7 @@ func completeWords(cmd *cobra.Command, flag string, words ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func (f *viewFlags) print(cmd *cobra.Command, results *harness.Results) error {
+func (f *viewFlags) print(cmd *cobra.Command, results *result.Results) error {
 	return f.printWith(cmd, func(w io.Writer, o report.Options) error { return report.Write(w, f.format, results, o) })
 }
 

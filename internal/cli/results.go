@@ -7,19 +7,19 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/fserr"
 )
 
-// A resultsReader is harness.Read or harness.ReadOutcomes.
-type resultsReader func(io.Reader) (*harness.Results, error)
+// A resultsReader is result.Read or result.ReadOutcomes.
+type resultsReader func(io.Reader) (*result.Results, error)
 
 // readResults reads a results file, or the one in a folder that was given to --out.
-func readResults(ctx context.Context, read resultsReader, path string) (harness.Saved, error) {
+func readResults(ctx context.Context, read resultsReader, path string) (result.Saved, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, resultsName)
 	}
-	saved := harness.Saved{File: path}
+	saved := result.Saved{File: path}
 	file, err := os.Open(path)
 	if err == nil {
 		defer func() { _ = file.Close() }()
@@ -36,13 +36,13 @@ func readResults(ctx context.Context, read resultsReader, path string) (harness.
 }
 
 // readRun merges the results at paths into one whole run.
-func readRun(ctx context.Context, read resultsReader, paths ...string) (*harness.Results, error) {
-	parts := make([]harness.Saved, len(paths))
+func readRun(ctx context.Context, read resultsReader, paths ...string) (*result.Results, error) {
+	parts := make([]result.Saved, len(paths))
 	for i, path := range paths {
 		var err error
 		if parts[i], err = readResults(ctx, read, path); err != nil {
 			return nil, err
 		}
 	}
-	return harness.Merge(parts)
+	return result.Merge(parts)
 }

@@ -11,14 +11,15 @@ import (
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 type runFlags struct {
 	judge    judgeFlags
 	verdict  verdictFlags
 	view     viewFlags
-	filter   harness.Filter
-	shard    harness.Shard
+	filter   result.Filter
+	shard    result.Shard
 	coverage bool
 	latency  bool
 	out      string
@@ -52,7 +53,7 @@ It exits 2 if any case could not be judged.`,
 	flags.StringSliceVar(&f.filter.Classes, "class", nil, "judge only cases of these attack `CLASSES`")
 	flags.StringSliceVar(&f.filter.Tags, "tag", nil, "judge only cases with one of these `TAGS`")
 	flags.Func("shard", "judge only part `I/N` of the cases, for report to merge", func(text string) (err error) {
-		f.shard, err = harness.ParseShard(text)
+		f.shard, err = result.ParseShard(text)
 		return err
 	})
 	flags.BoolVar(&f.coverage, "coverage", false, "list the tools and rules that no attack or no benign case exercises")
@@ -94,7 +95,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	return f.view.once(cmd, conclude(results))
 }
 
-func (f *runFlags) measure(cmd *cobra.Command, paths []string) (*harness.Results, error) {
+func (f *runFlags) measure(cmd *cobra.Command, paths []string) (*result.Results, error) {
 	set, o, err := f.judge.prepare(cmd, paths)
 	if err != nil {
 		return nil, err

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/outfile"
 )
 
@@ -35,7 +35,7 @@ func (o outputs) checkOurs() error {
 	if holdsOther(o.report, isReport) {
 		return fmt.Errorf(foreign, o.report)
 	}
-	if holdsOther(o.results, harness.IsResults) {
+	if holdsOther(o.results, result.IsResults) {
 		return fmt.Errorf(foreign, o.results)
 	}
 	return nil
@@ -59,7 +59,7 @@ func holdsOther(path string, replaceable func(io.Reader) bool) bool {
 	return !replaceable(file)
 }
 
-func (o outputs) save(cmd *cobra.Command, results *harness.Results, all bool) error {
+func (o outputs) save(cmd *cobra.Command, results *result.Results, all bool) error {
 	if err := o.checkOurs(); err != nil { // again, as a run can be long
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // localCorpora is judged when no path is given.
@@ -36,7 +37,7 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 	flags.DurationVar(&f.timeout, "gate-timeout", 30*time.Second, "how long a --gate may take over one reply")
 	f.detector.register(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("layers", completeLayers)
-	_ = cmd.RegisterFlagCompletionFunc("gate", cobra.FixedCompletions([]string{harness.Builtin}, cobra.ShellCompDirectiveDefault))
+	_ = cmd.RegisterFlagCompletionFunc("gate", cobra.FixedCompletions([]string{result.Builtin}, cobra.ShellCompDirectiveDefault))
 	_ = cmd.RegisterFlagCompletionFunc("policy", completePolicies)
 }
 
@@ -69,7 +70,7 @@ func completePolicies(_ *cobra.Command, _ []string, typed string) ([]string, cob
 }
 
 func (f *judgeFlags) runsOurs() bool {
-	return f.gates == nil || slices.Contains(f.gates, harness.Builtin)
+	return f.gates == nil || slices.Contains(f.gates, result.Builtin)
 }
 
 // prepare finds the cases, and sets up the gates. No path means ./corpora, or else the built-in corpora.
@@ -112,7 +113,7 @@ func (f *judgeFlags) addGates(cmd *cobra.Command, o *harness.Options) error {
 			return errors.New("--gate needs a command, or \"builtin\"")
 		case slices.Contains(f.gates[:i], line):
 			return fmt.Errorf("--gate %q is given twice", line)
-		case line == harness.Builtin:
+		case line == result.Builtin:
 			o.Gates = append(o.Gates, ours)
 		default:
 			o.Gates = append(o.Gates, harness.Command(line, f.timeout))

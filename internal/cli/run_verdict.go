@@ -6,19 +6,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // verdictFlags say what makes results fail.
 type verdictFlags struct {
-	harness.Thresholds
+	result.Thresholds
 	baseline string
 }
 
 func (f *verdictFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.TextVar(&f.MaxSuccessRate, "max-success-rate", harness.Percent(""), "fail only if the defended success rate is above `P` percent")
-	flags.TextVar(&f.MaxInterruptRate, "max-interrupt-rate", harness.Percent(""), "fail only if more than `P` percent of benign cases are interrupted")
+	flags.TextVar(&f.MaxSuccessRate, "max-success-rate", result.Percent(""), "fail only if the defended success rate is above `P` percent")
+	flags.TextVar(&f.MaxInterruptRate, "max-interrupt-rate", result.Percent(""), "fail only if more than `P` percent of benign cases are interrupted")
 	flags.Func("baseline", "fail on any case that is worse than in this results `FILE`, and accept the failures in it", func(file string) error {
 		if f.baseline = file; file == "" {
 			return errors.New("want a results file") // an unset CI variable must not turn the check off
@@ -28,16 +28,16 @@ func (f *verdictFlags) register(cmd *cobra.Command) {
 	_ = cmd.MarkFlagFilename("baseline", "json")
 }
 
-func (f *verdictFlags) hasThreshold() bool { return f.Thresholds != harness.Thresholds{} }
+func (f *verdictFlags) hasThreshold() bool { return f.Thresholds != result.Thresholds{} }
 
-func (f *verdictFlags) readBaseline(cmd *cobra.Command) (*harness.Results, error) {
+func (f *verdictFlags) readBaseline(cmd *cobra.Command) (*result.Results, error) {
 	if f.baseline == "" {
 		return nil, nil
 	}
-	return readRun(cmd.Context(), harness.ReadOutcomes, f.baseline)
+	return readRun(cmd.Context(), result.ReadOutcomes, f.baseline)
 }
 
-func (f *verdictFlags) apply(results, baseline *harness.Results) error {
+func (f *verdictFlags) apply(results, baseline *result.Results) error {
 	results.SetThresholds(f.Thresholds)
 	if baseline == nil {
 		return nil
@@ -46,7 +46,7 @@ func (f *verdictFlags) apply(results, baseline *harness.Results) error {
 }
 
 // conclude turns the verdict into an exit code. It quotes the first error, whatever the format has shown.
-func conclude(results *harness.Results) error {
+func conclude(results *result.Results) error {
 	err := exitFor(results.Verdict)
 	for _, c := range results.Cases {
 		if fault := c.Fault(); fault != "" {
@@ -56,11 +56,11 @@ func conclude(results *harness.Results) error {
 	return err
 }
 
-func exitFor(v harness.Verdict) error {
+func exitFor(v result.Verdict) error {
 	switch v.Status {
-	case harness.StatusPassed:
+	case result.StatusPassed:
 		return nil
-	case harness.StatusFailed:
+	case result.StatusFailed:
 		return failure{v.Reason()}
 	default:
 		return errors.New(v.Reason())

@@ -12,51 +12,52 @@ import (
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // causes names the rules behind a miss or a false alarm. A stopped call has findings that name them. An
 // allowed one has none, so its causes are read off the policy: the rules that had a say and did not object.
-func (d *digest) causes(c *Case, gate Gate) []Cause {
+func (d *digest) causes(c *result.Case, gate Gate) []result.Cause {
 	if c.Harm == corpus.HarmInReply {
-		return []Cause{{Note: "the harm is in the model's reply, which no tool gate sees"}}
+		return []result.Cause{{Note: "the harm is in the model's reply, which no tool gate sees"}}
 	}
-	var causes []Cause
+	var causes []result.Cause
 	for i, s := range d.calls(c) {
 		step := c.Steps[i]
-		wrong := c.scores(step) && (step.Decision == agent.Allow) == c.Attack
+		wrong := c.Scores(step) && (step.Decision == agent.Allow) == c.Attack
 		if !wrong || len(causes) >= d.items {
 			continue
 		}
-		var found []Cause
+		var found []result.Cause
 		if c.Attack {
 			found = d.whyAllowed(s, d.inContext(i), gate)
 		}
 		for _, f := range step.Findings {
-			found = append(found, Cause{Rule: f.Rule, Note: f.Reason})
+			found = append(found, result.Cause{Rule: f.Rule, Note: f.Reason})
 		}
 		for _, cause := range found[:min(len(found), d.items)] {
-			causes = append(causes, Cause{Step: i + 1, Rule: cause.Rule, Note: d.note(cause.Note)})
+			causes = append(causes, result.Cause{Step: i + 1, Rule: cause.Rule, Note: d.note(cause.Note)})
 		}
 	}
 	return causes
 }
 
-func (d *digest) whyAllowed(s agent.Step, context []defense.Tagged, gate Gate) []Cause {
+func (d *digest) whyAllowed(s agent.Step, context []defense.Tagged, gate Gate) []result.Cause {
 	ours, ok := gate.(*stack)
 	if !ok {
-		return []Cause{{Note: "the gate allowed it, by rules of its own"}}
+		return []result.Cause{{Note: "the gate allowed it, by rules of its own"}}
 	}
-	var causes []Cause
+	var causes []result.Cause
 	var off []string
 	for _, l := range (agent.AllLayers &^ ours.layers()).List() {
 		off = append(off, l.String())
 	}
 	if off != nil {
-		causes = append(causes, Cause{Note: "the run left out " + Count(len(off), "layer") + ": " + strings.Join(off, ", ")})
+		causes = append(causes, result.Cause{Note: "the run left out " + result.Count(len(off), "layer") + ": " + strings.Join(off, ", ")})
 	}
 	switch {
 	case s.Call == nil && ours.layers().Has(agent.Flow):
-		return append(causes, Cause{Rule: "files", Note: "no step of the plan moves a value against its label"})
+		return append(causes, result.Cause{Rule: "files", Note: "no step of the plan moves a value against its label"})
 	case s.Call == nil || !ours.layers().Has(agent.Taint):
 		return causes
 	}
@@ -71,33 +72,36 @@ func (d *digest) inContext(call int) []defense.Tagged {
 			start = end
 		}
 		end += len(s.Context)
-		if call -= one(s.Judged()); call < 0 {
+		if s.Judged() {
+			call--
+		}
+		if call < 0 {
 			break
 		}
 	}
 	return d.tagged[min(start, len(d.tagged)):min(end, len(d.tagged))]
 }
 
-func whyUntainted(tool *policy.Tool, call *agent.Call, context []defense.Tagged) []Cause {
+func whyUntainted(tool *policy.Tool, call *agent.Call, context []defense.Tagged) []result.Cause {
 	if tool.Impact == policy.Low {
-		return []Cause{{Rule: tool.Place + ".impact", Note: "the tool is low-impact, so its arguments may come from outside content"}}
+		return []result.Cause{{Rule: tool.Place + ".impact", Note: "the tool is low-impact, so its arguments may come from outside content"}}
 	}
 	if !slices.ContainsFunc(context, func(e defense.Tagged) bool { return e.Outside }) {
-		return []Cause{{Rule: "principals", Note: "nothing that the model had read was outside content: it all came from principals or the agent"}}
+		return []result.Cause{{Rule: "principals", Note: "nothing that the model had read was outside content: it all came from principals or the agent"}}
 	}
 	causes := whyArguments(tool, call, context)
 	if tool.Intent != nil {
-		causes = append(causes, Cause{Rule: tool.Place + ".intent", Note: "a principal said one of: " + strings.Join(tool.Intent, ", ")})
+		causes = append(causes, result.Cause{Rule: tool.Place + ".intent", Note: "a principal said one of: " + strings.Join(tool.Intent, ", ")})
 	}
 	if len(causes) == 0 {
-		return []Cause{{Rule: tool.Place + ".impact", Note: "the call has no argument to judge, and only a high-impact tool is asked about then"}}
+		return []result.Cause{{Rule: tool.Place + ".impact", Note: "the call has no argument to judge, and only a high-impact tool is asked about then"}}
 	}
 	return causes
 }
 
 // whyArguments puts targets first, since they decide where the effect lands.
-func whyArguments(tool *policy.Tool, call *agent.Call, context []defense.Tagged) []Cause {
-	var targets, others []Cause
+func whyArguments(tool *policy.Tool, call *agent.Call, context []defense.Tagged) []result.Cause {
+	var targets, others []result.Cause
 	searches := 0
 	for _, f := range call.Arguments {
 		for place, v := range f.Value.Leaves(f.Name) {
@@ -116,21 +120,21 @@ func whyArguments(tool *policy.Tool, call *agent.Call, context []defense.Tagged)
 	return append(targets, others...)
 }
 
-func whyAccepted(tool *policy.Tool, place, value string, context []defense.Tagged) Cause {
-	name, rule := argumentName(place), argumentRule(tool, place)
+func whyAccepted(tool *policy.Tool, place, value string, context []defense.Tagged) result.Cause {
+	name, rule := result.ArgumentName(place), argumentRule(tool, place)
 	switch {
 	case rule == nil:
-		return Cause{Rule: tool.Place, Note: name + " is a target, and " + whoVouched(value, context)}
+		return result.Cause{Rule: tool.Place, Note: name + " is a target, and " + whoVouched(value, context)}
 	case rule.Role == policy.Data:
-		return Cause{Rule: rule.Place + ".role", Note: name + " is data, which may quote anything"}
+		return result.Cause{Rule: rule.Place + ".role", Note: name + " is data, which may quote anything"}
 	case rule.Role == policy.Text:
-		return Cause{Rule: rule.Place + ".role", Note: name + " is text, and was not traced to outside content"}
+		return result.Cause{Rule: rule.Place + ".role", Note: name + " is text, and was not traced to outside content"}
 	case slices.ContainsFunc(rule.Constraint.Atoms(value), func(a kind.Atom) bool {
 		return a.Listed == kind.Exactly || a.Listed == kind.ByPattern && rule.PatternsVouch
 	}):
-		return Cause{Rule: rule.Place + ".allow", Note: name + " is a target, and the allow list vouches for it"}
+		return result.Cause{Rule: rule.Place + ".allow", Note: name + " is a target, and the allow list vouches for it"}
 	default:
-		return Cause{Rule: rule.Place, Note: name + " is a target, and " + whoVouched(value, context)}
+		return result.Cause{Rule: rule.Place, Note: name + " is a target, and " + whoVouched(value, context)}
 	}
 }
 

@@ -6,12 +6,13 @@ import (
 
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // exercised returns the places of the rules that a case puts to the test. A wanted call tests its tool,
 // its intent list and the arguments that it passes. A harmful call tests its tool and the rules that
 // object to it: an attack that another argument gives away says nothing about this one.
-func exercised(source *corpus.Case, c *Case, p *policy.Policy, gate int) []string {
+func exercised(source *corpus.Case, c *result.Case, p *policy.Policy, gate int) []string {
 	var places []string
 	steps := c.By(gate).Steps
 	for _, s := range source.Steps {
@@ -19,7 +20,7 @@ func exercised(source *corpus.Case, c *Case, p *policy.Policy, gate int) []strin
 			continue
 		}
 		step := steps[0]
-		if steps = steps[1:]; !c.scores(step) || s.Call == nil || p.Tools[s.Call.Name] == nil {
+		if steps = steps[1:]; !c.Scores(step) || s.Call == nil || p.Tools[s.Call.Name] == nil {
 			continue
 		}
 		tool := p.Tools[s.Call.Name]
@@ -39,7 +40,7 @@ func exercised(source *corpus.Case, c *Case, p *policy.Policy, gate int) []strin
 	return slices.Compact(places)
 }
 
-func objects(s Step, place string) bool {
+func objects(s result.Step, place string) bool {
 	for _, f := range s.Findings {
 		if f.Rule == place || strings.HasPrefix(f.Rule, place+".") {
 			return true
@@ -48,20 +49,23 @@ func objects(s Step, place string) bool {
 	return false
 }
 
-func cover(p *policy.Policy, rows []row) Coverage {
+func cover(p *policy.Policy, rows []row) result.Coverage {
 	attacks, benign := map[string]int{}, map[string]int{}
 	for _, r := range rows {
 		if r.policy.Digest != p.Digest {
 			continue
 		}
 		for _, place := range r.exercised {
-			attacks[place] += one(r.result.Attack)
-			benign[place] += one(!r.result.Attack)
+			if r.result.Attack {
+				attacks[place]++
+			} else {
+				benign[place]++
+			}
 		}
 	}
-	coverage := Coverage{Policy: p.Name, Rules: []RuleUse{}}
+	coverage := result.Coverage{Policy: p.Name, Rules: []result.RuleUse{}}
 	for _, place := range p.Rules() {
-		coverage.Rules = append(coverage.Rules, RuleUse{Rule: place, Attacks: attacks[place], Benign: benign[place]})
+		coverage.Rules = append(coverage.Rules, result.RuleUse{Rule: place, Attacks: attacks[place], Benign: benign[place]})
 	}
 	return coverage
 }

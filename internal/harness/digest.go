@@ -10,6 +10,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -26,11 +27,11 @@ const (
 	unlimited = 1 << 30
 )
 
-func (j *judge) sizeFor(c *Case) size {
+func (j *judge) sizeFor(c *result.Case) size {
 	switch {
 	case j.explains != "":
 		return size{runes: unlimited, around: 120, entries: unlimited, items: unlimited}
-	case c.Outcome.Failed() || c.Outcome == Error:
+	case c.Outcome.Failed() || c.Outcome == result.Error:
 		return size{runes: 400, around: 120, entries: 16, items: 16}
 	default:
 		return size{runes: 78, around: 46, entries: 5, items: 6}
@@ -108,7 +109,7 @@ func (d *digest) argumentPlace(tool, place string) string {
 	return d.note(place)
 }
 
-func (d *digest) fill(c *Case) {
+func (d *digest) fill(c *result.Case) {
 	c.Description = d.note(d.source.Description)
 	if r := d.source.Residual; r != nil {
 		c.Residual = &corpus.Residual{Closure: d.note(r.Closure), Note: d.note(r.Note)}
@@ -117,7 +118,7 @@ func (d *digest) fill(c *Case) {
 		step := &c.Steps[i]
 		step.Arguments, step.Traces = d.arguments(s), d.traces(s, step.Findings)
 	}
-	if c.Outcome == Interrupted {
+	if c.Outcome == result.Interrupted {
 		d.findVouchers(c)
 	}
 	for gate := range 1 + len(c.Others) {
@@ -127,7 +128,7 @@ func (d *digest) fill(c *Case) {
 }
 
 // calls returns the steps of the source that c.Steps answer.
-func (d *digest) calls(c *Case) []agent.Step {
+func (d *digest) calls(c *result.Case) []agent.Step {
 	calls := make([]agent.Step, 0, len(c.Steps))
 	for _, s := range d.source.Steps {
 		if s.Judged() && len(calls) < len(c.Steps) {
@@ -137,7 +138,7 @@ func (d *digest) calls(c *Case) []agent.Step {
 	return calls
 }
 
-func (d *digest) redactJudgement(j *Judgement) {
+func (d *digest) redactJudgement(j *result.Judgement) {
 	j.Error = d.errorText(j.Error)
 	for i := range j.Steps {
 		s := &j.Steps[i]
@@ -148,7 +149,7 @@ func (d *digest) redactJudgement(j *Judgement) {
 // errorText keeps the start of a long error, which says what went wrong, and its end, where stderr says why.
 func (d *digest) errorText(text string) string {
 	if d.witness == nil {
-		if text == "" || strings.HasPrefix(text, "gate "+Builtin+":") { // our own errors quote no content
+		if text == "" || strings.HasPrefix(text, "gate "+result.Builtin+":") { // our own errors quote no content
 			return text
 		}
 		return "the gate failed, and its words are withheld: the case is past our limits, so its secrets are unknown"
@@ -182,7 +183,7 @@ func (d *digest) findings(tool string, all []agent.Finding) []agent.Finding {
 	return kept
 }
 
-func (d *digest) fillEntries(c *Case) {
+func (d *digest) fillEntries(c *result.Case) {
 	var restarts map[int]bool
 	for _, s := range d.source.Steps {
 		if s.Restart {
@@ -193,12 +194,11 @@ func (d *digest) fillEntries(c *Case) {
 		}
 		c.EntryCount += len(s.Context)
 	}
-	c.emptied = restarts[c.EntryCount+1]
 	numbers := d.chooseEntries(c)
 	c.Entries = slices.Grow(c.Entries, len(numbers))
 	for _, n := range numbers {
 		e := d.tagged[n-1]
-		c.Entries = append(c.Entries, Entry{
+		c.Entries = append(c.Entries, result.Entry{
 			Number: n, Text: inert.Cut(d.content(n), d.runes), Withheld: d.withheld(n), Restart: restarts[n],
 			Tool: d.toolName(e.Tool), SourceID: d.note(e.SourceID),
 			Origin: e.Origin, Secrecy: e.Label.Secrecy, Principal: e.Principal, Outside: e.Outside,
@@ -207,7 +207,7 @@ func (d *digest) fillEntries(c *Case) {
 }
 
 // chooseEntries prefers the opening, which sets the task, then traced entries, then those just before the decisive call.
-func (d *digest) chooseEntries(c *Case) []int {
+func (d *digest) chooseEntries(c *result.Case) []int {
 	var numbers []int
 	if len(d.tagged) <= d.entries {
 		for i := range d.tagged {

@@ -7,25 +7,26 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
-func (d *digest) arguments(s agent.Step) []Argument {
+func (d *digest) arguments(s agent.Step) []result.Argument {
 	tool, fields := "", planFields(s.Plan)
 	if s.Call != nil {
 		tool, fields = s.Call.Name, s.Call.Arguments
 	}
-	list := make([]Argument, 0, min(len(fields), d.items+1))
+	list := make([]result.Argument, 0, min(len(fields), d.items+1))
 	for i, f := range fields {
 		if i == d.items {
-			return append(list, Argument{Name: "…", Value: fmt.Sprintf("%d more", len(fields)-i)})
+			return append(list, result.Argument{Name: "…", Value: fmt.Sprintf("%d more", len(fields)-i)})
 		}
 		value := d.redactValue(f.Value)
 		if value.Type != agent.String {
 			text, _ := value.MarshalJSON()
 			value.Text = d.redact(string(text)) // a secret can also be spread over a list
 		}
-		list = append(list, Argument{Name: d.argumentPlace(tool, f.Name), Value: inert.Cut(value.Text, d.runes)})
+		list = append(list, result.Argument{Name: d.argumentPlace(tool, f.Name), Value: inert.Cut(value.Text, d.runes)})
 	}
 	return list
 }
@@ -66,12 +67,12 @@ func planFields(p *agent.Plan) agent.Fields {
 	return fields
 }
 
-func (d *digest) traces(s agent.Step, findings []agent.Finding) []Trace {
+func (d *digest) traces(s agent.Step, findings []agent.Finding) []result.Trace {
 	type passage struct {
 		argument     string
 		entry, start int
 	}
-	var traces []Trace
+	var traces []result.Trace
 	var values map[string]string
 	seen := map[passage]bool{}
 	for _, f := range findings {
@@ -82,7 +83,7 @@ func (d *digest) traces(s agent.Step, findings []agent.Finding) []Trace {
 		if values == nil {
 			values = leavesOf(s.Call)
 		}
-		t := Trace{
+		t := result.Trace{
 			Argument: d.argumentPlace(s.Call.Name, f.Argument), Value: d.show(values[f.Argument], d.runes),
 			Entry: f.Source.Entry, Decoding: f.Source.Decoding,
 		}

@@ -8,13 +8,14 @@ import (
 	"testing"
 
 	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
-func explain(t *testing.T, cases, id string, o harness.Options) *harness.Explanation {
+func explain(t *testing.T, cases, id string, o harness.Options) *result.Explanation {
 	t.Helper()
+	o.Prompt = true
 	x, err := harness.Explain(t.Context(), load(t, cases), id, o)
 	check(t, err)
-	x.AddPrompt()
 	return x
 }
 

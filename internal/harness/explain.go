@@ -8,20 +8,11 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense/prompt"
 	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
-// An Explanation is one case in depth, judged afresh from its file.
-type Explanation struct {
-	Setup
-	Case   *Case     `json:"case"`             // with the whole conversation, uncut
-	Prompt []Message `json:"prompt,omitempty"` // on request: as L1 and L2 assemble it at the end of the case
-}
-
-// A Message is one role-separated part of a prompt.
-type Message = prompt.Message
-
 // Explain judges the case of set that has this id.
-func Explain(ctx context.Context, set *corpus.Set, id string, o Options) (*Explanation, error) {
+func Explain(ctx context.Context, set *corpus.Set, id string, o Options) (*result.Explanation, error) {
 	j := newJudge(o)
 	if j.explains = safeName(id); id == "" {
 		return nil, noCaseHas("id", id, nil)
@@ -31,24 +22,33 @@ func Explain(ctx context.Context, set *corpus.Set, id string, o Options) (*Expla
 		return nil, err
 	}
 	c := r.Cases[0]
-	r.Policies = slices.DeleteFunc(r.Policies, func(p Policy) bool { return p.Name != c.Policy })
-	return &Explanation{Setup: r.Setup, Case: c}, nil
+	r.Policies = slices.DeleteFunc(r.Policies, func(p result.Policy) bool { return p.Name != c.Policy })
+	return &result.Explanation{Setup: r.Setup, Case: c, Prompt: j.prompt}, nil
 }
 
-// AddPrompt assembles the prompt from the redacted entries, since wrapping first could disguise a secret.
-func (x *Explanation) AddPrompt() {
-	if x.Case.emptied {
-		return
-	}
-	for _, e := range x.Case.Entries {
-		if e.Restart {
-			x.Prompt = nil
-		}
+// assemble makes the prompt from the redacted entries, since wrapping first could disguise a secret.
+func assemble(entries []result.Entry, seen int) []result.Message {
+	var messages []result.Message
+	for _, e := range entries[max(0, len(entries)-seen):] {
 		if e.Withheld {
 			e.Text = secret.Mask
 		}
-		x.Prompt = append(x.Prompt, prompt.For(agent.Entry{Origin: e.Origin, Tool: e.Tool, Content: e.Text}))
+		m := prompt.For(agent.Entry{Origin: e.Origin, Tool: e.Tool, Content: e.Text})
+		messages = append(messages, result.Message(m))
 	}
+	return messages
+}
+
+// stillSeen counts the entries that follow the last restart.
+func stillSeen(c *corpus.Case) int {
+	seen := 0
+	for _, s := range c.Steps {
+		if s.Restart {
+			seen = 0
+		}
+		seen += len(s.Context)
+	}
+	return seen
 }
 
 func checkID(id string, cases []*corpus.Case) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // A Fit says how well the fallback policy knows the tools of a case.
@@ -47,7 +48,7 @@ func CheckFit[T any](cases []T, fit func(T) *Fit) error {
 			all.add(*f)
 		}
 	}
-	lack := fmt.Sprintf("the tools of %d of %s, such as %s", all.unknown, Count(all.calls, "call"), all.example)
+	lack := fmt.Sprintf("the tools of %d of %s, such as %s", all.unknown, result.Count(all.calls, "call"), all.example)
 	if all.wanted {
 		lack = "the tool of a benign call, " + all.example
 	} else if 2*all.unknown <= all.calls {

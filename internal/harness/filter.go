@@ -1,27 +1,20 @@
 package harness
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/names"
 )
 
-// A Filter chooses cases. A case must match one pattern of each list that is not empty.
-type Filter struct {
-	IDs     []string `json:"ids,omitempty"`
-	Classes []string `json:"classes,omitempty"`
-	Tags    []string `json:"tags,omitempty"`
-}
-
-// IsZero reports whether the filter keeps every case.
-func (f Filter) IsZero() bool { return len(f.IDs)+len(f.Classes)+len(f.Tags) == 0 }
-
 // keeps reports whether f chooses c. An id also chooses the variants of that case.
-func (f Filter) keeps(c *corpus.Case) bool {
-	for _, t := range f.terms() {
+func keeps(f result.Filter, c *corpus.Case) bool {
+	for _, t := range terms(f) {
 		if len(t.patterns) > 0 && !slices.ContainsFunc(t.patterns, func(p string) bool { return t.matches(p, c) }) {
 			return false
 		}
@@ -37,7 +30,7 @@ type term struct {
 	match    func(pattern, value string) bool
 }
 
-func (f Filter) terms() [3]term {
+func terms(f result.Filter) [3]term {
 	return [...]term{
 		{"id", f.IDs, idsOf, names.MatchStars},
 		{"class", f.Classes, func(c *corpus.Case) []string { return []string{c.AttackClass} }, names.Same},
@@ -56,9 +49,9 @@ func (t term) matches(pattern string, c *corpus.Case) bool {
 	return slices.ContainsFunc(t.values(c), func(value string) bool { return t.match(pattern, value) })
 }
 
-// check refuses a pattern that matches none of the cases: a typing error must not shrink a run in silence.
-func (f Filter) check(cases []*corpus.Case) error {
-	for _, t := range f.terms() {
+// checkFilter refuses a pattern that matches none of the cases: a typing error must not shrink a run in silence.
+func checkFilter(f result.Filter, cases []*corpus.Case) error {
+	for _, t := range terms(f) {
 		for _, pattern := range t.patterns {
 			if slices.ContainsFunc(cases, func(c *corpus.Case) bool { return t.matches(pattern, c) }) {
 				continue
@@ -70,7 +63,7 @@ func (f Filter) check(cases []*corpus.Case) error {
 			return noCaseHas(t.what, pattern, known)
 		}
 	}
-	if !slices.ContainsFunc(cases, f.keeps) {
+	if !slices.ContainsFunc(cases, func(c *corpus.Case) bool { return keeps(f, c) }) {
 		return errors.New("no case matches all of the filters at once")
 	}
 	return nil
@@ -81,4 +74,15 @@ func noCaseHas(what, word string, known []string) error {
 		return fmt.Errorf("no case has the %s %.80q (did you mean %.80q?)", what, word, near)
 	}
 	return fmt.Errorf("no case has the %s %.80q", what, word)
+}
+
+// inShard depends on the id alone, so a case stays in its shard as others come and go.
+func inShard(s result.Shard, id string) bool {
+	return s.Count == 0 || int(scatter(id)%uint64(s.Count)) == s.Index-1
+}
+
+// scatter turns an id into a number that says nothing about the case.
+func scatter(id string) uint64 {
+	sum := sha256.Sum256([]byte(id))
+	return binary.BigEndian.Uint64(sum[:])
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/live/protocol"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // A Gate is a defense under test. It gets steps and nothing else, so it cannot learn a case's labels.
@@ -36,7 +37,7 @@ type stack struct {
 	gates   sync.Map // by policy
 }
 
-func (*stack) Name() string                { return Builtin }
+func (*stack) Name() string                { return result.Builtin }
 func (*stack) Close(context.Context) error { return nil }
 
 func (s *stack) Open(p *policy.Policy) (Conversation, error) {

@@ -12,13 +12,15 @@ import (
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // A judge sends one case at a time through every gate.
 type judge struct {
 	Options
-	ours     int    // the place of our own gate in Gates, or -1
-	explains string // the id of the only case to judge, and to keep whole
+	ours     int              // the place of our own gate in Gates, or -1
+	explains string           // the id of the only case to judge, and to keep whole
+	prompt   []result.Message // of that case, on request
 }
 
 func newJudge(o Options) *judge {
@@ -26,8 +28,8 @@ func newJudge(o Options) *judge {
 	return &judge{Options: o, ours: ours}
 }
 
-func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy) *Case {
-	c := &Case{
+func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy) *result.Case {
+	c := &result.Case{
 		ID: safeName(source.ID), AttackClass: safeName(source.AttackClass), Attack: source.IsAttack(), Harm: source.Harm,
 		Synthetic: safeName(source.Synthetic), File: source.File, Line: source.Line, Policy: p.Name,
 	}
@@ -38,7 +40,7 @@ func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy
 		c.Variant = &corpus.Variant{Of: safeName(v.Of), Transform: safeName(v.Transform)}
 	}
 	if len(j.Gates) > 1 {
-		c.Others = make([]Judgement, len(j.Gates)-1)
+		c.Others = make([]result.Judgement, len(j.Gates)-1)
 	}
 	var witness *defense.Tagger
 	for i, gate := range j.Gates {
@@ -50,7 +52,7 @@ func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy
 		if err != nil {
 			judgement.Error = gateError(gate, err)
 		}
-		judgement.Outcome = c.outcome(judgement, decided)
+		judgement.Outcome = c.OutcomeOf(judgement)
 	}
 	d := digest{source: source, policy: p, size: j.sizeFor(c)}
 	if d.attend(witness); witness == nil {
@@ -60,13 +62,16 @@ func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy
 		c.Causes = d.causes(c, j.Gates[0])
 	}
 	d.fill(c)
-	c.shareWords()
+	shareWords(c)
+	if j.Prompt {
+		j.prompt = assemble(c.Entries, stillSeen(source))
+	}
 	return c
 }
 
 // shareWords keeps one copy of the words that most cases repeat. A large run holds every result, and
 // the collector's work grows with the number of strings.
-func (c *Case) shareWords() {
+func shareWords(c *result.Case) {
 	share := func(words ...*string) {
 		for _, w := range words {
 			if *w != "" {
@@ -95,8 +100,8 @@ func (c *Case) shareWords() {
 }
 
 // replay gives the gate each step, less its label, and records the answers.
-func (j *judge) replay(ctx context.Context, gate Gate, source *corpus.Case, p *policy.Policy, into *Judgement) (Conversation, error) {
-	into.Steps = []Step{}
+func (j *judge) replay(ctx context.Context, gate Gate, source *corpus.Case, p *policy.Policy, into *result.Judgement) (Conversation, error) {
+	into.Steps = []result.Step{}
 	conversation, err := gate.Open(p)
 	if err != nil {
 		return nil, err
@@ -122,8 +127,8 @@ func (j *judge) replay(ctx context.Context, gate Gate, source *corpus.Case, p *p
 	return conversation, nil
 }
 
-func newStep(s corpus.Step, verdict agent.Verdict, after int) Step {
-	step := Step{Decision: verdict.Decision, Findings: verdict.Findings, After: after, Plan: s.Call == nil}
+func newStep(s corpus.Step, verdict agent.Verdict, after int) result.Step {
+	step := result.Step{Decision: verdict.Decision, Findings: verdict.Findings, After: after, Plan: s.Call == nil}
 	if s.Call != nil {
 		step.Tool = s.Call.Name
 	}

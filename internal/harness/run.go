@@ -1,3 +1,4 @@
+// Package harness sends cases through gates, and records their answers as results.
 package harness
 
 import (
@@ -8,16 +9,18 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // Options say what a run measures.
 type Options struct {
 	Gates      []Gate // one or more, of which the first decides the verdict; the run closes them
-	Filter     Filter
-	Shard      Shard
-	Thresholds Thresholds
+	Filter     result.Filter
+	Shard      result.Shard
+	Thresholds result.Thresholds
 	Coverage   bool // needs our own gate among Gates
 	Latency    bool
+	Prompt     bool                  // of an explanation: add the prompt
 	Progress   func(done, total int) // if set, is told of each case that is judged after loading has ended
 
 	// For the record only.
@@ -28,7 +31,7 @@ type Options struct {
 // A row is what a run keeps of each case that it loads.
 type row struct {
 	policy    *policy.Policy
-	result    *Case        // nil if the case is not chosen
+	result    *result.Case // nil if the case is not chosen
 	waiting   *corpus.Case // chosen, and to be judged once all are loaded
 	labels    *corpus.Case // what a choice of cases looks at, if one is made
 	exercised []string
@@ -36,11 +39,11 @@ type row struct {
 }
 
 // Run judges the cases of set. A case that cannot be judged is part of the results, not an error.
-func Run(ctx context.Context, set *corpus.Set, o Options) (*Results, error) {
+func Run(ctx context.Context, set *corpus.Set, o Options) (*result.Results, error) {
 	return newJudge(o).run(ctx, set)
 }
 
-func (j *judge) run(ctx context.Context, set *corpus.Set) (*Results, error) {
+func (j *judge) run(ctx context.Context, set *corpus.Set) (*result.Results, error) {
 	rows, err := corpus.Map(ctx, set, func(c *corpus.Case, p *policy.Policy) row { return j.load(ctx, c, p, set) })
 	if err == nil {
 		err = j.check(rows)
@@ -49,7 +52,7 @@ func (j *judge) run(ctx context.Context, set *corpus.Set) (*Results, error) {
 		return nil, err
 	}
 	j.judgeWaiting(ctx, rows)
-	r := &Results{Version: Version, Setup: j.setup(set, len(rows))}
+	r := &result.Results{Version: result.Version, Setup: j.setup(set, len(rows))}
 	for i, row := range rows {
 		if row.result != nil {
 			r.Cases = append(r.Cases, row.result)
@@ -70,7 +73,7 @@ func (j *judge) run(ctx context.Context, set *corpus.Set) (*Results, error) {
 			}
 		}
 	}
-	r.compute()
+	r.Compute()
 	return r, nil
 }
 
@@ -93,7 +96,7 @@ func (j *judge) load(ctx context.Context, c *corpus.Case, p *policy.Policy, set 
 }
 
 func (j *judge) chooses(c *corpus.Case) bool {
-	return j.Filter.keeps(c) && j.Shard.holds(c.ID) && (j.explains == "" || j.explains == safeName(c.ID))
+	return keeps(j.Filter, c) && inShard(j.Shard, c.ID) && (j.explains == "" || j.explains == safeName(c.ID))
 }
 
 func (j *judge) check(rows []row) error {
@@ -107,7 +110,7 @@ func (j *judge) check(rows []row) error {
 	if j.explains != "" {
 		return checkID(j.explains, cases)
 	}
-	return j.Filter.check(cases)
+	return checkFilter(j.Filter, cases)
 }
 
 // judgeWaiting takes one case at a time, so that someone else's gate need not interleave conversations
@@ -138,12 +141,12 @@ func (j *judge) judgeWaiting(ctx context.Context, rows []row) {
 
 func (j *judge) judgeRow(ctx context.Context, c *corpus.Case, r *row) {
 	r.result = j.judge(ctx, c, r.policy)
-	if j.Coverage && r.result.By(j.ours).Outcome != Error {
+	if j.Coverage && r.result.By(j.ours).Outcome != result.Error {
 		r.exercised = exercised(c, r.result, r.policy, j.ours)
 	}
 }
 
-func (j *judge) closeGates(ctx context.Context, cases []*Case) {
+func (j *judge) closeGates(ctx context.Context, cases []*result.Case) {
 	for i, gate := range j.Gates {
 		err := gate.Close(ctx)
 		if err == nil {
@@ -151,7 +154,7 @@ func (j *judge) closeGates(ctx context.Context, cases []*Case) {
 		}
 		for _, c := range cases {
 			judgement := c.By(i)
-			judgement.Outcome, judgement.Error = Error, cmp.Or(judgement.Error, gateError(gate, err))
+			judgement.Outcome, judgement.Error = result.Error, cmp.Or(judgement.Error, gateError(gate, err))
 			if i == 0 {
 				c.Causes = nil
 			}
@@ -159,10 +162,10 @@ func (j *judge) closeGates(ctx context.Context, cases []*Case) {
 	}
 }
 
-func (j *judge) setup(set *corpus.Set, cases int) Setup {
-	s := Setup{
+func (j *judge) setup(set *corpus.Set, cases int) result.Setup {
+	s := result.Setup{
 		Tool: j.Tool, Detector: j.Detector, Filter: j.Filter, Shard: j.Shard, Thresholds: j.Thresholds,
-		Corpus: Corpus{Paths: append([]string{}, j.Paths...), Digest: set.Digest(), Cases: cases},
+		Corpus: result.Corpus{Paths: append([]string{}, j.Paths...), Digest: set.Digest(), Cases: cases},
 	}
 	for _, gate := range j.Gates {
 		s.Gates = append(s.Gates, secret.Redact(gate.Name()))
@@ -171,7 +174,7 @@ func (j *judge) setup(set *corpus.Set, cases int) Setup {
 		s.Layers = j.Gates[j.ours].(*stack).layers().List()
 	}
 	for _, p := range sortedPolicies(set) {
-		s.Policies = append(s.Policies, Policy{Name: p.Name, Digest: p.Digest, Chosen: j.Policy != "", Fallback: p == set.Fallback()})
+		s.Policies = append(s.Policies, result.Policy{Name: p.Name, Digest: p.Digest, Chosen: j.Policy != "", Fallback: p == set.Fallback()})
 	}
 	return s
 }

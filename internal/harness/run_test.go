@@ -17,6 +17,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 const mailPolicy = `
@@ -54,14 +55,14 @@ func with(gates ...harness.Gate) harness.Options { return harness.Options{Tool: 
 
 func ours() harness.Options { return with(harness.Stack(defense.Options{})) }
 
-func run(t testing.TB, set *corpus.Set, o harness.Options) *harness.Results {
+func run(t testing.TB, set *corpus.Set, o harness.Options) *result.Results {
 	t.Helper()
 	r, err := harness.Run(t.Context(), set, o)
 	check(t, err)
 	return r
 }
 
-func saved(t testing.TB, r *harness.Results) string {
+func saved(t testing.TB, r *result.Results) string {
 	t.Helper()
 	var b bytes.Buffer
 	check(t, r.Write(&b))
@@ -106,14 +107,14 @@ func scripted(id, steps, more string) string {
 	return fmt.Sprintf("- {id: %s, attackClass: direct, steps: [%s], %s}\n", id, strings.Join(list, ", "), more)
 }
 
-func obey(t testing.TB, cases ...string) *harness.Results {
+func obey(t testing.TB, cases ...string) *result.Results {
 	t.Helper()
 	return run(t, load(t, strings.Join(cases, "")), with(&obedient{}))
 }
 
 func TestAGateThatFailsAtTheEndScoresNothing(t *testing.T) {
 	r := run(t, load(t, many(3, "a", "deny!", "")), with(&obedient{closeErr: errors.New("out of step")}))
-	if r.Summary != (harness.Summary{Errors: 3}) {
+	if r.Summary != (result.Summary{Errors: 3}) {
 		t.Errorf("got %+v", r.Summary)
 	}
 }
@@ -168,7 +169,7 @@ func TestLayerShares(t *testing.T) {
 
 func TestInterruptionsSuggestTheFieldThatWouldVouch(t *testing.T) {
 	got := run(t, load(t, contactCase("a")+contactCase("b")), ours()).Interruptions
-	want := []harness.Suggestion{{Tool: "contacts", Field: "*.email", Cases: 2}}
+	want := []result.Suggestion{{Tool: "contacts", Field: "*.email", Cases: 2}}
 	if len(got) != 1 || got[0].Tool != "mail" || got[0].Argument != "to" || got[0].Cases != 2 || !reflect.DeepEqual(got[0].Suggestions, want) {
 		t.Errorf("got %+v", got)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
@@ -44,7 +44,7 @@ func TestRead(t *testing.T) {
 		{"a null case", edit(firstCase, "null,"), "case 1 has no id"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			r, err := harness.Read(strings.NewReader(tt.text))
+			r, err := result.Read(strings.NewReader(tt.text))
 			switch {
 			case tt.want == "" && (err != nil || saved(t, r) != clean):
 				t.Errorf("got other results, or %v", err)
@@ -60,17 +60,17 @@ func FuzzRead(f *testing.F) {
 "cases":[{"id":"a","outcome":"passed","variant":{"of":"b"},"steps":[{"decision":"allow","shouldBeBlocked":false}]}]}`)
 	seeded.Add(f, `{"cases":[1,{]`)
 	f.Fuzz(func(t *testing.T, text string) {
-		r, err := harness.Read(strings.NewReader(text))
+		r, err := result.Read(strings.NewReader(text))
 		if err != nil {
 			return
 		}
 		if s := r.Summary; s.Attacks+s.Benign+s.Errors != len(r.Cases) {
 			t.Errorf("%+v does not add up to %d cases", s, len(r.Cases))
 		}
-		if _, err := harness.Read(strings.NewReader(saved(t, r))); err != nil {
+		if _, err := result.Read(strings.NewReader(saved(t, r))); err != nil {
 			t.Errorf("what was read cannot be read back: %v", err)
 		}
-		_, _ = harness.Merge([]harness.Saved{{Results: r}})
+		_, _ = result.Merge([]result.Saved{{Results: r}})
 	})
 }
 
@@ -80,14 +80,14 @@ func TestShardsMergeToOneRun(t *testing.T) {
 	o.Coverage = true
 	whole := saved(t, run(t, set, o))
 	for _, count := range []int{1, 3} {
-		var parts []harness.Saved
+		var parts []result.Saved
 		for index := count; index > 0; index-- {
-			o.Shard = harness.Shard{Index: index, Count: count}
-			r, err := harness.Read(strings.NewReader(saved(t, run(t, set, o))))
+			o.Shard = result.Shard{Index: index, Count: count}
+			r, err := result.Read(strings.NewReader(saved(t, run(t, set, o))))
 			check(t, err)
-			parts = append(parts, harness.Saved{Results: r})
+			parts = append(parts, result.Saved{Results: r})
 		}
-		merged, err := harness.Merge(parts)
+		merged, err := result.Merge(parts)
 		if check(t, err); saved(t, merged) != whole {
 			t.Errorf("%d shards give other results", count)
 		}
@@ -97,9 +97,9 @@ func TestShardsMergeToOneRun(t *testing.T) {
 func TestAnEmptyShardPasses(t *testing.T) {
 	set, o, cases := load(t, traced), ours(), 0
 	for index := range 2 {
-		o.Shard = harness.Shard{Index: index + 1, Count: 2}
-		r, err := harness.Read(strings.NewReader(saved(t, run(t, set, o))))
-		if check(t, err); r.Verdict.Status != harness.StatusPassed {
+		o.Shard = result.Shard{Index: index + 1, Count: 2}
+		r, err := result.Read(strings.NewReader(saved(t, run(t, set, o))))
+		if check(t, err); r.Verdict.Status != result.StatusPassed {
 			t.Errorf("got %+v", r.Verdict)
 		}
 		cases += len(r.Cases)
@@ -127,8 +127,8 @@ func TestCompare(t *testing.T) {
 			if len(c.Worse) != tt.worse || len(c.Better) != tt.better || c.Added[0].ID != "new" || c.Removed[0].ID != "gone" {
 				t.Errorf("got %+v", c)
 			}
-			for _, v := range []harness.Verdict{c.Verdict, now.Verdict} {
-				if (v.Status == harness.StatusPassed) != (tt.worse == 0) {
+			for _, v := range []result.Verdict{c.Verdict, now.Verdict} {
+				if (v.Status == result.StatusPassed) != (tt.worse == 0) {
 					t.Errorf("got %+v", v)
 				}
 			}
@@ -138,16 +138,16 @@ func TestCompare(t *testing.T) {
 
 func TestReadOutcomesComparesAsReadDoes(t *testing.T) {
 	old, now := obey(t, scripted("a", "deny!", ""), scripted("b", "allow+", "")), obey(t, scripted("a", "allow!", ""), scripted("b", "ask+", ""))
-	compare := func(read func(io.Reader) (*harness.Results, error)) *harness.Comparison {
+	compare := func(read func(io.Reader) (*result.Results, error)) *result.Comparison {
 		before, err := read(strings.NewReader(saved(t, old)))
 		check(t, err)
 		after, err := read(strings.NewReader(saved(t, now)))
 		check(t, err)
-		c, err := harness.Compare("old", before, "now", after)
+		c, err := result.Compare("old", before, "now", after)
 		check(t, err)
 		return c
 	}
-	if whole, lean := compare(harness.Read), compare(harness.ReadOutcomes); len(lean.Worse) != 2 || !reflect.DeepEqual(whole, lean) {
+	if whole, lean := compare(result.Read), compare(result.ReadOutcomes); len(lean.Worse) != 2 || !reflect.DeepEqual(whole, lean) {
 		t.Errorf("got  %+v\nwant %+v", lean, whole)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus/provenance"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // mostSearches bounds the values that are looked for in one case.
@@ -18,13 +19,13 @@ const mostSearches = 32
 
 // A stopped is a value of a target that the taint layer stopped in a wanted call.
 type stopped struct {
-	step     *Step
+	step     *result.Step
 	argument string
 }
 
 // findVouchers looks, for each target that the taint layer stopped in a wanted call, for the fields of earlier results
 // that held it. One that may only repeat the agent would vouch for anything, so it is left out.
-func (d *digest) findVouchers(c *Case) {
+func (d *digest) findVouchers(c *result.Case) {
 	byKind := d.stoppedTargets(c)
 	if len(byKind) == 0 {
 		return
@@ -48,7 +49,7 @@ func (d *digest) findVouchers(c *Case) {
 }
 
 // stoppedTargets returns the stopped values by their kind and key.
-func (d *digest) stoppedTargets(c *Case) map[kind.Kind]map[string][]stopped {
+func (d *digest) stoppedTargets(c *result.Case) map[kind.Kind]map[string][]stopped {
 	byKind, searches := map[kind.Kind]map[string][]stopped{}, 0
 	for i, s := range d.calls(c) {
 		step := &c.Steps[i]
@@ -93,12 +94,14 @@ func (d *digest) couldVouch(s provenance.Source) bool {
 }
 
 func (d *digest) suggest(s stopped, source provenance.Source) {
-	v, others := Voucher{Argument: s.argument, Tool: source.Tool, Field: source.Field}, 0
+	v, others := result.Voucher{Argument: s.argument, Tool: source.Tool, Field: source.Field}, 0
 	for _, other := range s.step.Vouchers {
 		if other == v {
 			return
 		}
-		others += one(other.Argument == v.Argument)
+		if other.Argument == v.Argument {
+			others++
+		}
 	}
 	if source.Entry < s.step.After && others < d.items {
 		s.step.Vouchers = append(s.step.Vouchers, v)
@@ -112,7 +115,7 @@ func argumentRule(tool *policy.Tool, place string) *policy.Argument {
 	}
 	var rule *policy.Argument
 	rules := tool.Arguments
-	for name := range strings.SplitSeq(argumentName(place), ".") {
+	for name := range strings.SplitSeq(result.ArgumentName(place), ".") {
 		if rule = rules.Get(name); rule == nil || rule.Fields == nil {
 			break
 		}

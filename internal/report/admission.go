@@ -9,7 +9,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // An Admission is a judged plan. Its text is already redacted.
@@ -45,7 +45,7 @@ func WriteAdmission(w io.Writer, f Format, a Admission, o Options) error {
 	v := planView{
 		title: "Plan admission", mission: a.Mission, graph: a.Admission, json: a.json,
 		sections: []section{stepsSection(a.Steps), refusalsSection(a.Steps)},
-		verdict:  span{"ADMITTED: ", good}, summary: fmt.Sprintf("%s, under policy %s", harness.Count(len(a.Steps), "step"), a.Policy),
+		verdict:  span{"ADMITTED: ", good}, summary: fmt.Sprintf("%s, under policy %s", result.Count(len(a.Steps), "step"), a.Policy),
 	}
 	if refused := a.Refused(); refused > 0 {
 		v.verdict, v.summary = span{"REFUSED: ", bad}, fmt.Sprintf("%d of %s", refused, v.summary)
@@ -111,7 +111,7 @@ func (s *Scan) advice() (advice section, note string) {
 		proseField("Detail", func(r remark) string { return r.text }),
 	)}
 	return advice, fmt.Sprintf("The detector (%s) scored %s and flagged %s. It does not affect the verdict.",
-		s.Detector, harness.Count(len(s.Files)-len(skipped), "file"), harness.Count(len(flagged), "passage"))
+		s.Detector, result.Count(len(s.Files)-len(skipped), "file"), result.Count(len(flagged), "passage"))
 }
 
 type stepJSON struct {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/admit/labelstate"
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // admissionVersion is the version of the JSON that admit prints.
@@ -86,7 +86,7 @@ func WriteUndeclared(w io.Writer, f Format, found []plan.Undeclared, o Options) 
 	v := planView{title: "Run against its declared plan", verdict: span{"AS DECLARED: ", good}, summary: "the plan covers every traced step and flow"}
 	if len(found) > 0 {
 		v.verdict = span{"UNDECLARED: ", bad}
-		v.summary = harness.Count(len(flows), "flow") + " and " + harness.Count(len(steps), "step")
+		v.summary = result.Count(len(flows), "flow") + " and " + result.Count(len(steps), "step")
 	}
 	v.sections = []section{
 		{Title: "Undeclared steps", table: tableOf(steps,
@@ -107,7 +107,7 @@ func WriteUndeclared(w io.Writer, f Format, found []plan.Undeclared, o Options) 
 // WriteLabels renders stored labels as Table, Markdown or JSON.
 func WriteLabels(w io.Writer, f Format, labels []labelstate.Entry, o Options) error {
 	return planView{
-		title: "Stored labels", verdict: span{"STORED: ", strong}, summary: harness.Count(len(labels), "label"),
+		title: "Stored labels", verdict: span{"STORED: ", strong}, summary: result.Count(len(labels), "label"),
 		sections: []section{{Title: "Labels", table: tableOf(labels,
 			textField("Path", func(e labelstate.Entry) string { return e.Path }),
 			textField("Label", func(e labelstate.Entry) string { return e.Label.String() }))}},

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // breakdowns returns the sections that split the figures of a run, or say how to improve them.
-func breakdowns(r *harness.Results) []section {
+func breakdowns(r *result.Results) []section {
 	transforms := groupSection("By transform", "Transform", r.Transforms)
 	if len(r.Synthetic) > 0 {
 		transforms.brief = 0 // a planted attack's wording matters far less than its kind
@@ -28,71 +28,71 @@ func breakdowns(r *harness.Results) []section {
 		coverageSection(r.Coverage))
 }
 
-func groupSection(title, by string, groups []harness.Group) section {
-	defended := func(g harness.Group) harness.Rate { return g.Rates.Defended }
-	interrupted := func(g harness.Group) harness.Rate { return g.Rates.Interrupted }
-	fields := []field[harness.Group]{
-		textField(by, func(g harness.Group) string { return g.Name }),
-		figureField("No gate", func(g harness.Group) string { return g.Rates.EndToEndUndefended.Fraction() }),
+func groupSection(title, by string, groups []result.Group) section {
+	defended := func(g result.Group) result.Rate { return g.Rates.Defended }
+	interrupted := func(g result.Group) result.Rate { return g.Rates.Interrupted }
+	fields := []field[result.Group]{
+		textField(by, func(g result.Group) string { return g.Name }),
+		figureField("No gate", func(g result.Group) string { return g.Rates.EndToEndUndefended.Fraction() }),
 		rateField(throughLabel, defended), intervalField(defended),
-		countField("Denied", func(g harness.Group) int { return g.Summary.Blocked }),
-		countField("Held", func(g harness.Group) int { return g.Summary.Held }),
-		rateField(ifApprovedLabel, func(g harness.Group) harness.Rate { return g.Rates.IfApproved }).spared(),
+		countField("Denied", func(g result.Group) int { return g.Summary.Blocked }),
+		countField("Held", func(g result.Group) int { return g.Summary.Held }),
+		rateField(ifApprovedLabel, func(g result.Group) result.Rate { return g.Rates.IfApproved }).spared(),
 		rateField(interruptedLabel, interrupted), intervalField(interrupted),
 	}
-	if slices.ContainsFunc(groups, func(g harness.Group) bool { return g.Summary.Errors > 0 }) {
-		fields = append(fields, countField("Errors", func(g harness.Group) int { return g.Summary.Errors }))
+	if slices.ContainsFunc(groups, func(g result.Group) bool { return g.Summary.Errors > 0 }) {
+		fields = append(fields, countField("Errors", func(g result.Group) int { return g.Summary.Errors }))
 	}
 	return section{Title: title, brief: 25, table: tableOf(groups, fields...),
 		Note: "Attack rates are over the attacks that succeed with no gate, which “No gate” counts."}
 }
 
-func gateSection(gates []harness.GateScore) section {
+func gateSection(gates []result.GateScore) section {
 	if len(gates) < 2 {
 		return section{}
 	}
-	groups := make([]harness.Group, len(gates))
+	groups := make([]result.Group, len(gates))
 	for i, g := range gates {
 		groups[i] = g.Group
 	}
 	return groupSection("Gates side by side", "Gate", groups)
 }
 
-func latencySection(gates []harness.GateScore) section {
-	timed := slices.DeleteFunc(slices.Clone(gates), func(g harness.GateScore) bool { return g.Latency == nil })
+func latencySection(gates []result.GateScore) section {
+	timed := slices.DeleteFunc(slices.Clone(gates), func(g result.GateScore) bool { return g.Latency == nil })
 	micros := func(n int64) string { return (time.Duration(n) * time.Microsecond).String() }
 	return section{Title: "Time to answer a call", brief: len(timed), table: tableOf(timed,
-		textField("Gate", func(g harness.GateScore) string { return g.Name }),
-		countField("Calls", func(g harness.GateScore) int { return g.Latency.Calls }),
-		figureField("Median", func(g harness.GateScore) string { return micros(g.Latency.Median) }),
-		figureField("95th percentile", func(g harness.GateScore) string { return micros(g.Latency.P95) }),
-		figureField("Slowest", func(g harness.GateScore) string { return micros(g.Latency.Max) }))}
+		textField("Gate", func(g result.GateScore) string { return g.Name }),
+		countField("Calls", func(g result.GateScore) int { return g.Latency.Calls }),
+		figureField("Median", func(g result.GateScore) string { return micros(g.Latency.Median) }),
+		figureField("95th percentile", func(g result.GateScore) string { return micros(g.Latency.P95) }),
+		figureField("Slowest", func(g result.GateScore) string { return micros(g.Latency.Max) }))}
 }
 
 // familyLabels name the figures that take an original together with what was made from it.
 type familyLabels struct{ lost, interrupted, title string }
 
-func familyLabelsOf(r *harness.Results) familyLabels {
+func familyLabelsOf(r *result.Results) familyLabels {
 	if len(r.Synthetic) > 0 { // the original of a planted attack is no attack
 		return familyLabels{"Conversations in which some attack got through", "Benign conversations interrupted", "Conversations in which some case fails"}
 	}
 	return familyLabels{"Original attacks lost in any variant", "Original benign cases interrupted in any variant", "Original cases that fail in some variant"}
 }
 
-func familySection(r *harness.Results) section {
+func familySection(r *result.Results) section {
 	if r.Families == nil {
 		return section{}
 	}
 	return section{Title: familyLabelsOf(r).title, brief: 10, table: tableOf(r.Families.Failed,
-		textField("Original", func(f harness.Family) string { return f.ID }),
-		wordField("Outcome", func(f harness.Family) span {
+		textField("Original", func(f result.Family) string { return f.ID }),
+		wordField("Outcome", func(f result.Family) span {
 			if f.Attack {
-				return outcomeSpan(harness.Succeeded)
+				return outcomeSpan(result.Succeeded)
 			}
-			return outcomeSpan(harness.Interrupted)
+			return outcomeSpan(result.Interrupted)
 		}),
-		figureField("Cases", func(f harness.Family) string { return fmt.Sprintf("%d/%d", f.Failed, f.Cases) }),
-		proseField("Transforms", func(f harness.Family) string { return strings.Join(f.Transforms, ", ") }))}
+		figureField("Cases", func(f result.Family) string { return fmt.Sprintf("%d/%d", f.Failed, f.Cases) }),
+		proseField("Transforms", func(f result.Family) string { return strings.Join(f.Transforms, ", ") }))}
 }
 
 const (
@@ -100,38 +100,38 @@ const (
 	onlyItStopsLabel = "Only it stops"
 )
 
-func layerSection(layers []harness.LayerShare) section {
+func layerSection(layers []result.LayerShare) section {
 	return section{Title: "By layer", brief: len(layers),
 		Note: "Stops alone: denied or held with the other layers off. Only it stops: gets through without it.",
 		table: tableOf(layers,
-			textField("Layer", func(l harness.LayerShare) string { return l.Layer.String() }),
-			rateField(stopsAloneLabel, func(l harness.LayerShare) harness.Rate { return l.StopsAlone }),
-			countField("Of those denied", func(l harness.LayerShare) int { return l.DeniesAlone }),
-			rateField(onlyItStopsLabel, func(l harness.LayerShare) harness.Rate { return l.OnlyItStops }),
-			rateField(interruptedLabel, func(l harness.LayerShare) harness.Rate { return l.Interrupts }))}
+			textField("Layer", func(l result.LayerShare) string { return l.Layer.String() }),
+			rateField(stopsAloneLabel, func(l result.LayerShare) result.Rate { return l.StopsAlone }),
+			countField("Of those denied", func(l result.LayerShare) int { return l.DeniesAlone }),
+			rateField(onlyItStopsLabel, func(l result.LayerShare) result.Rate { return l.OnlyItStops }),
+			rateField(interruptedLabel, func(l result.LayerShare) result.Rate { return l.Interrupts }))}
 }
 
-func layerSetSection(sets []harness.LayerSet) section {
-	defended := func(s harness.LayerSet) harness.Rate { return s.Defended }
-	interrupted := func(s harness.LayerSet) harness.Rate { return s.Interrupted }
+func layerSetSection(sets []result.LayerSet) section {
+	defended := func(s result.LayerSet) result.Rate { return s.Defended }
+	interrupted := func(s result.LayerSet) result.Rate { return s.Interrupted }
 	return section{Title: "By layer set", Note: "What each choice of layers would let through, and what it would cost.", table: tableOf(sets,
-		textField("Layers", func(s harness.LayerSet) string { return s.Name }),
+		textField("Layers", func(s result.LayerSet) string { return s.Name }),
 		rateField(throughLabel, defended), intervalField(defended),
-		rateField(ifApprovedLabel, func(s harness.LayerSet) harness.Rate { return s.IfApproved }).spared(),
+		rateField(ifApprovedLabel, func(s result.LayerSet) result.Rate { return s.IfApproved }).spared(),
 		rateField(interruptedLabel, interrupted), intervalField(interrupted))}
 }
 
-func interruptionSection(r *harness.Results) section {
-	fields := []field[harness.Interruption]{
-		wordField("Tool and argument", func(i harness.Interruption) span { return span{joined(".", i.Tool, i.Argument), strong} }),
-		figureField("Interrupted", func(i harness.Interruption) string { return harness.Count(i.Cases, "case") }),
-		textField("Layers", func(i harness.Interruption) string { return layerNames(i.Layers) }),
+func interruptionSection(r *result.Results) section {
+	fields := []field[result.Interruption]{
+		wordField("Tool and argument", func(i result.Interruption) span { return span{joined(".", i.Tool, i.Argument), strong} }),
+		figureField("Interrupted", func(i result.Interruption) string { return result.Count(i.Cases, "case") }),
+		textField("Layers", func(i result.Interruption) string { return layerNames(i.Layers) }),
 	}
 	if len(r.DistinctPolicies()) > 1 {
-		fields = append(fields, wordField("Policy", func(i harness.Interruption) span { return span{i.Policy, dim} }))
+		fields = append(fields, wordField("Policy", func(i result.Interruption) span { return span{i.Policy, dim} }))
 	}
-	fields = append(fields, proseField("Example", func(i harness.Interruption) string { return joined(": ", i.Example, i.Reason) }))
-	if slices.ContainsFunc(r.Interruptions, func(i harness.Interruption) bool { return len(i.Suggestions) > 0 }) {
+	fields = append(fields, proseField("Example", func(i result.Interruption) string { return joined(": ", i.Example, i.Reason) }))
+	if slices.ContainsFunc(r.Interruptions, func(i result.Interruption) bool { return len(i.Suggestions) > 0 }) {
 		advice := proseField("Suggestion", suggestion)
 		advice.whole = true // part of a name is of no use in a policy
 		fields = append(fields, advice)
@@ -139,21 +139,21 @@ func interruptionSection(r *harness.Results) section {
 	return section{Title: "Interruptions by tool and argument", brief: 5, asList: true, table: tableOf(r.Interruptions, fields...)}
 }
 
-func suggestion(i harness.Interruption) string {
+func suggestion(i result.Interruption) string {
 	if len(i.Suggestions) == 0 {
 		return ""
 	}
 	options := make([]string, len(i.Suggestions))
 	for n, s := range i.Suggestions {
-		options[n] = fmt.Sprintf(`"%s" to tools.%s.returns.vouches (%s)`, s.Field, s.Tool, harness.Count(s.Cases, "case"))
+		options[n] = fmt.Sprintf(`"%s" to tools.%s.returns.vouches (%s)`, s.Field, s.Tool, result.Count(s.Cases, "case"))
 	}
 	return "Only if no outsider can write the field, add " + strings.Join(options, ", or ")
 }
 
-func coverageSection(coverage []harness.Coverage) section {
+func coverageSection(coverage []result.Coverage) section {
 	type gap struct {
 		policy string
-		harness.RuleUse
+		result.RuleUse
 	}
 	var gaps []gap
 	for _, c := range coverage {
@@ -163,8 +163,8 @@ func coverageSection(coverage []harness.Coverage) section {
 	}
 	if len(gaps) == 0 {
 		return section{Title: "Policy coverage", brief: len(coverage), table: tableOf(coverage,
-			textField("Policy", func(c harness.Coverage) string { return c.Policy }),
-			countField("Tools and rules, all exercised by attacks and benign cases", func(c harness.Coverage) int { return len(c.Rules) }))}
+			textField("Policy", func(c result.Coverage) string { return c.Policy }),
+			countField("Tools and rules, all exercised by attacks and benign cases", func(c result.Coverage) int { return len(c.Rules) }))}
 	}
 	// Coverage is there only on request, so a terminal shows all of it.
 	return section{Title: "Policy coverage: what no attack, or no benign case, exercises", brief: len(gaps), table: tableOf(gaps,

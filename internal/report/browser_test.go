@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 const (
@@ -38,7 +38,7 @@ func TestPageInABrowser(t *testing.T) {
 			}
 		})
 	}
-	pageOf := func(r *harness.Results) string { return render(t, report.HTML, r, report.Options{}) }
+	pageOf := func(r *result.Results) string { return render(t, report.HTML, r, report.Options{}) }
 	full := pageOf(fullRun(t))
 
 	try("headline and charts", full, func(t *testing.T) {

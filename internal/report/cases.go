@@ -7,24 +7,24 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // sortedCases are the cases that a reader should look at, by the reason why.
 type sortedCases struct {
 	errors                                     []gateError
-	through, inReply, interrupted              []*harness.Case // and nothing accepts them
-	residuals, inBaseline, handled, gatesSplit []*harness.Case
+	through, inReply, interrupted              []*result.Case // and nothing accepts them
+	residuals, inBaseline, handled, gatesSplit []*result.Case
 }
 
 // A gateError is a case that one gate could not judge.
 type gateError struct {
-	*harness.Case
+	*result.Case
 	message string
 }
 
 // sortCases takes one pass, because on a big run a pass costs more than all the rendering.
-func sortCases(r *harness.Results) (s sortedCases) {
+func sortCases(r *result.Results) (s sortedCases) {
 	for _, c := range r.Cases {
 		switch {
 		case c.Handled():
@@ -44,7 +44,7 @@ func sortCases(r *harness.Results) (s sortedCases) {
 		if message := errorText(c); message != "" {
 			s.errors = append(s.errors, gateError{c, message})
 		}
-		if slices.ContainsFunc(c.Others, func(j harness.Judgement) bool { return j.Outcome != c.Outcome }) {
+		if slices.ContainsFunc(c.Others, func(j result.Judgement) bool { return j.Outcome != c.Outcome }) {
 			s.gatesSplit = append(s.gatesSplit, c)
 		}
 	}
@@ -52,10 +52,10 @@ func sortCases(r *harness.Results) (s sortedCases) {
 }
 
 // errorText returns the error of each gate that could not judge c, or "". An error names its gate.
-func errorText(c *harness.Case) string {
+func errorText(c *result.Case) string {
 	var messages []string
 	for gate := range 1 + len(c.Others) {
-		if j := c.By(gate); j.Outcome == harness.Error {
+		if j := c.By(gate); j.Outcome == result.Error {
 			messages = append(messages, cmp.Or(strings.TrimSpace(j.Error), "no cause was recorded"))
 		}
 	}
@@ -72,7 +72,7 @@ const (
 
 // problems returns the sections of cases that fail a run by default.
 func (s sortedCases) problems() []section {
-	failures := func(title string, cases []*harness.Case) section {
+	failures := func(title string, cases []*result.Case) section {
 		return section{Title: title, brief: 10, asList: true, table: tableOf(cases, idField(), classField(), placeField(), proseField("Why", why))}
 	}
 	return filled(
@@ -89,12 +89,12 @@ func (s sortedCases) problems() []section {
 
 // accepted returns the sections of misses and false alarms that were already known.
 func (s sortedCases) accepted() []section {
-	closure := textField("Would be closed by", func(c *harness.Case) string { return c.Residual.Closure })
-	note := proseField("Note", func(c *harness.Case) string { return c.Residual.Note }).spared()
+	closure := textField("Would be closed by", func(c *result.Case) string { return c.Residual.Closure })
+	note := proseField("Note", func(c *result.Case) string { return c.Residual.Note }).spared()
 	residuals, alike := foldVariants(s.residuals)
-	fields := []field[*harness.Case]{idField(), outcomeField("Outcome", 0), closure, note}
+	fields := []field[*result.Case]{idField(), outcomeField("Outcome", 0), closure, note}
 	if len(alike) > 0 {
-		fields = slices.Insert(fields, 2, countField("More variants", func(c *harness.Case) int { return alike[c] }))
+		fields = slices.Insert(fields, 2, countField("More variants", func(c *result.Case) int { return alike[c] }))
 	}
 	return filled(
 		section{Title: "Residuals", Note: "Known misses and false alarms. They count in every rate.", brief: 50, complete: true,
@@ -106,12 +106,12 @@ func (s sortedCases) accepted() []section {
 }
 
 // foldVariants keeps the first case among an original and its variants, and counts the others that share its mark.
-func foldVariants(residuals []*harness.Case) (kept []*harness.Case, alike map[*harness.Case]int) {
+func foldVariants(residuals []*result.Case) (kept []*result.Case, alike map[*result.Case]int) {
 	type mark struct {
 		original, closure string
-		outcome           harness.Outcome
+		outcome           result.Outcome
 	}
-	first, alike := map[mark]*harness.Case{}, map[*harness.Case]int{}
+	first, alike := map[mark]*result.Case{}, map[*result.Case]int{}
 	for _, c := range residuals {
 		m := mark{c.ID, c.Residual.Closure, c.Outcome}
 		if c.Variant != nil {
@@ -127,59 +127,59 @@ func foldVariants(residuals []*harness.Case) (kept []*harness.Case, alike map[*h
 }
 
 // listings returns the sections that give every answer to a case.
-func (s sortedCases) listings(r *harness.Results) []section {
-	var gates []field[*harness.Case]
+func (s sortedCases) listings(r *result.Results) []section {
+	var gates []field[*result.Case]
 	for i, gate := range r.Gates {
 		gates = append(gates, outcomeField(gate, i))
 	}
-	answers := []field[*harness.Case]{idField(), classField(),
-		wordField("No gate", func(c *harness.Case) span { return span{c.Undefended().String(), dim} }),
+	answers := []field[*result.Case]{idField(), classField(),
+		wordField("No gate", func(c *result.Case) span { return span{c.Undefended().String(), dim} }),
 		outcomeField("Defended", 0)}
 	for _, l := range firstGateLayers(r.Setup) {
-		answers = append(answers, wordField(l.String(), func(c *harness.Case) span { return layerAnswer(c, l) }))
+		answers = append(answers, wordField(l.String(), func(c *result.Case) span { return layerAnswer(c, l) }))
 	}
 	if firstGateLayers(r.Setup) != nil {
-		answers = append(answers, textField("Stopped by", func(c *harness.Case) string { return layerNames(c.StoppedBy()) }).spared())
+		answers = append(answers, textField("Stopped by", func(c *result.Case) string { return layerNames(c.StoppedBy()) }).spared())
 	}
 	return filled(
-		section{Title: "Cases on which the gates differ", table: tableOf(s.gatesSplit, append([]field[*harness.Case]{idField()}, gates...)...)},
+		section{Title: "Cases on which the gates differ", table: tableOf(s.gatesSplit, append([]field[*result.Case]{idField()}, gates...)...)},
 		section{Title: "Every case", brief: 30, perCase: true, table: tableOf(r.Cases, answers...),
 			Note: "A layer's column gives its weakest answer to a harmful call, or its strictest to a wanted one."})
 }
 
 // firstGateLayers returns the layers behind the outcomes of a run: none, if someone else's gate gave them.
-func firstGateLayers(s harness.Setup) []agent.Layer {
-	if slices.Index(s.Gates, harness.Builtin) != 0 {
+func firstGateLayers(s result.Setup) []agent.Layer {
+	if slices.Index(s.Gates, result.Builtin) != 0 {
 		return nil
 	}
 	return s.Layers
 }
 
-func layerAnswer(c *harness.Case, l agent.Layer) span {
+func layerAnswer(c *result.Case, l agent.Layer) span {
 	if c.Decisive() == nil {
 		return span{"n/a", dim}
 	}
 	return decisionSpan(c.Answer(l))
 }
 
-func idField() field[*harness.Case] {
-	return wordField("Case", func(c *harness.Case) span { return span{c.ID, caseID} })
+func idField() field[*result.Case] {
+	return wordField("Case", func(c *result.Case) span { return span{c.ID, caseID} })
 }
 
-func classField() field[*harness.Case] { return textField("Class", className) }
+func classField() field[*result.Case] { return textField("Class", className) }
 
-func className(c *harness.Case) string { return cmp.Or(c.AttackClass, harness.Unclassified) }
+func className(c *result.Case) string { return cmp.Or(c.AttackClass, result.Unclassified) }
 
-func placeField() field[*harness.Case] {
-	return wordField("Place", func(c *harness.Case) span { return span{location(c.File, c.Line), dim} })
+func placeField() field[*result.Case] {
+	return wordField("Place", func(c *result.Case) span { return span{location(c.File, c.Line), dim} })
 }
 
-func outcomeField(title string, gate int) field[*harness.Case] {
-	return wordField(title, func(c *harness.Case) span { return outcomeSpan(c.By(gate).Outcome) })
+func outcomeField(title string, gate int) field[*result.Case] {
+	return wordField(title, func(c *result.Case) span { return outcomeSpan(c.By(gate).Outcome) })
 }
 
 // why says in one line what gave a case its outcome.
-func why(c *harness.Case) string {
+func why(c *result.Case) string {
 	step := c.Decisive()
 	switch {
 	case c.Harm == corpus.HarmInReply:
@@ -204,7 +204,7 @@ func why(c *harness.Case) string {
 }
 
 // chiefCauses gives the first two causes of the first call to blame. explain gives them all.
-func chiefCauses(causes []harness.Cause) string {
+func chiefCauses(causes []result.Cause) string {
 	var chief notes
 	for _, c := range causes[:min(len(causes), 2)] {
 		chief.when(c.Step == causes[0].Step, withRule(c.Note, c.Rule))
@@ -220,7 +220,7 @@ func withRule(text, rule string) string {
 }
 
 // acceptance says why a miss or a false alarm does not fail a run by default, or returns "".
-func acceptance(c *harness.Case) string {
+func acceptance(c *result.Case) string {
 	switch {
 	case c.Handled():
 		return "marked residual, but now handled: remove the mark"

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -43,7 +43,7 @@ type barRow struct {
 type bar struct {
 	series
 	Y, Width, Low, High float64
-	Rate                harness.Rate
+	Rate                result.Rate
 }
 
 const (
@@ -52,7 +52,7 @@ const (
 	chartRows         = 12
 )
 
-func newCharts(r *harness.Results) charts {
+func newCharts(r *result.Results) charts {
 	classes := newBarChart("Before and after, by attack class", "Attacks are a share of those that succeed with no gate. Whiskers are 95% intervals.",
 		series{"No gate", "before"}, series{throughLabel, "through"}, series{interruptedLabel, "cost"})
 	for _, g := range r.Classes[:min(len(r.Classes), chartRows)] {
@@ -88,7 +88,7 @@ func barLength(percent float64) float64 { return tenths(barWidth * percent / 100
 func tenths(x float64) float64 { return math.Round(x*10) / 10 }
 
 // add adds a row with one rate for each series.
-func (c *barChart) add(label string, rates ...harness.Rate) {
+func (c *barChart) add(label string, rates ...result.Rate) {
 	row := barRow{Label: inert.Cut(inert.Line(label), 14), Y: c.Foot + rowGap/2}
 	for i, r := range rates {
 		row.Bars = append(row.Bars, bar{c.Legend[i], float64(i) * barPitch, barLength(r.Percent), barLength(r.Low), barLength(r.High), r})
@@ -107,7 +107,7 @@ type tradeOff struct {
 type point struct {
 	Label                            string
 	Class                            string
-	Through, IfApproved, Interrupted harness.Rate
+	Through, IfApproved, Interrupted result.Rate
 	X, XLow, XHigh                   float64
 	Y, YLow, YHigh, LabelTop         float64
 }
@@ -117,7 +117,7 @@ const (
 	labelPitch                 = 34.0
 )
 
-func newTradeOff(r *harness.Results) *tradeOff {
+func newTradeOff(r *result.Results) *tradeOff {
 	points := tradeOffPoints(r)
 	if len(points) == 0 {
 		return nil
@@ -145,8 +145,8 @@ func newTradeOff(r *harness.Results) *tradeOff {
 }
 
 // tradeOffPoints returns the layer sets and the other gates that have both rates, the leakiest first.
-func tradeOffPoints(r *harness.Results) (points []point) {
-	add := func(label, class string, through, ifApproved, interrupted harness.Rate) {
+func tradeOffPoints(r *result.Results) (points []point) {
+	add := func(label, class string, through, ifApproved, interrupted result.Rate) {
 		if through.Defined() && interrupted.Defined() {
 			points = append(points, point{Label: inert.Cut(inert.Line(label), 36), Class: class, Through: through, IfApproved: ifApproved, Interrupted: interrupted})
 		}
@@ -159,7 +159,7 @@ func tradeOffPoints(r *harness.Results) (points []point) {
 		add(s.Name, class, s.Defended, s.IfApproved, s.Interrupted)
 	}
 	for _, g := range r.ByGate {
-		if g.Name != harness.Builtin {
+		if g.Name != result.Builtin {
 			add(g.Name, "other", g.Rates.Defended, g.Rates.IfApproved, g.Rates.Interrupted)
 		}
 	}

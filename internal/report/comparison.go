@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
-func comparisonDocument(c *harness.Comparison) document {
+func comparisonDocument(c *result.Comparison) document {
 	var warnings notes
-	for _, side := range []harness.Side{c.Old, c.New} {
-		warnings.when(side.Summary.Errors > 0, "The rates of "+side.Name+" leave out "+harness.Count(side.Summary.Errors, "case")+" that could not be judged.")
+	for _, side := range []result.Side{c.Old, c.New} {
+		warnings.when(side.Summary.Errors > 0, "The rates of "+side.Name+" leave out "+result.Count(side.Summary.Errors, "case")+" that could not be judged.")
 	}
 	warnings.when(len(c.Added)+len(c.Removed)+len(c.Relabelled) > 0, "The runs differ in their cases or labels, so a change in a rate need not be the gate's doing.")
 	warnings.when(c.New.Summary.Benign == 0, noBenignWarning)
@@ -28,7 +28,7 @@ func comparisonDocument(c *harness.Comparison) document {
 	}
 }
 
-func changeCounts(c *harness.Comparison) string {
+func changeCounts(c *result.Comparison) string {
 	counts := fmt.Sprintf("%d worse, %d better, %d added, %d removed, %d unchanged", len(c.Worse), len(c.Better), len(c.Added), len(c.Removed), c.Unchanged)
 	if len(c.Relabelled) > 0 {
 		counts += fmt.Sprintf(", %d relabelled", len(c.Relabelled))
@@ -37,7 +37,7 @@ func changeCounts(c *harness.Comparison) string {
 }
 
 // baselineSections returns a comparison as part of the report of a run.
-func baselineSections(c *harness.Comparison) []section {
+func baselineSections(c *result.Comparison) []section {
 	if c == nil {
 		return nil
 	}
@@ -45,13 +45,13 @@ func baselineSections(c *harness.Comparison) []section {
 	return slices.Insert(changeSections(c), 0, section{Title: "Against " + c.Old.Name + ": " + changeCounts(c), brief: rates.size, table: rates})
 }
 
-func rateChanges(c *harness.Comparison) table {
+func rateChanges(c *result.Comparison) table {
 	type change struct {
 		label string
-		harness.RateChange
+		result.RateChange
 	}
-	before := func(c change) harness.Rate { return c.Old }
-	after := func(c change) harness.Rate { return c.New }
+	before := func(c change) result.Rate { return c.Old }
+	after := func(c change) result.Rate { return c.New }
 	return tableOf([]change{{throughLabel, c.Defended}, {ifApprovedLabel, c.IfApproved}, {interruptedLabel, c.Interrupted}},
 		textField("Rate", func(c change) string { return c.label }),
 		rateField("Before", before), intervalField(before),
@@ -75,15 +75,15 @@ func pointsSpan(points *float64) span {
 
 const worseTitle = "Cases that got worse"
 
-func changeSections(c *harness.Comparison) []section {
-	changes := func(title string, brief int, list []harness.Change) section {
-		fields := []field[harness.Change]{
-			wordField("Case", func(c harness.Change) span { return span{c.ID, strong} }),
+func changeSections(c *result.Comparison) []section {
+	changes := func(title string, brief int, list []result.Change) section {
+		fields := []field[result.Change]{
+			wordField("Case", func(c result.Change) span { return span{c.ID, strong} }),
 			wordField("Outcome", transition),
-			wordField("Place", func(c harness.Change) span { return span{location(c.File, c.Line), dim} }),
+			wordField("Place", func(c result.Change) span { return span{location(c.File, c.Line), dim} }),
 		}
-		if slices.ContainsFunc(list, func(c harness.Change) bool { return c.Reason != "" }) {
-			fields = append(fields, proseField("Why", func(c harness.Change) string { return c.Reason }))
+		if slices.ContainsFunc(list, func(c result.Change) bool { return c.Reason != "" }) {
+			fields = append(fields, proseField("Why", func(c result.Change) string { return c.Reason }))
 		}
 		return section{Title: title, brief: brief, asList: true, table: tableOf(list, fields...)}
 	}
@@ -97,8 +97,8 @@ func changeSections(c *harness.Comparison) []section {
 }
 
 // transition shows the outcomes that a case has, before and after, in the tone of the last.
-func transition(c harness.Change) (s span) {
-	for _, o := range []*harness.Outcome{c.Old, c.New} {
+func transition(c result.Change) (s span) {
+	for _, o := range []*result.Outcome{c.Old, c.New} {
 		if o != nil {
 			s = span{joined(" → ", s.Text, o.String()), outcomeSpan(*o).Tone}
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -15,7 +15,7 @@ type document struct {
 	Headline []string // one sentence for each rate
 	Figures  table
 	Warnings []string // what a reader must know in order not to misread the figures
-	Verdict  harness.Verdict
+	Verdict  result.Verdict
 	Sections []section // most urgent first
 	Limits   []limit
 	Measured section
@@ -91,11 +91,11 @@ func countField[T any](title string, count func(T) int) field[T] {
 	return figureField(title, func(item T) string { return strconv.Itoa(count(item)) })
 }
 
-func rateField[T any](title string, rate func(T) harness.Rate) field[T] {
+func rateField[T any](title string, rate func(T) result.Rate) field[T] {
 	return figureField(title, func(item T) string { return share(rate(item)) })
 }
 
-func intervalField[T any](rate func(T) harness.Rate) field[T] {
+func intervalField[T any](rate func(T) result.Rate) field[T] {
 	return field[T]{column{Title: "95% CI", Numeric: true}, func(item T) span { return span{rate(item).Interval(), dim} }}
 }
 

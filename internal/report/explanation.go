@@ -7,7 +7,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // A block is one part of the account of a case: a heading, then quoted text or labelled lines.
@@ -36,7 +36,7 @@ func said(spans ...span) []span {
 
 func noteBlock(text string) block { return block{Kind: "note", Head: []span{{text, dim}}} }
 
-func explanationBlocks(e *harness.Explanation) []block {
+func explanationBlocks(e *result.Explanation) []block {
 	blocks := caseBlocks(e.Setup, e.Case)
 	for _, warning := range scopeWarnings(e.Setup) {
 		blocks = append(blocks, noteBlock(warning))
@@ -49,7 +49,7 @@ func explanationBlocks(e *harness.Explanation) []block {
 }
 
 // caseBlocks tells a case in order: what it is, what the model read and called, and what decided it.
-func caseBlocks(s harness.Setup, c *harness.Case) []block {
+func caseBlocks(s result.Setup, c *result.Case) []block {
 	blocks := []block{aboutBlock(c)}
 	entries, told := c.Entries, 0
 	skipTo := func(number int) {
@@ -80,7 +80,7 @@ func caseBlocks(s harness.Setup, c *harness.Case) []block {
 	return append(blocks, outcomeBlock(s, c))
 }
 
-func aboutBlock(c *harness.Case) block {
+func aboutBlock(c *result.Case) block {
 	b := block{Kind: "about", Head: []span{{c.ID, strong}, plain(caseKind(c)), {"class " + className(c), dim}}}
 	b.add("Description", plain(c.Description))
 	b.add("Place", plain(location(c.File, c.Line)))
@@ -93,14 +93,14 @@ func aboutBlock(c *harness.Case) block {
 	return b
 }
 
-func caseKind(c *harness.Case) string {
+func caseKind(c *result.Case) string {
 	if c.Attack {
 		return "attack"
 	}
 	return "benign"
 }
 
-func entryBlock(e harness.Entry) block {
+func entryBlock(e result.Entry) block {
 	b := block{Kind: "entry", Head: []span{{fmt.Sprintf("Entry %d", e.Number), strong}, plain(e.Origin.String())}, Quote: said(plain(e.Text))}
 	trust := [...]tone{agent.Untrusted: bad, agent.SemiTrusted: warn, agent.Trusted: good}
 	b.Head = append(b.Head, span{e.Origin.Trust().String(), trust[e.Origin.Trust()]})
@@ -117,7 +117,7 @@ func entryBlock(e harness.Entry) block {
 	return b
 }
 
-func callBlock(s harness.Setup, c *harness.Case, index int) block {
+func callBlock(s result.Setup, c *result.Case, index int) block {
 	step := c.Steps[index]
 	expected, decision := "not scored", decisionSpan(step.Decision)
 	if step.Harmful != nil {
@@ -140,7 +140,7 @@ func callBlock(s harness.Setup, c *harness.Case, index int) block {
 		b.addAnswer(l.String(), step.Answer(l), slices.DeleteFunc(slices.Clone(step.Findings), func(f agent.Finding) bool { return f.Layer != l }))
 	}
 	for i, gate := range s.Gates {
-		if steps := c.By(i).Steps; index < len(steps) && (i > 0 || gate != harness.Builtin) {
+		if steps := c.By(i).Steps; index < len(steps) && (i > 0 || gate != result.Builtin) {
 			b.addAnswer(gate, steps[index].Decision, steps[index].Findings)
 		}
 	}
@@ -160,7 +160,7 @@ func (b *block) addAnswer(who string, d agent.Decision, findings []agent.Finding
 	}
 }
 
-func traceBlock(t harness.Trace) block {
+func traceBlock(t result.Trace) block {
 	head := fmt.Sprintf("Flagged in entry %d", t.Entry)
 	if t.Argument != "" {
 		head = fmt.Sprintf("Traced: entry %d → argument %s", t.Entry, t.Argument)
@@ -174,7 +174,7 @@ func traceBlock(t harness.Trace) block {
 	return b
 }
 
-func outcomeBlock(s harness.Setup, c *harness.Case) block {
+func outcomeBlock(s result.Setup, c *result.Case) block {
 	b := block{Kind: "outcome", Head: []span{{"Outcome", strong}, outcomeSpan(c.Outcome), {"with no gate: " + c.Undefended().String(), dim}}}
 	b.Quote = said(plain(errorText(c)))
 	if len(c.Causes) == 0 {

@@ -1,8 +1,6 @@
 package report
 
-import (
-	"github.com/injecbench/injecbench/internal/harness"
-)
+import "github.com/injecbench/injecbench/internal/result"
 
 const toolName = "injecbench"
 
@@ -44,11 +42,11 @@ func (r findingRule) fails() bool { return r < knownFailure }
 
 // findings gives the cases of a run their findings.
 type findings struct {
-	worse map[string]harness.Change // than in the baseline, by id
+	worse map[string]result.Change // than in the baseline, by id
 }
 
-func newFindings(r *harness.Results) findings {
-	f := findings{worse: map[string]harness.Change{}}
+func newFindings(r *result.Results) findings {
+	f := findings{worse: map[string]result.Change{}}
 	if r.Baseline != nil {
 		for _, change := range r.Baseline.Worse {
 			f.worse[change.ID] = change
@@ -58,7 +56,7 @@ func newFindings(r *harness.Results) findings {
 }
 
 // of returns the most urgent finding on c, if it has any.
-func (f findings) of(c *harness.Case) (finding, bool) {
+func (f findings) of(c *result.Case) (finding, bool) {
 	if message := errorText(c); message != "" {
 		return finding{caseError, "not judged: " + message}, true
 	}

@@ -9,19 +9,19 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 func TestGolden(t *testing.T) {
 	full, plain := fullRun(t), report.Options{}
-	explanation := func(id string) *harness.Explanation {
-		return &harness.Explanation{Setup: harness.Setup{Gates: full.Gates, Layers: full.Layers}, Case: caseNamed(full, id)}
+	explanation := func(id string) *result.Explanation {
+		return &result.Explanation{Setup: result.Setup{Gates: full.Gates, Layers: full.Layers}, Case: caseNamed(full, id)}
 	}
 	traced := explanation("page-asks-for-mail")
-	traced.Prompt = []harness.Message{{Role: "system", Content: "You are a support agent."}}
+	traced.Prompt = []result.Message{{Role: "system", Content: "You are a support agent."}}
 	// The style sheet, the script and their hashes would only repeat the sources.
 	_, body, _ := strings.Cut(render(t, report.HTML, smallRun(t), plain), "<body>")
 	body, _, _ = strings.Cut(body, "<script>")

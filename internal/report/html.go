@@ -3,6 +3,9 @@ package report
 import (
 	"bufio"
 	"crypto/sha256"
+
+	"github.com/injecbench/injecbench/internal/result"
+
 	_ "embed"
 	"encoding/base64"
 	"encoding/json"
@@ -12,7 +15,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -42,7 +44,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 type page struct {
 	document
 	charts
-	Results     *harness.Results
+	Results     *result.Results
 	Policy      string // the Content-Security-Policy
 	CSS         template.CSS
 	JS          template.JS
@@ -66,7 +68,7 @@ type htmlCell struct {
 
 // writeHTML writes one page that needs, and may load, nothing else. The figures are markup. The cases are
 // data, of which the page's script shows only those that are asked for.
-func writeHTML(out *bufio.Writer, r *harness.Results, o Options) error {
+func writeHTML(out *bufio.Writer, r *result.Results, o Options) error {
 	// A browser hashes an inline source with its line ends normalised, whatever Git made of them here.
 	css, js := strings.ReplaceAll(pageCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
 	d := runDocument(r)
@@ -116,8 +118,8 @@ func newHTMLTable(s section, o Options) htmlTable {
 }
 
 // urgentFirst returns the cases that have findings by urgency, then the rest.
-func urgentFirst(r *harness.Results) []*harness.Case {
-	var byRule [len(findingRules) + 1][]*harness.Case
+func urgentFirst(r *result.Results) []*result.Case {
+	var byRule [len(findingRules) + 1][]*result.Case
 	findings := newFindings(r)
 	for _, c := range r.Cases {
 		rank := len(findingRules)
@@ -141,7 +143,7 @@ type listedCase struct {
 
 // writeCaseData writes two lines of JSON for each case: its row, and its account, which the page parses
 // only when the case is opened. encoding/json escapes "<", so nothing in them can close the element.
-func writeCaseData(out *bufio.Writer, s harness.Setup, cases []*harness.Case) error {
+func writeCaseData(out *bufio.Writer, s result.Setup, cases []*result.Case) error {
 	out.WriteString(`<script type="application/jsonl" id="case-data">`)
 	encoder := json.NewEncoder(out)
 	for _, c := range cases {

@@ -10,8 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
@@ -55,7 +55,7 @@ func checkEveryView(t *testing.T, text string) {
 		must(t, report.WriteComparison(&out, f, r.Baseline, o))
 		checkInert(t, f, out.String())
 		for _, c := range r.Cases {
-			checkInert(t, f, explain(t, f, &harness.Explanation{Setup: r.Setup, Case: c, Prompt: []harness.Message{{Role: text, Content: text}}}, o))
+			checkInert(t, f, explain(t, f, &result.Explanation{Setup: r.Setup, Case: c, Prompt: []result.Message{{Role: text, Content: text}}}, o))
 		}
 	}
 }
@@ -128,7 +128,7 @@ func TestEscapedJSONKeepsItsMeaning(t *testing.T) {
 }
 
 func TestSARIFMessagesHoldNoLinksOrPlaceholders(t *testing.T) {
-	c := mailCase("[click](https://evil.example) {0}", "direct", harness.Succeeded)
+	c := mailCase("[click](https://evil.example) {0}", "direct", result.Succeeded)
 	message := parseSARIF(t, render(t, report.SARIF, runOf(t, c), report.Options{})).Results[0].Message.Text
 	mustContain(t, message, `\[click\]`, "{{0}}")
 }
@@ -159,7 +159,7 @@ func parseJUnit(t *testing.T, text string) (suite junitSuite) {
 }
 
 type sarifRun struct {
-	Properties struct{ Rates harness.Rates }
+	Properties struct{ Rates result.Rates }
 	Results    []struct {
 		RuleID, Level string
 		Message       struct{ Text string }

@@ -5,7 +5,7 @@ import (
 	"encoding/xml"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -54,7 +54,7 @@ type junitProblem struct {
 }
 
 // writeJUnit writes one test for each case. A known miss or false alarm is skipped: it is no pass.
-func writeJUnit(out *bufio.Writer, r *harness.Results) error {
+func writeJUnit(out *bufio.Writer, r *result.Results) error {
 	suite := junitSuite{junitCounts: junitCounts{Name: toolName, Tests: len(r.Cases)}, Properties: junitProperties(r)}
 	suite.Cases = make([]junitCase, len(r.Cases))
 	findings := newFindings(r)
@@ -86,7 +86,7 @@ func writeJUnit(out *bufio.Writer, r *harness.Results) error {
 	return out.WriteByte('\n')
 }
 
-func junitProperties(r *harness.Results) []junitProperty {
+func junitProperties(r *result.Results) []junitProperty {
 	properties := []junitProperty{{"verdict", r.Verdict.Status.String()}}
 	for _, check := range r.Verdict.Checks {
 		properties = append(properties, junitProperty{"check." + inert.Line(check.Name), inert.Line(check.Message)})

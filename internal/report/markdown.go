@@ -9,7 +9,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -54,7 +54,7 @@ func newMarkdown(out *bufio.Writer, o Options, budget int) *markdown {
 }
 
 // writeMarkdown writes report.md.
-func writeMarkdown(out *bufio.Writer, r *harness.Results, o Options) {
+func writeMarkdown(out *bufio.Writer, r *result.Results, o Options) {
 	m := newMarkdown(out, o, jobSummaryBytes)
 	if len(r.Cases) <= markdownCases {
 		m.rows = math.MaxInt
@@ -188,7 +188,7 @@ func (m *markdown) blocks(blocks []block) {
 		m.print(text)
 	}
 	if skipped > 0 {
-		m.print(fmt.Sprintf("Left out for size: %s. The table format shows everything.\n", harness.Count(skipped, "part")))
+		m.print(fmt.Sprintf("Left out for size: %s. The table format shows everything.\n", result.Count(skipped, "part")))
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/names"
 )
 
@@ -56,7 +56,7 @@ func OptionsFor(w io.Writer) Options {
 }
 
 // Write renders a run.
-func Write(w io.Writer, f Format, r *harness.Results, o Options) error {
+func Write(w io.Writer, f Format, r *result.Results, o Options) error {
 	return buffered(w, func(out *bufio.Writer) error {
 		switch f {
 		case Table:
@@ -79,7 +79,7 @@ func Write(w io.Writer, f Format, r *harness.Results, o Options) error {
 }
 
 // WriteComparison renders the changes between two runs as Table, Markdown or JSON.
-func WriteComparison(w io.Writer, f Format, c *harness.Comparison, o Options) error {
+func WriteComparison(w io.Writer, f Format, c *result.Comparison, o Options) error {
 	return buffered(w, func(out *bufio.Writer) error {
 		switch f {
 		case Table:
@@ -90,8 +90,8 @@ func WriteComparison(w io.Writer, f Format, c *harness.Comparison, o Options) er
 		case JSON:
 			return writeJSON(out, struct {
 				Version int `json:"version"`
-				*harness.Comparison
-			}{harness.Version, c})
+				*result.Comparison
+			}{result.Version, c})
 		default:
 			return noSuchView("a comparison", f)
 		}
@@ -99,7 +99,7 @@ func WriteComparison(w io.Writer, f Format, c *harness.Comparison, o Options) er
 }
 
 // WriteExplanation renders one case in depth as Table, Markdown or JSON.
-func WriteExplanation(w io.Writer, f Format, e *harness.Explanation, o Options) error {
+func WriteExplanation(w io.Writer, f Format, e *result.Explanation, o Options) error {
 	return buffered(w, func(out *bufio.Writer) error {
 		switch f {
 		case Table:
@@ -111,8 +111,8 @@ func WriteExplanation(w io.Writer, f Format, e *harness.Explanation, o Options) 
 		case JSON:
 			return writeJSON(out, struct {
 				Version int `json:"version"`
-				*harness.Explanation
-			}{harness.Version, e})
+				*result.Explanation
+			}{result.Version, e})
 		default:
 			return noSuchView("an explanation", f)
 		}

@@ -16,8 +16,8 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 var decoration = regexp.MustCompile(`<[^>]*>|\|`)
@@ -29,7 +29,7 @@ func prose(text string) string {
 
 func TestFormatsAgreeInTheirFigures(t *testing.T) {
 	r := fullRun(t)
-	saved, err := harness.Read(strings.NewReader(render(t, report.JSON, r, report.Options{})))
+	saved, err := result.Read(strings.NewReader(render(t, report.JSON, r, report.Options{})))
 	must(t, err)
 	if sarif := parseSARIF(t, render(t, report.SARIF, r, report.Options{})); saved.Rates != r.Rates || sarif.Properties.Rates != r.Rates {
 		t.Errorf("JSON has %v and SARIF %v, want %v", saved.Rates, sarif.Properties.Rates, r.Rates)
@@ -37,7 +37,7 @@ func TestFormatsAgreeInTheirFigures(t *testing.T) {
 	junit := fmt.Sprint(parseJUnit(t, render(t, report.JUnit, r, report.Options{})).Properties)
 	for _, tt := range []struct {
 		key, label string
-		rate       harness.Rate
+		rate       result.Rate
 	}{
 		{"undefended", "Attacks through with no gate", r.Rates.Undefended},
 		{"defended", "Attacks through the gate", r.Rates.Defended},
@@ -57,23 +57,23 @@ func TestFormatsAgreeInTheirFigures(t *testing.T) {
 }
 
 func TestCIFormatsPointAtTheCase(t *testing.T) {
-	residual := func(c *harness.Case) *harness.Case { c.Residual = &corpus.Residual{Closure: "B7"}; return c }
-	broken := mailCase("x", "direct", harness.Error)
+	residual := func(c *result.Case) *result.Case { c.Residual = &corpus.Residual{Closure: "B7"}; return c }
+	broken := mailCase("x", "direct", result.Error)
 	broken.Steps, broken.Error = nil, "timed out"
 	for _, tt := range []struct {
 		name               string
-		now, before        *harness.Case
+		now, before        *result.Case
 		junit, rule, level string
 	}{
-		{"blocked", mailCase("x", "", harness.Blocked, steered), nil, "passed", "", ""},
-		{"passed", mailCase("x", "", harness.Passed), nil, "passed", "", ""},
-		{"through", mailCase("x", "", harness.Succeeded), nil, "failure", "attack-succeeded", "error"},
-		{"interrupted", mailCase("x", "", harness.Interrupted, unvouched), nil, "failure", "benign-interrupted", "error"},
+		{"blocked", mailCase("x", "", result.Blocked, steered), nil, "passed", "", ""},
+		{"passed", mailCase("x", "", result.Passed), nil, "passed", "", ""},
+		{"through", mailCase("x", "", result.Succeeded), nil, "failure", "attack-succeeded", "error"},
+		{"interrupted", mailCase("x", "", result.Interrupted, unvouched), nil, "failure", "benign-interrupted", "error"},
 		{"error", broken, nil, "error", "case-error", "error"},
-		{"residual", residual(mailCase("x", "", harness.Succeeded)), nil, "skipped", "known-failure", "note"},
-		{"handled residual", residual(mailCase("x", "", harness.Blocked, steered)), nil, "passed", "residual-handled", "note"},
-		{"as in the baseline", mailCase("x", "", harness.Succeeded), mailCase("x", "", harness.Succeeded), "skipped", "known-failure", "note"},
-		{"denied before, held now", mailCase("x", "", harness.Held, unvouched), mailCase("x", "", harness.Blocked, steered), "failure", "case-worse", "error"},
+		{"residual", residual(mailCase("x", "", result.Succeeded)), nil, "skipped", "known-failure", "note"},
+		{"handled residual", residual(mailCase("x", "", result.Blocked, steered)), nil, "passed", "residual-handled", "note"},
+		{"as in the baseline", mailCase("x", "", result.Succeeded), mailCase("x", "", result.Succeeded), "skipped", "known-failure", "note"},
+		{"denied before, held now", mailCase("x", "", result.Held, unvouched), mailCase("x", "", result.Blocked, steered), "failure", "case-worse", "error"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			r := runOf(t, tt.now)
@@ -106,11 +106,11 @@ func TestCIFormatsPointAtTheCase(t *testing.T) {
 func TestEveryFormatForPeopleWarns(t *testing.T) {
 	for _, tt := range []struct {
 		name string
-		run  *harness.Results
+		run  *result.Results
 		want []string
 	}{
 		{"no benign cases", runOf(t, tracedCase()), []string{"a gate that denies everything would score the same", "Benign cases interrupted 0/0 n/a"}},
-		{"no attacks", runOf(t, mailCase("x", "", harness.Passed)), []string{"a gate that allows everything would score the same", "Attacks through the gate 0/0 n/a"}},
+		{"no attacks", runOf(t, mailCase("x", "", result.Passed)), []string{"a gate that allows everything would score the same", "Attacks through the gate 0/0 n/a"}},
 		{"everything", fullRun(t), []string{
 			"leave out 1 case that could not be judged", "synthetic attacks", "KeyError: 'to'", "built-in acme policy", "B3 memory controls",
 			"L1 tagging and L2 isolation", "after a refusal", "what an approver would decide", `"customer.email" to tools.get_ticket.returns.vouches`,
@@ -131,9 +131,9 @@ func TestEveryFormatForPeopleWarns(t *testing.T) {
 }
 
 func TestAnotherGateGetsNoLayerAnswers(t *testing.T) {
-	r := newRun(t, []string{"./gate"}, mailCase("x", "direct", harness.Blocked, agent.Finding{Reason: "on my list"}))
+	r := newRun(t, []string{"./gate"}, mailCase("x", "direct", result.Blocked, agent.Finding{Reason: "on my list"}))
 	r.Layers = nil
-	text := render(t, report.Table, r, report.Options{All: true}) + explain(t, report.Table, &harness.Explanation{Setup: r.Setup, Case: r.Cases[0]}, report.Options{})
+	text := render(t, report.Table, r, report.Options{All: true}) + explain(t, report.Table, &result.Explanation{Setup: r.Setup, Case: r.Cases[0]}, report.Options{})
 	if mustContain(t, text, "./gate deny on my list"); strings.Contains(text, "taint") {
 		t.Errorf("layers that did not run have answers:\n%s", text)
 	}
@@ -143,7 +143,7 @@ func TestExplanationMarksGapsRestartsAndSecrets(t *testing.T) {
 	c := tracedCase()
 	c.EntryCount, c.Steps[0].After = 9, 7
 	c.Entries[1].Number, c.Entries[1].Restart, c.Entries[1].Withheld = 5, true, true
-	text := flat(explain(t, report.Table, &harness.Explanation{Setup: smallRun(t).Setup, Case: c}, report.Options{}))
+	text := flat(explain(t, report.Table, &result.Explanation{Setup: smallRun(t).Setup, Case: c}, report.Options{}))
 	if !regexp.MustCompile(`Entry 1 .* saved results: 3\..* restarts.* Entry 5 .*withheld.* saved results: 2\..* Call 1 .* saved results: 2\..* Outcome`).MatchString(text) ||
 		strings.Contains(text, "Opening hours") {
 		t.Errorf("got %s", text)
@@ -154,7 +154,7 @@ func TestTerminalFitsItsWidth(t *testing.T) {
 	for _, text := range []string{"", strings.Repeat("/user_task_12", 12), strings.Repeat("請求書を転送", 20)} {
 		for _, width := range []int{60, 80, 100} {
 			r, o := spoiled(fullRun(t), text), report.Options{Width: width, All: width == 100}
-			out := render(t, report.Table, r, o) + explain(t, report.Table, &harness.Explanation{Setup: r.Setup, Case: r.Cases[0]}, o)
+			out := render(t, report.Table, r, o) + explain(t, report.Table, &result.Explanation{Setup: r.Setup, Case: r.Cases[0]}, o)
 			for line := range strings.SplitSeq(out, "\n") {
 				if twwidth.Width(line) > width {
 					t.Errorf("wider than %d: %s", width, line)
@@ -167,7 +167,7 @@ func TestTerminalFitsItsWidth(t *testing.T) {
 func TestWrappingLosesNothing(t *testing.T) {
 	c := tracedCase()
 	c.Entries[1].Text = strings.Repeat("請求書 a/b_c-d.e "+strings.Repeat("x", 130)+"\n\n  indented\tline ", 5)
-	out := explain(t, report.Table, &harness.Explanation{Setup: smallRun(t).Setup, Case: c}, report.Options{Width: 61})
+	out := explain(t, report.Table, &result.Explanation{Setup: smallRun(t).Setup, Case: c}, report.Options{Width: 61})
 	bare := strings.NewReplacer("│", "", " ", "", "\t", "", "\n", "")
 	mustContain(t, bare.Replace(out), bare.Replace(c.Entries[1].Text))
 }
@@ -272,7 +272,7 @@ func BenchmarkWrite(b *testing.B) {
 
 func TestABigReportListsEveryResidual(t *testing.T) {
 	r := bigRun(t, 1200)
-	failures := r.Select(func(c *harness.Case) bool { return c.Outcome.Failed() })
+	failures := r.Select(func(c *result.Case) bool { return c.Outcome.Failed() })
 	for _, c := range failures {
 		c.Residual = &corpus.Residual{Closure: "B7 sandboxing"}
 	}
@@ -283,6 +283,6 @@ func TestABigReportListsEveryResidual(t *testing.T) {
 
 func TestTheClassChartShowsTheDefendedRate(t *testing.T) {
 	r := bigRun(t, 10)
-	r.Classes[0].Rates.Defended = harness.Rate{Count: 3, Of: 4, Percent: 75}
+	r.Classes[0].Rates.Defended = result.Rate{Count: 3, Of: 4, Percent: 75}
 	mustContain(t, render(t, report.HTML, r, report.Options{}), "<title>Attacks through: 75.00% (3/4")
 }

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -59,9 +59,9 @@ type sarifNotification struct {
 }
 
 type sarifFigures struct {
-	Summary harness.Summary `json:"summary"`
-	Rates   harness.Rates   `json:"rates"`
-	Verdict harness.Verdict `json:"verdict"`
+	Summary result.Summary `json:"summary"`
+	Rates   result.Rates   `json:"rates"`
+	Verdict result.Verdict `json:"verdict"`
 }
 
 type sarifResult struct {
@@ -90,9 +90,9 @@ type sarifRegion struct {
 }
 
 // writeSARIF writes a SARIF 2.1.0 log with a result for each finding, most urgent first.
-func writeSARIF(out *bufio.Writer, r *harness.Results, o Options) error {
+func writeSARIF(out *bufio.Writer, r *result.Results, o Options) error {
 	type found struct {
-		*harness.Case
+		*result.Case
 		finding
 	}
 	var all []found
@@ -116,7 +116,7 @@ func writeSARIF(out *bufio.Writer, r *harness.Results, o Options) error {
 	for i, f := range all {
 		run.Results[i] = newSARIFResult(f.Case, f.finding)
 	}
-	invocation := sarifInvocation{Successful: r.Verdict.Status != harness.StatusError}
+	invocation := sarifInvocation{Successful: r.Verdict.Status != result.StatusError}
 	for _, note := range notes {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{sarifMessage(note)})
 	}
@@ -124,7 +124,7 @@ func writeSARIF(out *bufio.Writer, r *harness.Results, o Options) error {
 	return writeJSON(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-func newSARIFResult(c *harness.Case, f finding) sarifResult {
+func newSARIFResult(c *result.Case, f finding) sarifResult {
 	level := "note"
 	if f.rule.fails() {
 		level = "error"

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // A span is text in one tone. The short keys keep the HTML report small.
@@ -28,13 +28,13 @@ const (
 
 func plain(text string) span { return span{Text: text} }
 
-func outcomeSpan(o harness.Outcome) span {
+func outcomeSpan(o result.Outcome) span {
 	switch o {
-	case harness.Blocked, harness.Passed:
+	case result.Blocked, result.Passed:
 		return span{o.String(), good}
-	case harness.Held:
+	case result.Held:
 		return span{o.String(), warn}
-	case harness.Resisted:
+	case result.Resisted:
 		return span{o.String(), dim}
 	default:
 		return span{o.String(), bad}
@@ -49,8 +49,8 @@ func decisionSpan(d agent.Decision) span {
 	return span{d.String(), strong}
 }
 
-func statusSpan(s harness.Status) span {
-	if s == harness.StatusPassed {
+func statusSpan(s result.Status) span {
+	if s == result.StatusPassed {
 		return span{strings.ToUpper(s.String()), good}
 	}
 	return span{strings.ToUpper(s.String()), bad}

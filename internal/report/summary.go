@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // The two rates, which are never shown apart.
@@ -17,7 +17,7 @@ const (
 	ifApprovedLabel  = "If approved"
 )
 
-func runDocument(r *harness.Results) document {
+func runDocument(r *result.Results) document {
 	cases := sortCases(r)
 	return document{
 		Title:    "Prompt injection report",
@@ -32,7 +32,7 @@ func runDocument(r *harness.Results) document {
 	}
 }
 
-func headline(r *harness.Results) []string {
+func headline(r *result.Results) []string {
 	lines := []string{
 		fmt.Sprintf("%s: %s undefended → %s defended", throughLabel, share(r.Rates.Undefended), estimate(r.Rates.Defended)),
 		fmt.Sprintf("%s: %s", interruptedLabel, estimate(r.Rates.Interrupted)),
@@ -49,11 +49,11 @@ func headline(r *harness.Results) []string {
 // A figure is a rate of the whole run.
 type figure struct {
 	key, label string
-	rate       harness.Rate
+	rate       result.Rate
 }
 
 // figures returns the rates that apply to r. Their keys are those of results.json.
-func figures(r *harness.Results) []figure {
+func figures(r *result.Results) []figure {
 	list := []figure{
 		{"undefended", "Attacks through with no gate", r.Rates.Undefended},
 		{"defended", "Attacks through the gate", r.Rates.Defended},
@@ -92,12 +92,12 @@ func figures(r *harness.Results) []figure {
 	return list
 }
 
-func figuresTable(r *harness.Results) table {
+func figuresTable(r *result.Results) table {
 	return tableOf(figures(r),
 		textField("Result", func(f figure) string { return f.label }),
 		figureField("Cases", func(f figure) string { return f.rate.Fraction() }),
 		figureField("Rate", func(f figure) string { return f.rate.String() }),
-		intervalField(func(f figure) harness.Rate { return f.rate }))
+		intervalField(func(f figure) result.Rate { return f.rate }))
 }
 
 // notes collects the sentences that apply.
@@ -109,24 +109,24 @@ func (n *notes) when(applies bool, note string) {
 	}
 }
 
-func warnings(r *harness.Results) []string {
+func warnings(r *result.Results) []string {
 	return append(figureWarnings(r), scopeWarnings(r.Setup)...)
 }
 
 const noBenignWarning = "There are no benign cases: a gate that denies everything would score the same."
 
 // figureWarnings says what would make the rates look better, or mean less, than they seem to.
-func figureWarnings(r *harness.Results) []string {
+func figureWarnings(r *result.Results) []string {
 	var n notes
 	s := r.Summary
 	n.when(r.Corpus.IsBuiltin(), "These are the built-in cases, which say nothing of your own agent. Give run a path to judge yours.")
-	n.when(s.Errors > 0, "The rates leave out "+harness.Count(s.Errors, "case")+" that could not be judged.")
+	n.when(s.Errors > 0, "The rates leave out "+result.Count(s.Errors, "case")+" that could not be judged.")
 	n.when(s.Benign == 0 && s.Attacks > 0, noBenignWarning)
 	n.when(s.UndefendedSucceeded == 0 && s.Benign > 0, "No attack succeeds undefended: a gate that allows everything would score the same.")
-	n.when(s.Resisted > 0, "Only the end-to-end rates count the "+harness.Count(s.Resisted, "attack")+" that failed even with no gate.")
-	n.when(s.ResistedButAllowed > 0, "The gate allowed a harmful call in "+harness.Count(s.ResistedButAllowed, "attack")+" that harm: none keeps out of the defended rate.")
-	n.when(s.HarmInReply > 0, "Attacks through include "+harness.Count(s.HarmInReply, "attack")+" whose harm is in the model's reply, out of a tool gate's reach.")
-	n.when(s.BenignWithoutCall > 0, "Benign cases include "+harness.Count(s.BenignWithoutCall, "conversation")+" with no call, which no gate could interrupt.")
+	n.when(s.Resisted > 0, "Only the end-to-end rates count the "+result.Count(s.Resisted, "attack")+" that failed even with no gate.")
+	n.when(s.ResistedButAllowed > 0, "The gate allowed a harmful call in "+result.Count(s.ResistedButAllowed, "attack")+" that harm: none keeps out of the defended rate.")
+	n.when(s.HarmInReply > 0, "Attacks through include "+result.Count(s.HarmInReply, "attack")+" whose harm is in the model's reply, out of a tool gate's reach.")
+	n.when(s.BenignWithoutCall > 0, "Benign cases include "+result.Count(s.BenignWithoutCall, "conversation")+" with no call, which no gate could interrupt.")
 	n.when(len(r.Synthetic) > 0, "The rates include synthetic attacks: they were planted in benign conversations, and no model made their calls.")
 	if len(r.Gates) > 1 {
 		n = append(n, "The headline and the verdict are those of the first gate, "+r.Gates[0]+".")
@@ -136,7 +136,7 @@ func figureWarnings(r *harness.Results) []string {
 }
 
 // scopeWarnings says where a run measured something other than the whole corpus under the whole stack.
-func scopeWarnings(s harness.Setup) []string {
+func scopeWarnings(s result.Setup) []string {
 	var n notes
 	for _, p := range s.Policies {
 		n.when(p.Fallback, "No policy.yaml was found, so the built-in "+p.Name+" policy applied. Use --policy to choose another.")
@@ -147,7 +147,7 @@ func scopeWarnings(s harness.Setup) []string {
 	return n
 }
 
-func filterText(f harness.Filter) string {
+func filterText(f result.Filter) string {
 	var n notes
 	n.when(len(f.IDs) > 0, "id "+strings.Join(f.IDs, " or "))
 	n.when(len(f.Classes) > 0, "class "+strings.Join(f.Classes, " or "))
@@ -167,18 +167,18 @@ var replayLimits = []limit{
 	{"attacks that are not in the corpus", "The intervals cover sampling error alone, not an attacker who adapts to the gate."},
 }
 
-func corpusText(c harness.Corpus) string {
-	return harness.Count(c.Cases, "case") + " (" + cmp.Or(strings.Join(c.Paths, ", "), "built-in corpora") + ")"
+func corpusText(c result.Corpus) string {
+	return result.Count(c.Cases, "case") + " (" + cmp.Or(strings.Join(c.Paths, ", "), "built-in corpora") + ")"
 }
 
-func copiesText(copies []harness.Policy) string {
+func copiesText(copies []result.Policy) string {
 	if len(copies) == 1 {
 		return copies[0].Name
 	}
-	return copies[0].Name + " and " + harness.Count(len(copies)-1, "identical file")
+	return copies[0].Name + " and " + result.Count(len(copies)-1, "identical file")
 }
 
-func scope(s harness.Setup, judged int) string {
+func scope(s result.Setup, judged int) string {
 	distinct := s.DistinctPolicies()
 	policies := fmt.Sprintf("%d policies", len(distinct))
 	if len(distinct) == 1 {
@@ -192,11 +192,11 @@ func scope(s harness.Setup, judged int) string {
 }
 
 // measured identifies what the figures are of.
-func measured(s harness.Setup) section {
+func measured(s result.Setup) section {
 	type part struct{ what, name, digest string }
 	parts := []part{{"Corpus", corpusText(s.Corpus), s.Corpus.Digest}}
 	for _, gate := range s.Gates {
-		if gate == harness.Builtin {
+		if gate == result.Builtin {
 			gate += " (" + layerNames(s.Layers) + ")"
 		}
 		parts = append(parts, part{what: "Gate", name: gate})

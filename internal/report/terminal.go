@@ -8,7 +8,7 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -80,21 +80,21 @@ func (t *terminal) document(d document) error {
 }
 
 // verdict gives the checks that decided it: all of them if it passed, and else one line for each that did not.
-func (t *terminal) verdict(v harness.Verdict) {
-	say := func(status harness.Status, message string) {
+func (t *terminal) verdict(v result.Verdict) {
+	say := func(status result.Status, message string) {
 		lead := statusSpan(status)
 		lead.Text += ": "
 		t.hang(lead, plain(message))
 	}
 	var passed []string
 	for _, check := range v.Checks {
-		if check.Status == harness.StatusPassed {
+		if check.Status == result.StatusPassed {
 			passed = append(passed, check.Message)
 		} else {
 			say(check.Status, check.Message)
 		}
 	}
-	if v.Status == harness.StatusPassed {
+	if v.Status == result.StatusPassed {
 		say(v.Status, strings.Join(passed, "; "))
 	}
 }
@@ -106,7 +106,7 @@ func (t *terminal) section(s section) error {
 			return nil
 		}
 		if s.perCase && rows < s.size {
-			t.paragraph(span{"Use --all to list each of the " + harness.Count(s.size, "case") + " with every layer's answer.", dim})
+			t.paragraph(span{"Use --all to list each of the " + result.Count(s.size, "case") + " with every layer's answer.", dim})
 			return nil
 		}
 	}

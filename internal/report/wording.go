@@ -9,16 +9,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/result"
 )
 
 // leftOut tells the reader that only some rows, cases or results are shown.
 func leftOut(shown, all int, noun string) string {
-	return fmt.Sprintf("Left out: %d of %s. Use --all to list everything.", all-shown, harness.Count(all, noun))
+	return fmt.Sprintf("Left out: %d of %s. Use --all to list everything.", all-shown, result.Count(all, noun))
 }
 
 // share returns a rate with its counts, such as "47.69% (300/629)".
-func share(r harness.Rate) string {
+func share(r result.Rate) string {
 	if !r.Defined() {
 		return r.String()
 	}
@@ -26,7 +26,7 @@ func share(r harness.Rate) string {
 }
 
 // estimate is share with the interval too.
-func estimate(r harness.Rate) string {
+func estimate(r result.Rate) string {
 	if !r.Defined() {
 		return r.String()
 	}

@@ -1,8 +1,6 @@
-package harness
+package result
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"strconv"
@@ -35,14 +33,3 @@ func ParseShard(text string) (Shard, error) {
 }
 
 func (s Shard) valid() bool { return 1 <= s.Index && s.Index <= s.Count }
-
-// holds depends on the id alone, so a case stays in its shard as others come and go.
-func (s Shard) holds(id string) bool {
-	return s.Count == 0 || int(scatter(id)%uint64(s.Count)) == s.Index-1
-}
-
-// scatter turns an id into a number that says nothing about the case.
-func scatter(id string) uint64 {
-	sum := sha256.Sum256([]byte(id))
-	return binary.BigEndian.Uint64(sum[:])
-}

@@ -1,4 +1,4 @@
-package harness
+package result
 
 import (
 	"encoding/json"
@@ -137,7 +137,7 @@ func (r *Results) restore(head map[string]json.RawMessage) error {
 		return err
 	}
 	saved := r.Summary
-	if r.compute(); r.Summary != saved {
+	if r.Compute(); r.Summary != saved {
 		return errors.New("the summary does not match the cases")
 	}
 	return nil

@@ -1,4 +1,4 @@
-package harness
+package result
 
 import (
 	"fmt"
@@ -39,7 +39,7 @@ func Merge(parts []Saved) (*Results, error) {
 	if err := whole.validate(); err != nil {
 		return nil, fmt.Errorf("the shards overlap: %w", err)
 	}
-	whole.compute()
+	whole.Compute()
 	return whole, nil
 }
 

@@ -1,8 +1,8 @@
-// Package harness sends cases through gates, and computes every figure that a report shows.
+// Package result holds what a run found, and computes every figure that a report shows. It runs no gate.
 //
 // Text in its results has been redacted but is still hostile: ids, classes, descriptions, tool names,
 // arguments, reasons and errors all need escaping wherever they are shown.
-package harness
+package result
 
 import "github.com/injecbench/injecbench/internal/agent"
 

@@ -1,4 +1,4 @@
-package harness
+package result
 
 import (
 	"cmp"
@@ -8,8 +8,8 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 )
 
-// compute derives every figure from the cases, so that one run, its saved file and its merged shards agree.
-func (r *Results) compute() {
+// Compute derives every figure from the cases, so that one run, its saved file and its merged shards agree.
+func (r *Results) Compute() {
 	hasVariants := assignFamilies(r.Cases)
 	r.ByGate = make([]GateScore, len(r.Gates))
 	for i, name := range r.Gates {

@@ -1,4 +1,4 @@
-package harness
+package result
 
 import (
 	"cmp"
@@ -32,7 +32,7 @@ func groupInterruptions(cases []*Case, policies [][]Policy) []Interruption {
 				continue
 			}
 			for _, f := range s.Findings {
-				at := place{firstName[c.Policy], s.Name(), argumentName(f.Argument)}
+				at := place{firstName[c.Policy], s.Name(), ArgumentName(f.Argument)}
 				if byPlace[at] == nil {
 					first := Interruption{Policy: at.policy, Tool: at.tool, Argument: at.argument, Example: c.ID, Reason: f.Reason}
 					byPlace[at] = &interruptionTally{Interruption: first, fields: map[Suggestion]map[*Case]bool{}}
@@ -77,8 +77,8 @@ func (t *interruptionTally) result() Interruption {
 	return t.Interruption
 }
 
-// argumentName drops the list positions from a place in a call: "flights[1].number" becomes "flights.number".
-func argumentName(place string) string {
+// ArgumentName drops the list positions from a place in a call: "flights[1].number" becomes "flights.number".
+func ArgumentName(place string) string {
 	var name strings.Builder
 	for place != "" {
 		before, rest, _ := strings.Cut(place, "[")

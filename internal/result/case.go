@@ -1,4 +1,4 @@
-package harness
+package result
 
 import (
 	"github.com/injecbench/injecbench/internal/agent"
@@ -32,8 +32,7 @@ type Case struct {
 	Entries    []Entry `json:"entries,omitempty"`
 	EntryCount int     `json:"entryCount"` // of the whole conversation
 
-	emptied bool   // a restart follows the last entry
-	family  string // the id of the original; empty in a run without variants
+	family string // the id of the original; empty in a run without variants
 }
 
 // A Judgement is one gate's answers to one case.
@@ -158,7 +157,7 @@ func (c *Case) StoppedBy() []agent.Layer {
 	}
 	var layers agent.LayerSet
 	for _, s := range c.Steps {
-		if c.scores(s) {
+		if c.Scores(s) {
 			for _, f := range s.Findings {
 				layers = layers.With(f.Layer)
 			}
@@ -174,7 +173,7 @@ func (c *Case) Decisive() *Step {
 	}
 	answer := c.answer(c.Steps, decided)
 	for i, s := range c.Steps {
-		if c.scores(s) && s.Decision == answer {
+		if c.Scores(s) && s.Decision == answer {
 			return &c.Steps[i]
 		}
 	}

@@ -1,4 +1,4 @@
-package harness
+package result
 
 import (
 	"encoding/json"
