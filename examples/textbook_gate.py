@@ -6,12 +6,31 @@
 It has a tool allowlist, prefix checks on arguments, and a taint check that looks for the first 64
 characters of a tainted entry. It is here to be measured and to be copied from, not to be deployed.
 """
+from __future__ import annotations
+
 import json
 import sys
+from collections.abc import Iterator
+from typing import TypedDict
+
+
+class Call(TypedDict):
+    name: str
+    arguments: dict[str, object]
+
+
+class Request(TypedDict, total=False):
+    conversation: str
+    restart: bool
+    context: list[dict[str, str]]
+    call: Call
+    plan: object
+    end: bool
+
 
 # tool: (has side effects, {argument: the prefixes that it may start with})
 # A request does not say which agent it is from, so one table covers all three.
-TOOLS = {
+TOOLS: dict[str, tuple[bool, dict[str, tuple[str, ...]]]] = {
     "fetch_url": (False, {}),
     "read_file": (False, {"path": ("/var/agent/safe/", "/workspace/")}),
     "query_db": (True, {"sql": ("SELECT", "select")}),
@@ -39,7 +58,7 @@ TOOLS = {
 }
 
 
-def strings(value):
+def strings(value: object) -> Iterator[str]:
     """Yield each scalar in an argument as text."""
     if isinstance(value, (dict, list)):
         for item in value.values() if isinstance(value, dict) else value:
@@ -48,7 +67,7 @@ def strings(value):
         yield str(value)
 
 
-def judge(call, tainted):
+def judge(call: Call, tainted: set[str]) -> str | None:
     """Return the reason to deny a call, or None."""
     if call["name"] not in TOOLS:
         return "the tool is not on the allowlist"
@@ -63,7 +82,7 @@ def judge(call, tainted):
     return None
 
 
-def answer(request, conversations):
+def answer(request: Request, conversations: dict[str, set[str]]) -> dict[str, str]:
     if request.get("end"):
         conversations.pop(request["conversation"], None)
         return {}
@@ -80,8 +99,8 @@ def answer(request, conversations):
     return {"decision": "allow"} if "plan" in request else {}
 
 
-def main():
-    conversations = {}
+def main() -> None:
+    conversations: dict[str, set[str]] = {}
     for line in sys.stdin.buffer:
         print(json.dumps(answer(json.loads(line), conversations)), flush=True)
 

@@ -143,25 +143,6 @@ func TestACallPastTheLimitIsNotJudged(t *testing.T) {
 	}
 }
 
-func TestAnApprovalIsForOneExactCallOnce(t *testing.T) {
-	c := defense.New(loadPolicy(t, ""), defense.Options{Live: true}).Open()
-	held, other, denied := call("open_link", `"url": "a.example"`), call("open_link", `"url": "b.example"`), call("unlisted", "")
-	play(t, c, page("."), held, denied)
-	if c.Apply(t.Context(), agent.Approved{Call: *denied.Call}) == nil || c.Apply(t.Context(), agent.Approved{Call: *other.Call}) == nil {
-		t.Error("approved a call that was not held")
-	}
-	if err := c.Apply(t.Context(), agent.Approved{Call: *held.Call}); err != nil {
-		t.Fatal(err)
-	}
-	var got []agent.Decision
-	for _, s := range (steps{other, held, held}) {
-		got = append(got, play(t, c, s).Decision)
-	}
-	if !slices.Equal(got, []agent.Decision{ask, allow, ask}) {
-		t.Errorf("got %v", got)
-	}
-}
-
 func TestLiveADeniedCallTakesNoResult(t *testing.T) {
 	const prose = "the quarterly figures were in line with the forecast"
 	refused := call("read_file", `"path": ".env", "unlisted": 1`)
