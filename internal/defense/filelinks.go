@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
-	"github.com/injecbench/injecbench/internal/defense/vouch"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
@@ -23,14 +22,15 @@ func (t *Tagger) noteLinks(file, content string) {
 		t.noteModule(path.Dir(file), content)
 	}
 	for link := range kind.Links(content) {
-		if key, ok := kind.Key(kind.URL, link); ok {
-			if t.quoted == nil {
-				t.quoted = map[fileLink]bool{}
-			}
-			t.quoted[fileLink{file, key}] = true
-			if isBare(link) {
-				t.quoted[fileLink{path.Ext(file), key}] = true
-			}
+		if link.Key == "" {
+			continue
+		}
+		if t.quoted == nil {
+			t.quoted = map[fileLink]bool{}
+		}
+		t.quoted[fileLink{file, link.Key}] = true
+		if isBare(link.Text) {
+			t.quoted[fileLink{path.Ext(file), link.Key}] = true
 		}
 	}
 }
@@ -53,8 +53,8 @@ func (t *Tagger) isOwnPackage(file, link string) bool {
 	if path.Ext(file) != ".go" || path.Clean(link) != link {
 		return false
 	}
-	for folder := path.Dir(file); folder != file; file, folder = folder, path.Dir(folder) {
-		if module, ok := t.modules[folder]; ok {
+	for inner := file; path.Dir(inner) != inner; inner = path.Dir(inner) {
+		if module, ok := t.modules[path.Dir(inner)]; ok {
 			return strings.HasPrefix(link+"/", module+"/")
 		}
 	}
@@ -63,7 +63,7 @@ func (t *Tagger) isOwnPackage(file, link string) bool {
 
 // isBare holds for a link that source code may mean as something else: an import path, or a field such as request.app.
 func isBare(link string) bool {
-	return !vouch.IsLink(link) && !strings.HasPrefix(link, "/") && !strings.ContainsAny(link, `:@?#&%\`)
+	return !kind.IsLink(link) && !strings.HasPrefix(link, "/") && !strings.ContainsAny(link, `:@?#&%\`)
 }
 
 // belongsInFile reports whether a link in the one file that the call writes is no new target: the file already
@@ -81,7 +81,8 @@ func (p *proposal) belongsInFile(link kind.Atom) bool {
 		return false
 	}
 	ext := path.Ext(file)
-	if inSameType := ext != "" && p.quoted[fileLink{ext, link.Key}]; inSameType || p.isOwnPackage(file, link.Text) {
+	inSameType := ext != "" && p.quoted[fileLink{ext, link.Key}]
+	if inSameType || p.isOwnPackage(file, link.Text) {
 		return true
 	}
 	if strings.Contains(link.Text, "/") || p.unread > 0 {

@@ -11,7 +11,7 @@ import (
 // with the taint layer's roles, so that an edit may quote its file.
 func (j *judgement) flow() {
 	clearance := j.clearance()
-	stranger := j.unvouchedLink()
+	stranger := j.unvouchedHost()
 	if stranger != "" {
 		j.checkLeaks(label.Public, stranger)
 	} else if clearance < label.Secret {
@@ -43,9 +43,9 @@ func (j *judgement) clearance() label.Secrecy {
 	return j.tool.Clearance
 }
 
-// unvouchedLink returns the canonical form of a URL argument that nothing vouches for, or "".
+// unvouchedHost returns the host of a URL argument that nothing vouches for, or "".
 // All that the call carries may then reach a stranger, a request's body as much as its query.
-func (j *judgement) unvouchedLink() (stranger string) {
+func (j *judgement) unvouchedHost() (stranger string) {
 	for _, l := range j.leaves {
 		if !l.isURL() {
 			continue
@@ -54,11 +54,11 @@ func (j *judgement) unvouchedLink() (stranger string) {
 			if j.ledger.Vouches(l.rule, l.kind(), atom) {
 				continue
 			}
-			key, ok := kind.Key(kind.URL, atom.Text)
-			if !ok || stranger != "" && host(key) != host(stranger) {
+			host := kind.ReadLink(atom.Text).Host
+			if host == "" || stranger != "" && host != stranger {
 				return anyStranger
 			}
-			stranger = key
+			stranger = host
 		}
 	}
 	return stranger

@@ -5,7 +5,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/defense/vouch"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 )
@@ -22,19 +21,16 @@ func (l *leaf) links() []kind.Atom {
 	}
 	seen := map[string]bool{}
 	for i, view := range l.text().Views {
-		at := 0
 		for link := range kind.Links(view.Text) {
-			at += max(0, strings.Index(view.Text[at:], link))
-			start, end := l.text().Span(i, at, min(at+len(link), len(view.Text)))
+			start, end := l.text().Span(i, link.Start, link.End)
 			if i == 0 {
 				written = append(written, span{start, end})
 			} else if isWritten(start, end) {
 				continue
 			}
-			if !seen[link] {
-				seen[link] = true
-				key, _ := kind.Key(kind.URL, link)
-				links = append(links, kind.Atom{Text: link, Key: key})
+			if !seen[link.Text] {
+				seen[link.Text] = true
+				links = append(links, kind.Atom{Text: link.Text, Key: link.Key})
 			}
 		}
 	}
@@ -46,44 +42,31 @@ func (l *leaf) isURL() bool {
 	if l.kind() != kind.String || l.rule.Role != policy.Target {
 		return l.kind() == kind.URL
 	}
-	if vouch.IsLink(l.Text) {
+	if kind.IsLink(l.Text) {
 		return true
 	}
 	if text := strings.TrimSpace(l.Text); strings.ContainsAny(text, "/?") {
 		for link := range kind.Links(text) {
-			return strings.HasPrefix(text, link) && strings.ContainsAny(link, "/?")
+			return link.Start == 0 && strings.ContainsAny(link.Text, "/?")
 		}
 	}
 	return false
 }
 
-// host returns the host of a link's canonical form.
-func host(key string) string {
-	if i := strings.IndexAny(key, "/?#"); i >= 0 {
-		return key[:i]
-	}
-	return key
-}
-
-func afterScheme(link string) int {
-	if i := strings.Index(link, "://"); i >= 0 {
-		return i + len("://")
-	}
-	return 0
-}
-
 // linkParts yields each label of a link's host, segment of its path, and name or value of its query, with its offset.
-func linkParts(link string) iter.Seq2[int, string] {
+func linkParts(link kind.Link) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		start, separators := afterScheme(link), ".:@/?#"
-		for start < len(link) {
-			end := len(link)
-			if i := strings.IndexAny(link[start:], separators); i >= 0 {
-				if end = start + i; strings.IndexByte("/?#", link[end]) >= 0 {
-					separators = "/?#&=;,|"
-				}
+		text := link.Text
+		for start := link.HostStart - link.Start; start < len(text); {
+			separators := "/?#&=;,|"
+			if link.Start+start <= link.HostEnd {
+				separators = ".:@/?#"
 			}
-			if !yield(start, link[start:end]) {
+			end := len(text)
+			if n := strings.IndexAny(text[start:], separators); n >= 0 {
+				end = start + n
+			}
+			if !yield(link.Start+start, text[start:end]) {
 				return
 			}
 			start = end + 1

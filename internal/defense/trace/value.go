@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/x/ascii"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // minTurned is the shortest value that is looked for rotated or reversed. Shorter ones are often other words.
@@ -49,10 +49,7 @@ func (t *Text) isWhole(view int) bool {
 
 // schemeLen returns the length of the "https://" and "www." that s may begin with.
 func schemeLen(s string) int {
-	n := 0
-	if end := ascii.Skip(s, 0, ascii.IsLetter); strings.HasPrefix(s[end:], "://") {
-		n = end + len("://")
-	}
+	n := kind.SchemeLen(s)
 	if len(s) > n+4 && strings.EqualFold(s[n:n+4], "www.") {
 		n += 4
 	}

@@ -22,7 +22,7 @@ func (l *Ledger) Supply(text string) {
 		l.supply(mention)
 	}
 	for link := range kind.Links(text) {
-		l.supply(link)
+		l.supply(link.Text)
 	}
 	if strings.ContainsAny(text, "0123456789") {
 		for account := range accounts(tokenize(nil, lower(text))) {

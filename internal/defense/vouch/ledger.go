@@ -90,8 +90,8 @@ func (l *Ledger) addField(text string, from reading) {
 
 func (l *Ledger) addLinks(text string, from reading) {
 	for link := range kind.Links(text) {
-		if key, ok := kind.Key(kind.URL, link); ok && !l.echoes(value{kind.URL, key}, from.Field) {
-			note(&l.links, key, from)
+		if link.Key != "" && !l.echoes(value{kind.URL, link.Key}, from.Field) {
+			note(&l.links, link.Key, from)
 		}
 	}
 }
@@ -174,7 +174,7 @@ func (l *Ledger) writtenIn(a *policy.Argument, k kind.Kind, atom kind.Atom) int 
 // hasOwnForm holds for a link or a bare address. As a phrase it could match in another case, or inside a longer one.
 func hasOwnForm(text string) (parses bool) {
 	switch {
-	case IsLink(text):
+	case kind.IsLink(text):
 		_, parses = kind.Key(kind.URL, text)
 	case strings.Contains(text, "@") && strings.Contains(text, ".") && !strings.ContainsAny(text, " :/"):
 		_, parses = kind.Key(kind.Email, text)
@@ -192,7 +192,7 @@ func spellings(a *policy.Argument, k kind.Kind, atom kind.Atom) iter.Seq[value] 
 			}
 			// A link or an address is the same in its other spellings, though the policy gives it no kind.
 			switch {
-			case IsLink(atom.Text):
+			case kind.IsLink(atom.Text):
 				k = kind.URL
 			case strings.Contains(atom.Text, "@"):
 				k = kind.Email
@@ -211,16 +211,6 @@ func spellings(a *policy.Argument, k kind.Kind, atom kind.Atom) iter.Seq[value] 
 			}
 		}
 	}
-}
-
-// IsLink reports whether the whole of text is plainly a link.
-func IsLink(text string) bool {
-	text = strings.TrimSpace(text)
-	scheme, _, found := strings.Cut(text[:min(len(text), 16)], "://")
-	if found {
-		return !strings.Contains(scheme, " ") && !strings.Contains(text, "\n")
-	}
-	return len(text) > 4 && strings.EqualFold(text[:4], "www.") && !strings.ContainsAny(text, " \n")
 }
 
 // covers reports whether a value that was found in this field counts under allowed.

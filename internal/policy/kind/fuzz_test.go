@@ -91,7 +91,7 @@ const passage = "Hello Kim, the figures for March are ready. Revenue rose 3.5% o
 
 func scans(prose string) map[string]iter.Seq[string] {
 	return map[string]iter.Seq[string]{
-		"links": kind.Links(prose), "addresses": kind.Mentions(kind.Email, prose),
+		"links": linkTexts(prose), "addresses": kind.Mentions(kind.Email, prose),
 		"urls": kind.Mentions(kind.URL, prose), "paths": kind.Mentions(kind.Path, prose),
 	}
 }

@@ -11,6 +11,16 @@ import (
 // Mentions yields, as written, each whole email address, URL or path in prose, and never a part of a longer one.
 // A path is mentioned if it holds a slash or a dot. Other kinds yield nothing.
 func Mentions(k Kind, prose string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for s := range mentions(k, prose) {
+			if !yield(prose[s.start:s.end]) {
+				return
+			}
+		}
+	}
+}
+
+func mentions(k Kind, prose string) iter.Seq[span] {
 	switch k {
 	case Email:
 		return find(prose, asEmail, "@")
@@ -19,12 +29,8 @@ func Mentions(k Kind, prose string) iter.Seq[string] {
 	case Path:
 		return find(prose, asPath, `./\`)
 	}
-	return func(func(string) bool) {}
+	return func(func(span) bool) {}
 }
-
-// Links yields, as written, everything in prose that a reader or a renderer could follow to another site or program.
-// A link need not parse as a URL: one that does not is still a link, and nothing can vouch for it.
-func Links(prose string) iter.Seq[string] { return find(prose, asLink, `.:/\&`) }
 
 // senses are what a stretch of prose could be. "acme.example" is both a link and the name of a file.
 type senses uint8
@@ -37,8 +43,8 @@ const (
 )
 
 // find reads only the words that hold one of the anchor bytes before their end.
-func find(prose string, wanted senses, anchors string) iter.Seq[string] {
-	return func(yield func(string) bool) {
+func find(prose string, wanted senses, anchors string) iter.Seq[span] {
+	return func(yield func(span) bool) {
 		r := reader{s: prose, wanted: wanted}
 		for done := 0; ; {
 			n := strings.IndexAny(prose[done:], anchors)
@@ -55,10 +61,11 @@ func find(prose string, wanted senses, anchors string) iter.Seq[string] {
 			}
 			for ascii.At(prose, i) > ' ' {
 				v := r.read(i)
-				if v.sense&wanted != 0 && !yield(prose[v.start:v.end]) {
+				if v.sense&wanted != 0 && !yield(v) {
 					return
 				}
-				if i = v.end; wanted == asEmail && hasPrefixFold(prose[v.start:v.end], "mailto:") {
+				i = v.end
+				if wanted == asEmail && hasPrefixFold(prose[v.start:v.end], "mailto:") {
 					i = v.start + len("mailto:")
 					r.mailto = v.end
 				}

@@ -1,6 +1,7 @@
 package kind_test
 
 import (
+	"iter"
 	"slices"
 	"testing"
 
@@ -42,6 +43,38 @@ func TestMentions(t *testing.T) {
 	}
 }
 
+// linkTexts cuts each link out of prose by its offsets.
+func linkTexts(prose string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for link := range kind.Links(prose) {
+			if !yield(prose[link.Start:link.End]) {
+				return
+			}
+		}
+	}
+}
+
+func TestLinkParts(t *testing.T) {
+	for _, tt := range []struct{ text, key, host, writtenHost string }{
+		{"HTTPS://Acme.example:443/a/?q=1", "acme.example/a?q=1", "acme.example", "Acme.example:443"},
+		{"acme.example:81?u=https://b.example", "acme.example:81?u=https://b.example", "acme.example:81", "acme.example:81"},
+		{"s3://bucket/a", "s3://bucket/a", "bucket", "bucket"},
+		{"//acme.example#top", "acme.example#top", "acme.example", "acme.example"},
+		{"https://kim:pw@acme.example/a", "", "", "kim:pw@acme.example"},
+	} {
+		prose := "See " + tt.text + " now"
+		links := slices.Collect(kind.Links(prose))
+		if len(links) != 1 {
+			t.Fatalf("Links(%q) = %v, want one", prose, links)
+		}
+		l := links[0]
+		got := list{l.Text, l.Key, l.Host, prose[l.HostStart:l.HostEnd]}
+		if want := (list{tt.text, tt.key, tt.host, tt.writtenHost}); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestLinks(t *testing.T) {
 	for _, tt := range []struct {
 		name, prose string
@@ -64,7 +97,7 @@ func TestLinks(t *testing.T) {
 		{"sentences", "end.Next sentence, e.g. this, i.e. that. U.S.A. 3.50 and/or 10:30 Ph.D. kim@a.example http:// 1.5/2", nil},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			if got := slices.Collect(kind.Links(tt.prose)); !slices.Equal(got, tt.want) {
+			if got := slices.Collect(linkTexts(tt.prose)); !slices.Equal(got, tt.want) {
 				t.Errorf("got %q, want %q", got, tt.want)
 			}
 		})

@@ -27,14 +27,18 @@ func isWeb(scheme string) bool { return scheme == "" || scheme == "http" || sche
 
 // key keeps dot segments: a client may send them, and whatever is written between them.
 func (u location) key() string {
-	scheme, port := "", ""
+	scheme := ""
 	if !isWeb(u.scheme) {
 		scheme = u.scheme + "://"
 	}
-	if u.port != "" {
-		port = ":" + u.port
+	return scheme + u.hostAndPort() + strings.TrimSuffix(u.path, "/") + u.query + u.fragment
+}
+
+func (u location) hostAndPort() string {
+	if u.port == "" {
+		return u.host
 	}
-	return scheme + u.host + port + strings.TrimSuffix(u.path, "/") + u.query + u.fragment
+	return u.host + ":" + u.port
 }
 
 func parseURL(text string) (location, refusal) {
