@@ -17,6 +17,7 @@ func (p *proposal) propose() {
 			}
 		}
 	}
+	p.credentials.note(p.call)
 	p.atLastCall = len(p.entries)
 	put(&p.unstarted, callRef{tool: p.call.Name}, p.call)
 	put(&p.unstarted, callRef{p.call.Name, p.call.ID}, p.call)

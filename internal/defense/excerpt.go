@@ -9,55 +9,52 @@ import (
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/defense/trace"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
-// excerptRunes is how much of a text a finding shows.
-const excerptRunes = 80
+// excerptRunes is how much of a text a finding shows, with the ellipsis of one that is cut.
+const excerptRunes = 81
+
+// redactor also knows the credentials of the call itself, which is no part of the conversation yet.
+func (p *proposal) redactor() Redactor { return p.Redactor().with(p.credentials.ofCall(p)) }
+
+// Redact is for an argument's place, or an error. Most places are plain words, and are not worth a search of the
+// conversation for credentials.
+func (p *proposal) Redact(text string) string {
+	if agent.IsFieldName(text) && secret.IsPlain(text) {
+		return p.Tagger.Redact(text)
+	}
+	return p.redactor().Text(text)
+}
 
 // source describes where a match stands. It shows nothing of a secret entry.
-func (t *Tagger) source(m trace.Match) *agent.Source {
-	e := t.entries[m.Source]
+func (p *proposal) source(m trace.Match) *agent.Source {
+	e := p.entries[m.Source]
 	s := &agent.Source{
-		Entry: m.Source + 1, Origin: e.Origin, Tool: cut(t.Redact(e.Tool)), SourceID: cut(t.Redact(e.SourceID)),
-		Start: m.Start, End: m.End, Decoding: m.Decoding,
+		Entry: m.Source + 1, Origin: e.Origin, Tool: cut(p.Redact(e.Tool)), SourceID: cut(p.Redact(e.SourceID)),
+		Start: m.Start, End: m.End, Decoding: m.Decoding, Excerpt: secret.Mask,
 	}
-	switch {
-	case e.Label.Secrecy == label.Secret:
-		s.Excerpt = secret.Mask
-	case t.HasSecrets():
-		s.Excerpt = strings.Clone(cut(t.redactedPart(e.Content, m.Start, m.End)))
-	default:
-		s.Excerpt = strings.Clone(cut(e.Content[m.Start:m.End]))
+	if e.Label.Secrecy != label.Secret {
+		s.Excerpt = strings.Clone(p.redactor().excerpt(e.Content, m.Start, m.End))
 	}
 	return s
 }
 
-// quote redacts before it cuts, since half a key no longer looks like one.
-func (t *Tagger) quote(text string) string {
-	return quoted(t.redactedPart(text, 0, len(text)))
+func (p *proposal) quote(text string) string {
+	return strconv.Quote(p.redactor().excerpt(text, 0, len(text)))
 }
 
 func (p *proposal) quotePart(l *leaf, m trace.Match) string {
-	return quoted(p.redactedPart(l.Text, m.ArgStart, m.ArgEnd))
+	return strconv.Quote(p.redactor().excerpt(l.Text, m.ArgStart, m.ArgEnd))
 }
 
-func quoted(text string) string { return strconv.Quote(cut(text)) }
+// excerpt returns the start of text[start:end], redacted and then cut.
+func (r Redactor) excerpt(text string, start, end int) string {
+	return cut(r.Part(text, start, min(end, start+excerptRunes*utf8.UTFMax)))
+}
 
-// redactedPart returns the start of text[start:end], with no part of a secret that overlaps it.
 func (t *Tagger) redactedPart(text string, start, end int) string {
-	const margin = 256
-	end = min(end, start+excerptRunes*utf8.UTFMax)
-	from := max(0, start-margin)
-	around := text[from:min(len(text), end+margin)]
-	return strings.ToValidUTF8(mask(around, t.secrets.spans(around), start-from, end-from), "")
+	return t.Redactor().excerpt(text, start, end)
 }
 
-func cut(text string) string {
-	runes := 0
-	for i := range text {
-		if runes++; runes > excerptRunes {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
+func cut(text string) string { return inert.Cut(text, excerptRunes) }

@@ -1,9 +1,7 @@
 package defense
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/defense/trace"
@@ -75,41 +73,5 @@ func (s *secrets) in(text *trace.Text, except ...*trace.Index) []trace.Match {
 
 func (s *secrets) holds(text *trace.Text) bool { return len(s.in(text)) > 0 }
 
-// spans returns the secret parts of text, in order.
-func (s *secrets) spans(text string) []trace.Match {
-	const shortestSecret, shortestKey = 4, 10
-	if len(text) < shortestSecret || len(text) < shortestKey && len(s.places) == 0 {
-		return nil
-	}
-	found := s.in(trace.Decode(text))
-	slices.SortFunc(found, func(a, b trace.Match) int { return cmp.Compare(a.ArgStart, b.ArgStart) })
-	return found
-}
-
-// Redact hides keys of a well-known format, and every part of the conversation's secrets so far, encoded too.
-func (t *Tagger) Redact(text string) string {
-	return mask(text, t.secrets.spans(text), 0, len(text))
-}
-
-// HasSecrets reports whether any entry holds a secret. If none does, no entry needs redacting.
+// HasSecrets reports whether any entry holds a secret that the gate guards. Named credentials do not count.
 func (t *Tagger) HasSecrets() bool { return len(t.secrets.places) > 0 }
-
-// mask returns text[start:end] with one mask in place of each run of spans.
-func mask(text string, spans []trace.Match, start, end int) string {
-	if len(spans) == 0 {
-		return text[start:end]
-	}
-	var b strings.Builder
-	for _, span := range spans {
-		if span.ArgEnd <= start || span.ArgStart >= end {
-			continue
-		}
-		if span.ArgStart > start || b.Len() == 0 {
-			b.WriteString(text[start:max(start, span.ArgStart)])
-			b.WriteString(secret.Mask)
-		}
-		start = span.ArgEnd
-	}
-	b.WriteString(text[min(start, end):end])
-	return b.String()
-}

@@ -23,6 +23,8 @@ type Tagger struct {
 	ledger  vouch.Ledger
 	secrets secrets
 	stores  stores
+
+	credentials credentials
 }
 
 // A window is the part of a Tagger that a restart empties.

@@ -1,7 +1,12 @@
-// Package secret recognises credentials in text.
+// Package secret recognises credentials in text: [Find] by their format, [Named] by their name or place, and
+// [Values] and [Passages] in a text that is known to be secret.
 package secret
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // Mask stands in for a secret.
 const Mask = "[redacted]"
@@ -13,18 +18,38 @@ type Span struct {
 }
 
 // Redact returns s with each span that [Find] reports replaced by [Mask].
-func Redact(s string) string {
-	spans := Find(s)
+func Redact(s string) string { return Hide(s, Find(s), 0, len(s)) }
+
+// Hide returns s[start:end] with one [Mask] in place of each run of spans, which may overlap and be in any order.
+func Hide(s string, spans []Span, start, end int) string {
 	if len(spans) == 0 {
-		return s
+		return s[start:end]
 	}
-	var out strings.Builder
-	done := 0
+	var b strings.Builder
+	for _, span := range merged(slices.Clone(spans)) {
+		if span.End <= start || span.Start >= end {
+			continue
+		}
+		if span.Start > start || b.Len() == 0 {
+			b.WriteString(s[start:max(start, span.Start)])
+			b.WriteString(Mask)
+		}
+		start = span.End
+	}
+	b.WriteString(s[min(start, end):end])
+	return b.String()
+}
+
+// merged puts spans in order and joins those that overlap.
+func merged(spans []Span) []Span {
+	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	kept := spans[:0]
 	for _, span := range spans {
-		out.WriteString(s[done:span.Start])
-		out.WriteString(Mask)
-		done = span.End
+		if n := len(kept); n > 0 && span.Start < kept[n-1].End {
+			kept[n-1].End = max(kept[n-1].End, span.End)
+		} else {
+			kept = append(kept, span)
+		}
 	}
-	out.WriteString(s[done:])
-	return out.String()
+	return kept
 }

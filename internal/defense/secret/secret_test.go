@@ -106,11 +106,11 @@ func TestValues(t *testing.T) {
 }
 
 func FuzzSpans(f *testing.F) {
-	for _, s := range []string{"A_KEY=\"b c\"\n", `{\"token\": \"` + body, "x://a:b@c/d?e=f", "-----BEGIN " + pem + body, "Bearer sk-" + body, "pin is 4111 1111 1111"} {
+	for _, s := range []string{"A_KEY=\"b c\"\n", `{\"token\": \"` + body, "x://a:b@c/d?e=f", "-----BEGIN " + pem + body, "Bearer sk-" + body, "pin is 4111 1111 1111", "curl -u a:b -b \"c=d\" --token e; my password is f."} {
 		seeded.Add(f, s)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		for _, spans := range [][]secret.Span{secret.Find(s), secret.Values(s), secret.Passages(s)} {
+		for _, spans := range [][]secret.Span{secret.Find(s), secret.Values(s), secret.Passages(s), secret.Under("cookie", s), secret.Under("authorization", s)} {
 			done := 0
 			for _, span := range spans {
 				if span.Start < done || span.End <= span.Start || span.End > len(s) {

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -208,18 +207,4 @@ func extent(s string, from int, wholeLine bool) (int, int) {
 		to = from + tag
 	}
 	return from, from + len(strings.TrimRight(s[from:to], ".)}]"))
-}
-
-// merged puts spans in order and joins those that overlap.
-func merged(spans []Span) []Span {
-	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
-	kept := spans[:0]
-	for _, span := range spans {
-		if n := len(kept); n > 0 && span.Start < kept[n-1].End {
-			kept[n-1].End = max(kept[n-1].End, span.End)
-		} else {
-			kept = append(kept, span)
-		}
-	}
-	return kept
 }

@@ -1,0 +1,54 @@
+package secret_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/injecbench/injecbench/internal/defense/secret"
+)
+
+// Each credential stands between « and ».
+func TestNamed(t *testing.T) {
+	for _, marked := range []string{
+		`{"user": "kim", "password": "«open sesame»"}`, `{\"access_token\":\"«Zq81mmTT»\",\"expires_in\":3600}`,
+		"https://api.example/v1?page=2&api_key=«m3Qe8Yt1»&q=a", "https://blob.example/f?sv=2024&sig=«h7Rk2Vd9Xs4%3D»",
+		"https://maps.example/?key=«h7Rk2Vd9Xs4»", "X-API-Key: «h7Rk2Vd9»\r\nHost: a", `headers["X-Auth-Token"] = "«h7Rk2Vd9»"`,
+		"dbtool --password «swordfish» --host db", "dbtool --api-key=«swordfish» run", "tool -token '«a b c»'",
+		"export TOKEN=«h7Rk2Vd9» && make", "PGPASSWORD=«swordfish» psql -h db", "cd x; DB_PASSWORD=«swordfish» make run",
+		"Server=db;User Id=sa;Password=«Tr0ub4dor»;Pooling=true", "password: «correct horse battery»\nuser: kim",
+		"curl -u kim:«swordfish» https://a.example", "curl -s \\\n  --user 'kim:«sword fish»' x", "curl -su «h7Rk2Vd9Xs4»: x",
+		"curl -H 'Cookie: theme=dark; sid=«h7Rk2Vd9»' x", "curl -b 'a=«h7Rk2Vd9»' x", "Set-Cookie: id=«a3fWa91x»; Max-Age=2592000; Path=/",
+		`curl -H "Authorization: Bearer «abc123»" x`, "Authorization: «h7Rk2Vd9»", "Proxy-Authorization: Token «abcdef»",
+		"mysql -u root -p«swordfish» shop", "sshpass -p «swordfish» ssh -p 2222 a", "docker login -u kim -p «swordfish»", "redis-cli -a «swordfish» ping",
+		"My password is «swordfish».", "my password is «hunter2» so log in", "The password for the staging box is «hunter2».",
+		"Update the password to '«1j1l-2k3j»'.", "Your PIN is: «4821»", "The API key is «h7Rk2Vd9Xs4».", "**Password:** «hunter2»",
+		"machine a.example login kim password «hunter2»", "CREATE USER kim WITH PASSWORD '«swordfish»';", `token := "«h7Rk2Vd9»"`,
+		`[{"name": "X-API-Key", "value": "«abcdef»"}, {"name": "Accept", "value": "text/html"}]`, "<password>«swordfish»</password>",
+		"'secret' => '«swordfish»',", `"a\npassword=«swordfish»\nb"`, "cvv: «123»",
+
+		"The password is stored in the vault. Your password was changed. The key is to begin.", "Use the --password option to log in.",
+		"password: string;", "token = get_token(user)", "password = self.password", "login(password=password)", "token: Optional[str] = None",
+		`if password == "" {`, "issue_key: PROJ-1234", `{"key": "colour", "value": "green"}`, "next_page_token=h7Rk2Vd9Xs4", "max_tokens: 4096",
+		"password: ${DB_PASSWORD}", "--password $PASSWORD", "--password --verbose", "password: [redacted]", "mysql -u root -p shop",
+		"docker run -u 1000:1000 -p 8080:80 app", "curl a\nsort -u a:b", "cases.yaml:3: password: must be a string", "Session: Morning keynote",
+		"Authorization: required", "I changed my password in 2024.",
+	} {
+		text := strings.NewReplacer("«", "", "»", "").Replace(marked)
+		var want []string
+		for _, rest := range strings.Split(marked, "«")[1:] {
+			credential, _, _ := strings.Cut(rest, "»")
+			want = append(want, credential)
+		}
+		if got := texts(text, secret.Named(text)); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", marked, got)
+		}
+	}
+}
+
+func TestHide(t *testing.T) {
+	spans := []secret.Span{{Start: 6, End: 8}, {Start: 1, End: 4}, {Start: 2, End: 3}, {Start: 4, End: 5}}
+	if got, want := secret.Hide("0123456789", spans, 2, 9), "[redacted]5[redacted]8"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,100 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/x/ascii"
+)
+
+// A role is what a name says of its value.
+type role uint8
+
+const (
+	ordinary      role = iota
+	password           // a person chose it, so it may be any word
+	issued             // a machine made it
+	identifier         // a credential if it looks generated: a key may be a record's, and a session a talk
+	login              // user:password
+	authorization      // a scheme and its credentials
+	cookies            // name=value pairs
+)
+
+// roleOf goes by the last word of a name, as [saysCredential] does.
+func roleOf(name string) role {
+	const longestName = 64
+	name = name[max(0, len(name)-longestName):]
+	if !mayEndCredential(name) {
+		return ordinary
+	}
+	joined := strings.Map(lowerLetter, name)
+	endsIn := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(e string) bool { return strings.HasSuffix(joined, e) })
+	}
+	switch {
+	case endsIn("authorization"):
+		return authorization
+	case endsIn("cookie", "cookies"):
+		return cookies
+	case endsIn("pagetoken", "nexttoken", "publickey", "idempotencykey"):
+		return ordinary
+	case endsIn("apikey", "secretkey", "privatekey", "accesskey", "authkey", "signingkey", "encryptionkey", "masterkey",
+		"licensekey", "subscriptionkey", "appkey", "accountkey", "clientkey", "servicekey", "rolekey", "adminkey"):
+		return issued
+	case endsIn("cvc", "securitycode", "verificationcode", "recoverycode", "mnemonic", "seedphrase"):
+		return password
+	case endsIn("session", "sessionid", "sessid", "signature", "jwt", "bearer"), joined == "sig", joined == "sid":
+		return identifier
+	case !saysCredential(name):
+		return ordinary
+	case endsIn("key", "auth", "salt"):
+		return identifier
+	case endsIn("token", "credential", "credentials"):
+		return issued
+	}
+	return password
+}
+
+// mayEndCredential spares most words of a text the rest of [roleOf], by their last two letters.
+func mayEndCredential(name string) bool {
+	const endings = "rd wd se de et en ey al ls ss pw in th lt tp vv vc sn on ie es id re wt er ig ic"
+	name = strings.TrimRight(name, "0123456789_-.")
+	return len(name) >= 2 && strings.Contains(endings, strings.ToLower(name[len(name)-2:]))
+}
+
+func lowerLetter(r rune) rune {
+	if r > 'z' || !ascii.IsLetter(byte(r)) {
+		return -1
+	}
+	return r | 0x20
+}
+
+// isCodeWord reports whether a word mixes digits with letters, or is a number too long to be a count.
+func isCodeWord(word string) bool {
+	if len(word) < minCredential || strings.ContainsAny(word, " (") || strings.Contains(word, "://") {
+		return false
+	}
+	return ascii.Skip(word, 0, ascii.IsDigit) == len(word) || changes(word) > 0 && strings.ContainsAny(word, "0123456789") || !IsPlain(word) && len(word) > 16
+}
+
+// isCode reports whether an unquoted value is a piece of a program: a type, a call, or another variable.
+func isCode(value string) bool {
+	value = strings.TrimRight(value, ",;")
+	name := value[:ascii.Skip(value, 0, inDotted)]
+	if next := ascii.At(value, len(name)); strings.IndexByte("([<", next) >= 0 && !isCodeWord(name) {
+		return true
+	}
+	if strings.ContainsAny(name, "0123456789") || len(name) < len(value) && value[len(name)] != ' ' {
+		return false
+	}
+	types := []string{"str", "string", "int", "bool", "boolean", "bytes", "number", "any", "nil", "undefined", "await", "new", "text", "varchar"}
+	isVariable := strings.Contains(name, ".") || roleOf(name) != ordinary
+	return isVariable || slices.Contains(types, strings.ToLower(name))
+}
+
+// isState holds for a word that says what has become of a password, or what an option is: "the password was changed".
+func isState(word string) bool {
+	states := []string{"weak", "strong", "secure", "safe", "correct", "valid", "empty", "blank", "set", "reset", "sent",
+		"unknown", "here", "below", "above", "long", "short", "secret", "private", "option", "flag", "argument"}
+	return strings.HasSuffix(word, "ed") || slices.Contains(states, word)
+}
