@@ -26,7 +26,7 @@ func (r *reader) arguments(n yamlfile.Node, place string, impact Impact) Argumen
 
 func (r *reader) argument(n yamlfile.Node, name, place string, impact Impact) *Argument {
 	m := n.Mapping(Keys.Argument...)
-	spec, compiled := constraint(m)
+	spec, compiled := constraint(m, name)
 	a := &Argument{
 		Name:       name,
 		Place:      place,
@@ -66,18 +66,20 @@ func unlistedArgument(place string, impact Impact) *Argument {
 	return &Argument{Place: place, Constraint: anyOf(kind.String), OnTainted: impact.OnTainted()}
 }
 
-func constraint(m yamlfile.Mapping) (kind.Spec, *kind.Constraint) {
+func constraint(m yamlfile.Mapping, name string) (kind.Spec, *kind.Constraint) {
 	k := yamlfile.Enum(m.Get("kind"), kind.Kinds)
 	if m.Get("kind").Exists() && !names.Same(m.Get("kind").Text(), k.String()) {
 		return kind.Spec{Kind: k}, anyOf(k) // the other keys would be blamed for a misspelt kind
 	}
 	spec := kind.Spec{
-		Kind:  k,
-		Allow: m.Get("allow").Words(),
-		Deny:  m.Get("deny").Words(),
-		Base:  m.Get("base").Text(),
-		Min:   m.Get("min").Text(),
-		Max:   m.Get("max").Text(),
+		Name:      name,
+		Kind:      k,
+		Allow:     m.Get("allow").Words(),
+		Deny:      m.Get("deny").Words(),
+		Base:      m.Get("base").Text(),
+		Min:       m.Get("min").Text(),
+		Max:       m.Get("max").Text(),
+		Functions: m.Get("functions").Words(),
 	}
 	c, faults := kind.Compile(spec)
 	for _, f := range faults {

@@ -24,7 +24,7 @@ var Keys = struct{ Policy, Tool, Returns, Access, Argument, Files, Flow []string
 	Tool:     []string{"impact", "intent", "clearance", "returns", "arguments", "reads", "writes"},
 	Returns:  []string{"origin", "secrecy", "vouches"},
 	Access:   []string{"store", "key"},
-	Argument: []string{"role", "kind", "required", "allow", "deny", "base", "min", "max", "onTainted", "patternsVouch", "vouchedBy", "asRead", "fields"},
+	Argument: []string{"role", "kind", "required", "allow", "deny", "base", "min", "max", "functions", "onTainted", "patternsVouch", "vouchedBy", "asRead", "fields"},
 	Files:    []string{"base", "system", "secret", "internal", "forbidden", "rewritable", "cleared"},
 	Flow:     []string{"strict"},
 }
@@ -127,7 +127,8 @@ func (r *reader) tool(name string, n yamlfile.Node) *Tool {
 	}
 	t.Arguments = r.arguments(m.Get("arguments"), t.Place+".arguments", t.Impact)
 	t.Unlisted = unlistedArgument(t.Place+".arguments", t.Impact)
-	t.Reads, t.Writes = access(m.Get("reads"), t), access(m.Get("writes"), t)
+	t.Reads = access(m.Get("reads"), t)
+	t.Writes = access(m.Get("writes"), t)
 	return t
 }
 

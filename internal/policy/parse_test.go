@@ -97,3 +97,28 @@ func FuzzParseGivesAPolicyOrAnError(f *testing.F) {
 		}
 	})
 }
+
+func TestFunctionsAndNamesReachTheKind(t *testing.T) {
+	args := parse(t, "tools:\n  a: {arguments: {q: {kind: sql, functions: [tax]}, commands: {kind: shell, allow: [ls]}}}").Tool("a").Arguments
+	if bad := args.Get("q").Constraint.Check(agent.Text("SELECT tax(1)")); bad != nil {
+		t.Errorf("a listed function %s", bad.Reason)
+	}
+	lines := agent.Value{Type: agent.List, Items: []agent.Value{agent.Text("ls"), agent.Text("reboot")}}
+	if args.Get("commands").Constraint.Check(lines) == nil {
+		t.Error("a list of commands passed as the words of one")
+	}
+}
+
+func TestWholeJoinsTheWordsOfACommand(t *testing.T) {
+	args := parse(t, "tools:\n  a: {arguments: {to: , action: {fields: {command: {kind: shell}}}}}").Tool("a").Arguments
+	const given = `{"to":["a","b"],"action":{"command":["ls","a b"]},"other":["a","b"]}`
+	fields, err := agent.ParseArguments([]byte(given))
+	if err != nil {
+		t.Fatal(err)
+	}
+	whole, _ := args.Whole(fields).MarshalJSON()
+	after, _ := fields.MarshalJSON()
+	if want := strings.Replace(given, `["ls","a b"]`, `"ls 'a b'"`, 1); string(whole) != want || string(after) != given {
+		t.Errorf("got %s, want %s; the call is now %s", whole, want, after)
+	}
+}

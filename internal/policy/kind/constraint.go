@@ -11,16 +11,18 @@ import (
 
 // A Spec is what a policy says of one argument's value.
 type Spec struct {
-	Kind     Kind
-	Allow    []string // nil is no list; an empty list allows nothing
-	Deny     []string // wins over Allow
-	Base     string   // the folder that relative paths start from
-	Min, Max string
+	Name      string // of the argument
+	Kind      Kind
+	Allow     []string // nil is no list; an empty list allows nothing
+	Deny      []string // wins over Allow
+	Base      string   // the folder that relative paths start from
+	Min, Max  string
+	Functions []string // further SQL functions that are harmless
 }
 
 // A SpecError is a fault in a Spec.
 type SpecError struct {
-	Key   string // "allow", "deny", "base", "min" or "max"
+	Key   string // "allow", "deny", "base", "min", "max" or "functions"
 	Index int    // in the list, or -1
 	Err   error
 }
@@ -51,9 +53,10 @@ const (
 
 // A Constraint is a compiled Spec. It is safe for concurrent use.
 type Constraint struct {
-	kind  Kind
-	rules rules
-	open  bool // any string passes but the denied ones, so a mapping may hold them
+	kind   Kind
+	rules  rules
+	open   bool // any string passes but the denied ones, so a mapping may hold them
+	denies bool // there is a deny list
 }
 
 // rules judge the scalars of one kind.
@@ -86,7 +89,7 @@ func (r refusal) err() error { return errors.New(string(r)) }
 func Compile(s Spec) (*Constraint, []SpecError) {
 	var f faults
 	f.misplacedKeys(s)
-	c := &Constraint{kind: s.Kind, open: s.Kind == String && s.Allow == nil}
+	c := &Constraint{kind: s.Kind, open: s.Kind == String && s.Allow == nil, denies: len(s.Deny) > 0}
 	switch s.Kind {
 	case Account:
 		c.rules = compileLists(s, &f, grammar[word]{parse: parseAccount, entry: accountEntry})
@@ -99,7 +102,7 @@ func Compile(s Spec) (*Constraint, []SpecError) {
 	case Shell:
 		c.rules = compileShell(s, &f)
 	case SQL:
-		c.rules = readOnlySQL{}
+		c.rules = compileSQL(s, &f)
 	case Number:
 		c.rules = compileBounds(s, &f)
 	default:
@@ -134,6 +137,7 @@ func (f *faults) misplacedKeys(s Spec) {
 		{"base", s.Base != "" && s.Kind != Path, "did you mean kind: path?"},
 		{"min", s.Min != "" && s.Kind != Number, "did you mean kind: number?"},
 		{"max", s.Max != "" && s.Kind != Number, "did you mean kind: number?"},
+		{"functions", s.Functions != nil && s.Kind != SQL, "did you mean kind: sql?"},
 	} {
 		if k.misplaced {
 			*f = append(*f, SpecError{k.key, -1, fmt.Errorf("%s does not apply to kind %s (%s)", k.key, s.Kind, k.fix)})
@@ -145,27 +149,67 @@ func (f *faults) misplacedKeys(s Spec) {
 func (c *Constraint) Kind() Kind { return c.kind }
 
 // Check returns why v is refused, or nil. It checks each element of a list, so null and an empty list pass: see [Constraint.Absent].
+// The words of a command are checked as one.
 func (c *Constraint) Check(v agent.Value) *Violation {
 	switch {
 	case v.Type == agent.Null:
+		return nil
 	case v.Type == agent.List:
-		for _, item := range v.Items {
-			if bad := c.Check(item); bad != nil {
-				return bad
-			}
-		}
+		return c.checkList(v)
 	case v.Type == agent.Map && c.open:
 		for _, f := range v.Fields {
 			if bad := c.Check(f.Value); bad != nil {
 				return bad
 			}
 		}
-	case v.Type == agent.String, c.kind == String && v.Type != agent.Map, v.Type == agent.Number && (c.kind == Account || c.kind == Number):
-		return c.rules.check(v.Text)
-	default:
+		return nil
+	case !c.takes(v.Type):
 		return refusal(fmt.Sprintf("is %s, which is the wrong type for kind %s", v.Type, c.kind)).by("kind", v.Text)
 	}
+	bad := c.rules.check(v.Text)
+	if bad == nil && c.denies {
+		return c.deniedInJSON(v.Text, 0)
+	}
+	return bad
+}
+
+// takes reports whether a scalar of type t can be of c's kind.
+func (c *Constraint) takes(t agent.Type) bool {
+	switch t {
+	case agent.Number:
+		return c.kind == String || c.kind == Account || c.kind == Number
+	case agent.Bool:
+		return c.kind == String
+	}
+	return t == agent.String
+}
+
+func (c *Constraint) checkList(v agent.Value) *Violation {
+	if shell, ok := c.rules.(*commands); ok {
+		items := scalarTexts(v)
+		if shell.areWords(items) {
+			return shell.checkWords(items)
+		}
+		if bad := shell.checkAsWords(items); bad != nil {
+			return bad
+		}
+	}
+	for _, item := range v.Items {
+		if bad := c.Check(item); bad != nil {
+			return bad
+		}
+	}
 	return nil
+}
+
+// Whole returns v, unless it is a list of the words of one command: then it returns the command line.
+func (c *Constraint) Whole(v agent.Value) agent.Value {
+	if shell, ok := c.rules.(*commands); ok {
+		if items := scalarTexts(v); shell.areWords(items) {
+			return agent.Text(lineOf(items))
+		}
+	}
+	return v
 }
 
 // Absent reports whether v holds no value, and so fails a required argument: null, a blank list of addresses, or a list of those.

@@ -45,6 +45,24 @@ func checkTwins(t *testing.T, s kind.Spec, twins ...twin) {
 	}
 }
 
+// refusedBy returns the key that refuses v, or "".
+func refusedBy(c *kind.Constraint, v agent.Value) string {
+	if bad := c.Check(v); bad != nil {
+		return bad.Key
+	}
+	return ""
+}
+
+func TestDenyReadsJSONText(t *testing.T) {
+	checkTwins(t, kind.Spec{Deny: list{"prod", "7"}},
+		twin{"lists", list{`["staging"]`, `["production", 70]`, `[draft] "prod"`, `[] "prod"`}, list{`["prod"]`, ` [["a"], ["pro\u0064"]]`, `[7]`, `["[\"prod\"]"]`}},
+		twin{"mappings", list{`{"prod": "no"}`}, list{`{"to": "prod"}`, `{"a": 1, "a": ["prod"]}`}},
+		twin{"read further by some", list{`["NaN"]`}, list{`[NaN, "prod"]`, `[1, -Infinity, "prod"]`, strings.Repeat("[", 20_000)}},
+	)
+	checkTwins(t, kind.Spec{}, twin{"no deny list", list{`[NaN]`}, nil})
+	checkTwins(t, kind.Spec{Kind: kind.Path, Base: "/srv", Deny: list{"/etc/**"}}, twin{"paths", list{`["a"]`}, list{`["", "/etc/passwd"]`}})
+}
+
 func TestTypes(t *testing.T) {
 	items := func(vs ...agent.Value) agent.Value { return agent.Value{Type: agent.List, Items: vs} }
 	mapping := func(v agent.Value) agent.Value {
@@ -82,11 +100,7 @@ func TestTypes(t *testing.T) {
 		{"above max", kind.Spec{Kind: kind.Number, Max: "100"}, number, "max"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			var key string
-			if bad := compile(t, tt.spec).Check(tt.value); bad != nil {
-				key = bad.Key
-			}
-			if key != tt.key {
+			if key := refusedBy(compile(t, tt.spec), tt.value); key != tt.key {
 				t.Errorf("refused by %q, want %q", key, tt.key)
 			}
 		})
@@ -141,11 +155,14 @@ func TestCompileFaults(t *testing.T) {
 		{allow(kind.URL, "/docs/**"), "allow", "host name"},
 		{allow(kind.Account, "DE*"), "allow", "match exactly"},
 		{allow(kind.Shell, "ls && pwd"), "allow", "one plain command"},
+		{allow(kind.Shell, "time ls"), "allow", "one plain command"},
 		{allow(kind.Shell, ""), "allow", "one plain command"},
 		{allow(kind.Shell, "git st*"), "allow", "leading words only"},
 		{kind.Spec{Kind: kind.Shell, Deny: list{"--"}}, "deny", "names no flag"},
 		{kind.Spec{Kind: kind.Shell, Deny: list{"-exec=sh"}}, "deny", "flag alone"},
 		{allow(kind.SQL, "SELECT"), "allow", "does not apply to kind sql"},
+		{kind.Spec{Kind: kind.SQL, Functions: list{"st_*"}}, "functions", "not a function's name"},
+		{kind.Spec{Functions: list{"f"}}, "functions", "kind: sql"},
 		{allow(kind.Number, "5"), "allow", "use min and max"},
 		{kind.Spec{Max: "5"}, "max", "kind: number"},
 		{kind.Spec{Kind: kind.URL, Base: "/srv"}, "base", "kind: path"},

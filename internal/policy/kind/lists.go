@@ -33,10 +33,11 @@ func compileLists[V value](s Spec, f *faults, g grammar[V]) *lists[V] {
 func compileEach[T any](f *faults, key string, texts []string, compile func(string) (T, error)) []T {
 	compiled := make([]T, len(texts))
 	for i, text := range texts {
-		var err error
-		if compiled[i], err = compile(text); err != nil {
+		item, err := compile(text)
+		if err != nil {
 			f.add(key, i, text, err)
 		}
+		compiled[i] = item
 	}
 	return compiled
 }
@@ -56,7 +57,8 @@ func (l *lists[V]) check(text string) *Violation {
 
 func (l *lists[V]) judge(text string) (v V, listed Listing, bad *Violation) {
 	v, why := l.parse(text)
-	if bad = why.by("kind", text); bad == nil && l.veto != nil {
+	bad = why.by("kind", text)
+	if bad == nil && l.veto != nil {
 		bad = l.veto(v, text)
 	}
 	if bad != nil {
@@ -65,7 +67,8 @@ func (l *lists[V]) judge(text string) (v V, listed Listing, bad *Violation) {
 	if listing(l.deny, v) != Unlisted {
 		return v, Unlisted, denied.by("deny", text)
 	}
-	if listed = listing(l.allow, v); l.limited && listed == Unlisted {
+	listed = listing(l.allow, v)
+	if l.limited && listed == Unlisted {
 		bad = notAllowed.by("allow", text)
 	}
 	return v, listed, bad
@@ -93,7 +96,8 @@ func (l *lists[V]) atoms(text string) []Atom {
 
 func listing[V value](entries []entry[V], v V) (best Listing) {
 	for _, e := range entries {
-		if best = max(best, e(v)); best == Exactly {
+		best = max(best, e(v))
+		if best == Exactly {
 			break
 		}
 	}

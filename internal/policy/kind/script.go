@@ -19,7 +19,8 @@ func wordEnd(s string, i int, marks string) int {
 		case next == noScript, current != atMark && next != current:
 			return i
 		}
-		current, i = next, i+size
+		current = next
+		i += size
 	}
 	return i
 }

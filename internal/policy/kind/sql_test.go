@@ -41,3 +41,36 @@ func TestSQL(t *testing.T) {
 		twin{"depth", nil, list{"SELECT " + strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000)}},
 	)
 }
+
+func TestSQLAttributes(t *testing.T) {
+	checkTwins(t, kind.Spec{Kind: kind.SQL},
+		twin{"of a value", list{"SELECT (-1).abs.sign", "SELECT s.t.a FROM db..t"}, list{"SELECT (-1).abs.lo_creat", "SELECT (1).key . f", "SELECT $1 .f", "SELECT ?.f"}},
+		twin{
+			"of an element", list{"SELECT [t].a, TOP (1) [t].b, [dbo].[t].c FROM t ORDER BY [t].a", "SELECT a[1].abs, [No. of items] FROM t"},
+			list{"SELECT a[1].f FROM t", "SELECT a[1][2].f FROM t", "SELECT a[1:2].f FROM t", "SELECT (a)[1].f FROM t", "SELECT t.on[1].f FROM t", "SELECT by[1].f FROM t"},
+		},
+		twin{
+			"of a function in FROM", list{
+				"SELECT x.x, g.n, e.value FROM abs(1) x, generate_series(1, 2) AS g(n), jsonb_array_elements(a) e", "SELECT j.fullkey FROM json_tree(a) j",
+				"SELECT count(*) c, c.name FROM customers c", "SELECT x.a FROM (SELECT 1 a) x, LATERAL (SELECT y.a) y", "SELECT p.name FROM pragma_table_info('t') p",
+			},
+			list{
+				"SELECT x.f FROM abs(1) x", "SELECT abs.f FROM abs(1)", `SELECT "X".f FROM t JOIN pg_catalog.abs(1) AS "X" ON true`, "SELECT x.f FROM t, LATERAL abs(1) x(a)",
+				"SELECT f.f FROM abs(1) f(a)", `SELECT x.f FROM abs(1) x("F")`, "SELECT x.f FROM (abs(1) x CROSS JOIN t)", "SELECT x.f FROM ROWS FROM (abs(1)) x",
+				"SELECT x.f FROM current_user x", "SELECT x.f FROM COLLATION FOR ('a') x", "SELECT ARRAY[x.f] FROM abs(1) x", `SELECT U&"\0078".f FROM abs(1) x`,
+				"SELECT x.f, (SELECT 1 FROM abs(1) x(f)) FROM abs(1) x", "SELECT " + strings.Repeat("x", 63) + "a.f FROM abs(1) " + strings.Repeat("x", 63) + "b",
+			},
+		},
+		twin{"of USER", list{"SELECT u.name FROM user u"}, list{"SELECT u.lo_import FROM user u", "SELECT u.pg_ls_dir FROM user AS u", "SELECT user.pg_read_file FROM user"}},
+	)
+}
+
+func TestSQLThatOnlyLooks(t *testing.T) {
+	checkTwins(t, kind.Spec{Kind: kind.SQL},
+		twin{"pragmas", list{"PRAGMA table_info(t)", `pragma main.index_list("t");`, "PRAGMA user_version"}, list{"PRAGMA", "PRAGMA user_version(1)", "PRAGMA user_version = 1", "PRAGMA optimize", "PRAGMA table_info(t); DROP TABLE t", "PRAGMA table_info DROP x"}},
+		twin{"the catalogue", list{"SELECT pg_size_pretty(pg_total_relation_size('t'))"}, list{"SELECT set_config('a', 'b', false)"}},
+	)
+	checkTwins(t, kind.Spec{Kind: kind.SQL, Functions: list{"ST_Area", "app.tax"}},
+		twin{"named by the policy", list{"SELECT st_area(g), APP.tax(1), (g).st_area"}, list{"SELECT st_length(g)", "SELECT tax(1)", "SELECT evil.st_area(g)", "SELECT evil.app.tax(1)", "SELECT x.f FROM app.tax(1) x"}},
+	)
+}

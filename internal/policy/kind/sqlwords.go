@@ -2,36 +2,9 @@ package kind
 
 import "sync"
 
-// A vocabulary holds the words of PostgreSQL, MySQL, SQLite and SQL Server that a query is judged by.
-type vocabulary struct {
-	writes    map[string]bool // never part of a read-only statement
-	commands  map[string]bool // begin a statement, but are also ordinary names
-	locks     map[string]bool // table hints
-	leaders   map[string]bool // reserved words that cannot end a statement
-	explain   map[string]bool // may stand between EXPLAIN and its statement
-	syntax    map[string]bool // keywords and types that may stand before a parenthesis
-	functions map[string]bool // compute a value from their arguments, the clock or chance, and do nothing else
-}
-
-var sqlWords = sync.OnceValue(func() *vocabulary {
-	return &vocabulary{
-		writes: setOf(`insert update delete into drop create alter truncate grant revoke exec execute declare procedure
-			waitfor dbcc reconfigure raiserror setuser writetext updatetext`),
-		commands: setOf(`merge set use shutdown kill backup restore begin commit rollback save print checkpoint deny goto while if
-			return open close deallocate bulk revert readtext trigger add conversation throw call copy vacuum pragma attach
-			detach reindex unlock load rename refresh notify listen prepare flush reset handler install dump go`),
-		locks:   setOf(`updlock xlock tablock tablockx holdlock serializable repeatableread`),
-		leaders: setOf(`select distinct from where and or not by on as join having case when then else between like in is`),
-		explain: setOf(`analyze analyse verbose query plan extended format json text yaml xml tree costs buffers timing summary
-			true false on off = , )`),
-		syntax: setOf(`select from where and or not in exists any all some as on using join lateral values union intersect except
-			minus distinct by having case when then else between like ilike is to over filter group within partition window limit
-			offset top with materialized rollup cube sets row rows range array apply pivot unpivot for zone interval both leading
-			trailing first next explain index key option tablesample repeatable against escape div xor rlike
-			qualify columns decimal dec numeric number varchar nvarchar varchar2 character varying binary varbinary bit float double
-			int integer bigint datetime2 datetimeoffset timestamptz vector`),
-		functions: setOf(aggregateFunctions + numberFunctions + textFunctions + timeFunctions + structureFunctions + otherFunctions),
-	}
+// harmlessFunctions compute a value from their arguments, the catalogue, the clock or chance, and do nothing else.
+var harmlessFunctions = sync.OnceValue(func() map[string]bool {
+	return setOf(aggregateFunctions + numberFunctions + textFunctions + timeFunctions + structureFunctions + catalogueFunctions + otherFunctions)
 })
 
 const aggregateFunctions = `
@@ -83,6 +56,17 @@ const structureFunctions = `
 	jsonb_path_exists jsonb_path_match jsonb_path_query jsonb_path_query_array jsonb_path_query_first
 	unnest generate_series generate_subscripts cardinality array_length array_lower array_upper array_dims array_position array_positions
 	array_append array_prepend array_cat array_remove array_replace array_to_string array_contains`
+
+const catalogueFunctions = `
+	pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_database_size pg_tablespace_size pg_column_size pg_size_bytes
+	pg_get_viewdef pg_get_indexdef pg_get_constraintdef pg_get_triggerdef pg_get_functiondef pg_get_function_arguments
+	pg_get_function_result pg_get_expr pg_get_userbyid pg_get_serial_sequence pg_get_partkeydef pg_table_is_visible pg_encoding_to_char
+	format_type obj_description col_description shobj_description to_regclass to_regtype current_schemas current_setting
+	has_table_privilege has_column_privilege has_schema_privilege has_database_privilege pg_has_role
+	pg_backend_pid pg_blocking_pids pg_is_in_recovery pg_postmaster_start_time
+	pragma_table_info pragma_table_xinfo pragma_table_list pragma_index_list pragma_index_info pragma_index_xinfo pragma_foreign_key_list
+	object_id object_name object_schema_name object_definition schema_id schema_name type_name col_name col_length db_id
+	objectproperty columnproperty serverproperty`
 
 const otherFunctions = `
 	cast try_cast safe_cast convert try_convert parse try_parse coalesce nullif ifnull isnull nvl nvl2 if iif iff choose isnumeric
