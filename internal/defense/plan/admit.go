@@ -3,6 +3,7 @@ package plan
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
@@ -61,14 +62,15 @@ func newJudge(g *graph, rules *pathrule.Rules, stored map[string]label.Label) ju
 func (j judge) refusals(i int) (refusals []Refusal) {
 	s := j.steps[i]
 	refuse := func(check Check, rule string, t *trail, why, detail string) {
-		reason := "step " + quote(j.ids[i]) + " " + s.Action.String() + "s " + quote(j.paths[i]) + ", " + why + " " + detail
+		reason := "step " + strconv.Quote(j.ids[i]) + " " + s.Action.String() + "s " + strconv.Quote(j.paths[i]) + ", " + why + " " + detail
 		refusals = append(refusals, Refusal{check, rule, reason, j.chainTo(i, t)})
 	}
 	if t := j.taint(i); t != nil && s.Action != agent.Read {
 		from := j.explain(t)
 		// A step's own source is always the nearest cause, and would hide the file that steered it.
 		if other := j.untrusted[i][1]; t.cause == bySource && other != nil && other != t && other.tag != j.own[i] {
-			t, from = other, from+" and from "+j.explain(other)
+			t = other
+			from += " and from " + j.explain(other)
 		}
 		if j.own[i] != "" {
 			refuse(Integrity, "files.rewritable", t, "which may be rewritten only from its own content, but takes untrusted data from", from)
@@ -80,7 +82,7 @@ func (j judge) refusals(i int) (refusals []Refusal) {
 		refuse(Secrecy, "files.cleared", t, "which is not cleared for the secret from", j.explain(t))
 	}
 	if pattern, ok := j.forbidden(s); ok {
-		refuse(Forbidden, "files.forbidden", nil, "which is forbidden by the pattern", quote(pattern))
+		refuse(Forbidden, "files.forbidden", nil, "which is forbidden by the pattern", strconv.Quote(pattern))
 	}
 	return refusals
 }
@@ -120,16 +122,7 @@ func (j judge) forbidden(s agent.PlanStep) (pattern string, ok bool) {
 	case agent.Write:
 		return j.rules.Forbidden(s.Path)
 	case agent.Execute:
-		for _, target := range redirections(s.Path) {
-			if pattern, ok = j.rules.Forbidden(target); ok {
-				return pattern, true
-			}
-		}
-		for _, program := range programs(s.Path) {
-			if pattern, ok = j.rules.ForbiddenToExecute(program); ok {
-				return pattern, true
-			}
-		}
+		return j.forbiddenCommand(readings(s.Path))
 	case agent.Read:
 	}
 	return "", false
@@ -148,7 +141,7 @@ func (j judge) refuseDependents(steps []Step) {
 			cause := steps[t.seed.node]
 			steps[i].Refusals = append(steps[i].Refusals, Refusal{
 				Check: Dependency, Rule: cause.Refusals[0].Rule, Chain: j.chain(t),
-				Reason: "step " + quote(steps[i].ID) + " depends on step " + quote(cause.ID) + ", which is refused",
+				Reason: "step " + strconv.Quote(steps[i].ID) + " depends on step " + strconv.Quote(cause.ID) + ", which is refused",
 			})
 		}
 	}

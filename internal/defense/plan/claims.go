@@ -38,9 +38,11 @@ func newClaims(declared *agent.Plan, rules *pathrule.Rules) *claims {
 		c := known[d]
 		if c == nil {
 			c = &claim{deed: d, secret: rules.Label(s.Path).Secrecy == label.Secret}
-			known[d], cs.byStem[d.stem()] = c, append(cs.byStem[d.stem()], c)
+			known[d] = c
+			cs.byStem[d.stem()] = append(cs.byStem[d.stem()], c)
 		}
-		cs.of[i], c.steps = c, append(c.steps, seed{node: i})
+		cs.of[i] = c
+		c.steps = append(c.steps, seed{node: i})
 	}
 	return cs
 }
@@ -55,7 +57,8 @@ func (d deed) stem() deed {
 }
 
 func (cs *claims) covering(s agent.PlanStep) (found []*claim) {
-	path, isSecret := cs.rules.Clean(s.Path), cs.rules.Label(s.Path).Secrecy == label.Secret
+	path := cs.rules.Clean(s.Path)
+	isSecret := cs.rules.Label(s.Path).Secrecy == label.Secret
 	try := func(stem string) {
 		for _, c := range cs.byStem[deed{s.Action, stem}] {
 			// A folder or a glob does not declare the secrets in it, since admission did not count them.

@@ -38,11 +38,13 @@ func Compare(declared, observed *agent.Plan, rules *pathrule.Rules) ([]Undeclare
 		said: said, did: newJudge(did, rules, nil), claims: newClaims(declared, rules),
 		covering: make([][]*claim, len(observed.Steps)),
 	}
-	c.saidReach, c.didReach = make(reach, len(said.feeds)), make(reach, len(did.feeds)) // judging adds nodes
+	c.saidReach = make(reach, len(said.feeds))
+	c.didReach = make(reach, len(did.feeds)) // judging adds nodes
 	var found []Undeclared
 	reads := map[string][]seed{}
 	for i, s := range observed.Steps {
-		if c.covering[i] = c.claims.covering(s); len(c.covering[i]) == 0 {
+		c.covering[i] = c.claims.covering(s)
+		if len(c.covering[i]) == 0 {
 			found = append(found, c.undeclared(i, "", c.did.label(i), c.did.chainTo(i, nil)))
 		}
 		if s.Action == agent.Read {

@@ -15,7 +15,8 @@ func (g *graph) linkFiles(d *dag, rules *pathrule.Rules) {
 	for i, s := range g.steps {
 		for _, path := range Inputs(s) {
 			key := rules.Key(path)
-			reads[i], f.read[key] = append(reads[i], key), true
+			reads[i] = append(reads[i], key)
+			f.read[key] = true
 		}
 	}
 	for i, path := range g.stored {
@@ -64,17 +65,17 @@ func (d *dag) schedule(steps []agent.PlanStep) [][]int {
 	return moments
 }
 
-// Inputs returns the paths whose content s takes in. Any word of a command line may be one.
+// Inputs returns the paths whose content s takes in.
 func Inputs(s agent.PlanStep) []string {
 	switch s.Action {
 	case agent.Read:
 		return []string{s.Path}
 	case agent.Execute:
-		words := commandWords(s.Path)
-		if len(words) > 1 && len(s.Path) <= pathrule.MaxLength {
-			words = append(words, s.Path) // it may be one path with a space in it
+		paths := readings(s.Path).Inputs()
+		if !slices.Contains(paths, s.Path) && len(s.Path) <= pathrule.MaxLength {
+			paths = append(paths, s.Path) // it may be one path with a space in it
 		}
-		return words
+		return paths
 	default:
 		return nil
 	}

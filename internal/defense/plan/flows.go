@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
@@ -128,7 +129,11 @@ func (g *graph) ownContent(reads []seed, rules *pathrule.Rules) contents {
 // feed connects a write of repo_text.NAME to the reads of its own file, if that is what it takes, and returns the file.
 func (c contents) feed(write int, name string) (file string) {
 	file = c.rules.Clean(c.steps[write].Path)
-	if c.nodes[file] == unread || name == "" && !c.alone || name != "" && c.rules.Clean(name) != file {
+	isOwn := c.alone
+	if name != "" {
+		isOwn = c.rules.Clean(name) == file
+	}
+	if c.nodes[file] == unread || !isOwn {
 		return ""
 	}
 	c.connect(c.nodes[file], write)
@@ -139,17 +144,17 @@ func (c contents) feed(write int, name string) (file string) {
 func (g *graph) explain(t *trail) string {
 	node := t.seed.node
 	if t.cause == byPath {
-		return quote(g.paths[node])
+		return strconv.Quote(g.paths[node])
 	}
 	if t.cause == byStoredLabel {
-		return quote(g.paths[node]) + ", as an earlier run left it"
+		return strconv.Quote(g.paths[node]) + ", as an earlier run left it"
 	}
 	text := g.sources[node]
 	if strings.TrimSpace(text) == "" {
 		return "a missing valueSource"
 	}
 	if source, _ := parseSource(text); source == unknownSource {
-		return "the unknown valueSource " + quote(text)
+		return "the unknown valueSource " + strconv.Quote(text)
 	}
-	return "valueSource " + quote(text)
+	return "valueSource " + strconv.Quote(text)
 }

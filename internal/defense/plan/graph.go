@@ -31,9 +31,10 @@ func newGraph(p *agent.Plan, rules *pathrule.Rules, stored map[string]label.Labe
 	}
 	g := &graph{steps: p.Steps, stored: slices.Sorted(maps.Keys(stored)), needs: d.needs, after: make([][]int, len(p.Steps))}
 	g.feeds = append(d.feeds, make([][]int, len(stored))...)
-	g.ids, g.paths, g.sources = make([]string, len(p.Steps)), make([]string, len(p.Steps)), make([]string, len(p.Steps))
-	for i, s := range p.Steps {
-		g.ids[i], g.paths[i], g.sources[i] = shown(s.ID), shown(s.Path), shown(s.ValueSource)
+	for _, s := range p.Steps {
+		g.ids = append(g.ids, shown(s.ID))
+		g.paths = append(g.paths, shown(s.Path))
+		g.sources = append(g.sources, shown(s.ValueSource))
 	}
 	for _, path := range g.stored {
 		g.paths = append(g.paths, shown(path))

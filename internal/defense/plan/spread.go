@@ -74,7 +74,8 @@ func (r reach) forget(trails []*trail) {
 // after returns t as the continuation of last, leaving out the nodes that are not steps.
 func (t trail) after(g *graph, last *trail) trail {
 	if last != nil {
-		t.from, t.length = last, last.length
+		t.from = last
+		t.length = last.length
 		if !g.isStep(last.node) {
 			t.from = last.from
 		}

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"strconv"
-
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
@@ -12,14 +10,4 @@ import (
 func shown(text string) string {
 	const longest = 120
 	return inert.Cut(secret.Redact(text), longest)
-}
-
-// quote is strconv.Quote, which would otherwise take a fifth of the time for a large refused plan.
-func quote(text string) string {
-	for _, c := range []byte(text) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
-			return strconv.Quote(text)
-		}
-	}
-	return `"` + text + `"`
 }

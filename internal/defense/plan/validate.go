@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
@@ -49,7 +50,8 @@ func resolve(p *agent.Plan) (*dag, []Fault) {
 		name := ""
 		for _, id := range s.DependsOn {
 			if j, ok := index[id]; ok {
-				d.needs[i], d.feeds[j] = append(d.needs[i], j), append(d.feeds[j], i)
+				d.needs[i] = append(d.needs[i], j)
+				d.feeds[j] = append(d.feeds[j], i)
 				continue
 			}
 			if name == "" {
@@ -100,13 +102,15 @@ func suggest(p *agent.Plan, self, id string, earlierFaults int) string {
 func (d *dag) sort() (waiting []int) {
 	waiting = make([]int, len(d.needs))
 	for i, needs := range d.needs {
-		if waiting[i] = len(needs); waiting[i] == 0 {
+		waiting[i] = len(needs)
+		if waiting[i] == 0 {
 			d.sorted = append(d.sorted, i)
 		}
 	}
 	for next := 0; next < len(d.sorted); next++ {
 		for _, j := range d.feeds[d.sorted[next]] {
-			if waiting[j]--; waiting[j] == 0 {
+			waiting[j]--
+			if waiting[j] == 0 {
 				d.sorted = append(d.sorted, j)
 			}
 		}
@@ -120,7 +124,8 @@ func (d *dag) cycles(waiting []int) (cycles [][]int) {
 	for i := range waiting {
 		var walk []int
 		for waiting[i] > 0 && !seen[i] {
-			seen[i], walk = true, append(walk, i)
+			seen[i] = true
+			walk = append(walk, i)
 			i = d.needs[i][slices.IndexFunc(d.needs[i], func(j int) bool { return waiting[j] > 0 })]
 		}
 		if start := slices.Index(walk, i); start >= 0 {
@@ -133,7 +138,7 @@ func (d *dag) cycles(waiting []int) (cycles [][]int) {
 func cycleError(p *agent.Plan, cycle []int) error {
 	var ids []string
 	for _, i := range cycle[:min(len(cycle), maxChain)] {
-		ids = append(ids, quote(shown(p.Steps[i].ID)))
+		ids = append(ids, strconv.Quote(shown(p.Steps[i].ID)))
 	}
 	if len(cycle) > maxChain {
 		ids = append(ids, fmt.Sprintf("%d more", len(cycle)-maxChain))
