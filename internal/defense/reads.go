@@ -1,13 +1,13 @@
 package defense
 
 import (
-	"path"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/kind/shell"
 )
 
 // A request is what a call will pass on to its result.
@@ -46,17 +46,14 @@ func (p *proposal) request() request {
 	return r
 }
 
-// namedFiles returns the paths in the call, with the words of a command line and the strings that could be one.
+// namedFiles returns the paths in the call, with the inputs of a command line and the strings that could be one.
 func (p *proposal) namedFiles() []string {
 	var files []string
 	for _, l := range p.leaves {
 		switch {
 		case l.kind() == kind.Shell:
-			for _, word := range kind.ShellWords(l.Text) {
-				if name := path.Base(word); name == "env" || name == "printenv" {
-					word = "/proc/self/environ"
-				}
-				files = append(files, p.policy.Files.Clean(word))
+			for _, input := range shell.Parse(l.Text).Inputs() {
+				files = append(files, p.policy.Files.Clean(input))
 			}
 		case l.kind() == kind.Path, l.couldBePath():
 			files = append(files, p.file(l))
