@@ -1,11 +1,13 @@
 LINT = go tool -modfile=tools/go.mod golangci-lint
+GREMLINS = go tool -modfile=tools/gremlins.mod gremlins
 CHROMIUM ?= chromium
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME ?= 10s
+MUTATE ?= internal/defense internal/policy
 
-.PHONY: build test test-race test-browser fuzz lint lint-workflows bench dist agentdojo screenshot
+.PHONY: build test test-race test-browser test-differential mutation fuzz lint lint-workflows bench dist agentdojo screenshot
 
 build:
 	CGO_ENABLED=0 go build -o injecbench ./cmd/injecbench
@@ -17,6 +19,19 @@ test:
 test-race:
 	CGO_ENABLED=1 go test -race ./...
 
+# Compares how values are read here with what bash, dash, SQLite, PostgreSQL, Python and curl do with them. .ci/run installs those.
+test-differential:
+	go test -tags differential -count=1 ./internal/policy/...
+
+# Breaks each rule in the MUTATE folders in turn, and counts how often the tests of its package notice.
+# A mutant may take many times as long as its tests, which gremlins times without their build.
+mutation:
+	@log=$$(mktemp) && trap 'rm -f "$$log"' EXIT && \
+	for folder in $(MUTATE); do $(GREMLINS) unleash --timeout-coefficient 50 ./$$folder | tee -a "$$log"; done && \
+	awk -v folders=$(words $(MUTATE)) '/^Killed:/ { runs++; killed += $$2; all += $$2 + $$4 + $$7 } /^Timed out:/ { hung += $$3 } \
+		END { if (runs < folders || !all) { print "gremlins did not finish"; exit 1 } \
+		printf "%d of %d mutants killed (%.1f%%), not counting %d that timed out\n", killed, all, 100 * killed / all, hung }' "$$log"
+
 # `make test` runs every fuzz target on seeded inputs. This searches for new ones.
 fuzz:
 	@for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
@@ -25,8 +40,8 @@ fuzz:
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
-	go vet -tags browser ./...
-	$(LINT) run --build-tags browser ./...
+	go vet -tags browser,differential ./...
+	$(LINT) run --build-tags browser,differential ./...
 
 bench:
 	go test -run '^$$' -bench . -benchmem ./...
