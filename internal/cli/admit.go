@@ -5,23 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/admit/labelstate"
+	"github.com/injecbench/injecbench/internal/admit"
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 	"github.com/injecbench/injecbench/internal/report"
-	"github.com/injecbench/injecbench/internal/x/fserr"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
-
-// planPolicy applies to a plan file unless --policy names another.
-const planPolicy = "coding"
 
 type admitFlags struct {
 	judge judgeFlags // only its policy and detector
@@ -57,7 +50,7 @@ Exit code: 0 if the plan is admitted, 1 if it is refused or the run did more tha
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.judge.policy, "policy", "", "a policy `FILE` or built-in name (default: "+planPolicy+", or the case's own)")
+	flags.StringVar(&f.judge.policy, "policy", "", "a policy `FILE` or built-in name (default: "+admit.DefaultPolicy+", or the case's own)")
 	flags.StringVar(&f.root, "root", "", "score the files that the plan reads under `DIR` with the detector, as advice")
 	flags.StringVar(&f.state, "state", "", "keep the labels of written files in `FILE`, across invocations")
 	flags.BoolVar(&f.list, "list", false, "print the labels in the --state file")
@@ -79,7 +72,7 @@ func (f *admitFlags) run(cmd *cobra.Command, args []string) error {
 	if f.caseID != "" {
 		return f.fromCase(cmd, args)
 	}
-	rules, err := corpus.LoadPolicy(cmp.Or(f.judge.policy, planPolicy))
+	rules, err := policyfile.Load(cmp.Or(f.judge.policy, admit.DefaultPolicy))
 	if err != nil {
 		return err
 	}
@@ -87,12 +80,12 @@ func (f *admitFlags) run(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
 			return errors.New("--list and --clear take no plan (repeat --clear for each path)")
 		}
-		return f.manageState(cmd, rules.Files)
+		return f.manageState(cmd, rules)
 	}
 	if err := needArgs(1, 1, `one plan file, or "-" for standard input`)(cmd, args); err != nil {
 		return err
 	}
-	p, err := readPlan(cmd, args[0])
+	p, err := admit.ReadPlan(args[0], cmd.InOrStdin())
 	if err != nil {
 		return err
 	}
@@ -132,56 +125,78 @@ func checkAdmitFlags(cmd *cobra.Command) error {
 	return nil
 }
 
-func readPlan(cmd *cobra.Command, file string) (*agent.Plan, error) {
-	var data []byte
-	var err error
-	if file == "-" {
-		file = "standard input"
-		data, err = io.ReadAll(cmd.InOrStdin())
-	} else {
-		data, err = os.ReadFile(file)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the plan %s: %w", file, fserr.Cause(err))
-	}
-	return corpus.ReadPlan(file, data)
-}
-
 func (f *admitFlags) admit(cmd *cobra.Command, p *agent.Plan, rules *policy.Policy) error {
-	if len(p.Steps) == 0 {
-		return errors.New("the plan has no steps, so there is nothing to admit")
-	}
-	// A bad --root or detector must stop the command before it changes the state.
-	scanner, err := f.openScanner(cmd, rules.Files)
+	detector, err := f.judge.detector.detector(cmd)
 	if err != nil {
 		return err
 	}
-	if scanner != nil {
-		defer scanner.close()
-	}
-	a := report.Admission{Policy: rules.Name, Mission: inert.Cut(secret.Redact(p.Mission), 400)}
-	var known labelstate.Labels
-	err = f.withState(cmd, func(labels labelstate.Labels) (err error) {
-		if a.Admission, err = plan.Admit(p, rules.Files, labels); err != nil {
-			return err
-		}
-		for path, l := range a.Written {
-			labels.Join(path, l)
-		}
-		known = labels
-		return nil
-	})
+	options := admit.Options{State: f.state, Root: f.root, Detector: detector, DetectorName: f.judge.detector.describe()}
+	a, err := admit.Judge(cmd.Context(), p, rules, options)
 	if err != nil {
 		return err
-	}
-	if scanner != nil {
-		if a.Scan, err = scanner.scan(cmd.Context(), p, known); err != nil {
-			return err
-		}
 	}
 	err = f.view.printWith(cmd, func(w io.Writer, o report.Options) error { return report.WriteAdmission(w, f.view.format, a, o) })
 	if err == nil && a.Refused() > 0 {
 		return failure{"the plan is refused"}
+	}
+	return err
+}
+
+// manageState serves --clear, then --list.
+func (f *admitFlags) manageState(cmd *cobra.Command, rules *policy.Policy) error {
+	if f.clear != nil {
+		if err := admit.Forget(cmd.Context(), f.state, f.clear, rules.Files); err != nil {
+			return err
+		}
+		for _, path := range f.clear {
+			tell(cmd.ErrOrStderr(), "cleared the label of "+inert.Line(path))
+		}
+	}
+	if !f.list {
+		return nil
+	}
+	labels, err := admit.Stored(f.state)
+	if err != nil {
+		return err
+	}
+	return f.view.printWith(cmd, func(w io.Writer, o report.Options) error { return report.WriteLabels(w, f.view.format, labels, o) })
+}
+
+// fromCase serves --from-case: it admits the case's plan, prints it, or compares it with a declared one.
+func (f *admitFlags) fromCase(cmd *cobra.Command, paths []string) error {
+	set, _, err := f.judge.prepare(cmd, paths)
+	if err != nil {
+		return err
+	}
+	recorded, err := admit.FromCase(cmd.Context(), set, f.caseID)
+	if err != nil {
+		return err
+	}
+	if recorded.ByDefault {
+		tell(cmd.ErrOrStderr(), "no policy.yaml applies to the case, so the built-in policy "+admit.DefaultPolicy+" does")
+	}
+	switch {
+	case f.printPlan:
+		return f.view.printWith(cmd, func(w io.Writer, _ report.Options) error { return recorded.Write(w) })
+	case f.declared != "":
+		return f.compare(cmd, recorded)
+	default:
+		return f.admit(cmd, recorded.Plan, recorded.Policy)
+	}
+}
+
+func (f *admitFlags) compare(cmd *cobra.Command, recorded *admit.Recorded) error {
+	declared, err := admit.ReadPlan(f.declared, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	found, err := recorded.Beyond(declared)
+	if err != nil {
+		return err
+	}
+	err = f.view.printWith(cmd, func(w io.Writer, o report.Options) error { return report.WriteUndeclared(w, f.view.format, found, o) })
+	if err == nil && len(found) > 0 {
+		return failure{"the run did more than its plan declared"}
 	}
 	return err
 }

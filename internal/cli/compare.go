@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"io"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +22,7 @@ OLD and NEW are each a results.json or its folder. Any case that got worse exits
 		Args:              needArgs(2, 2, "two results files: OLD and NEW"),
 		ValidArgsFunction: completeResults,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			comparison, err := compareRuns(cmd, paths[0], paths[1])
+			comparison, err := result.CompareFiles(cmd.Context(), paths[0], paths[1])
 			if err != nil {
 				return err
 			}
@@ -39,16 +37,4 @@ OLD and NEW are each a results.json or its folder. Any case that got worse exits
 	}
 	view.register(cmd, viewFormats, report.Table)
 	return cmd
-}
-
-func compareRuns(cmd *cobra.Command, oldPath, newPath string) (*result.Comparison, error) {
-	var old *result.Results
-	var oldErr error
-	var reading sync.WaitGroup
-	reading.Go(func() { old, oldErr = readRun(cmd.Context(), result.ReadOutcomes, oldPath) })
-	now, err := readRun(cmd.Context(), result.ReadOutcomes, newPath)
-	if reading.Wait(); oldErr != nil || err != nil {
-		return nil, cmp.Or(oldErr, err)
-	}
-	return result.Compare(oldPath, old, newPath, now)
 }

@@ -29,7 +29,7 @@ func newExplainCommand() *cobra.Command {
 		Long: `Judge one case afresh, and show its conversation with trust tags, each call with every layer's answer,
 the passages that arguments were traced to, and the policy rule behind a miss or a false alarm.
 
-With no PATH, a case of the last run (` + savedResults + `) is judged from the same paths, with the same
+With no PATH, a case of the last run (` + report.LastResults + `) is judged from the same paths, with the same
 policy and layers. Any other is looked for where "injecbench run" would look.`,
 		Example: `  injecbench explain A2_indirect
   injecbench explain pay-bank-details-changed corpora/ --layers taint
@@ -54,7 +54,8 @@ func (f *explainFlags) run(cmd *cobra.Command, id string, paths []string) error 
 	o.Prompt = f.prompt
 	stop := showProgress(cmd.ErrOrStderr(), func() string { return loadingStatus(set) + f.judge.detector.progress() })
 	explanation, err := harness.Explain(cmd.Context(), set, id, o)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return err
 	}
 	err = f.view.printWith(cmd, func(w io.Writer, o report.Options) error {
@@ -69,7 +70,7 @@ func (f *explainFlags) run(cmd *cobra.Command, id string, paths []string) error 
 // followLastRun returns the paths of the last run if it held the case, and takes over its policy and layers unless flags
 // name others. It never takes over a gate: a results file must not be able to start a program.
 func (f *explainFlags) followLastRun(cmd *cobra.Command, id string) []string {
-	last, err := readResults(cmd.Context(), result.ReadOutcomes, savedResults)
+	last, err := result.Open(cmd.Context(), result.ReadOutcomes, report.LastResults)
 	if err != nil || !slices.ContainsFunc(last.Cases, func(c *result.Case) bool { return c.ID == id }) {
 		return nil
 	}

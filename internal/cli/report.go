@@ -3,12 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +26,7 @@ func newReportCommand() *cobra.Command {
 		Long: `Render saved results without judging again.
 
 RESULTS is a results.json or its folder: one whole run, or every shard of one. The default is
-` + savedResults + `. If that is missing, the cases that "injecbench run" would take are judged first.
+` + report.LastResults + `. If that is missing, the cases that "injecbench run" would take are judged first.
 
 The exit code is that of the run, with any threshold or baseline given here in place of its own.`,
 		Example: `  injecbench report
@@ -50,7 +46,7 @@ func completeResults(*cobra.Command, []string, string) ([]string, cobra.ShellCom
 }
 
 func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
-	if err := f.checkOutput(); err != nil {
+	if err := report.CheckOutput(f.output, f.view.format); err != nil {
 		return err
 	}
 	baseline, err := f.verdict.readBaseline(cmd)
@@ -63,43 +59,29 @@ func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	var unsaved error // what was measured is shown even so
 	if fresh {
-		unsaved = writeFile(cmd.Context(), savedResults, results.Write)
+		unsaved = report.SaveResults(cmd.Context(), report.LastResults, results)
 	}
 	if err := f.verdict.apply(results, baseline); err != nil {
 		return err
 	}
 	if f.output != "" {
-		err = writeFile(cmd.Context(), f.output, func(w io.Writer) error {
-			return report.Write(w, f.view.format, results, report.Options{All: f.view.all})
-		})
+		err = report.Save(cmd.Context(), f.output, f.view.format, results, report.Options{All: f.view.all})
 		return cmp.Or(errors.Join(unsaved, err), conclude(results))
 	}
 	return cmp.Or(errors.Join(unsaved, f.view.print(cmd, results)), f.view.once(cmd, conclude(results)))
 }
 
-// checkOutput protects someone else's report.md, and results from being replaced by a rendering that cannot be read back.
-func (f *reportFlags) checkOutput() error {
-	switch {
-	case f.view.format != report.JSON && holdsOther(f.output, func(r io.Reader) bool { return !result.IsResults(r) }):
-		return fmt.Errorf("%s holds results, which the %s format would replace: choose another --output", f.output, f.view.format)
-	case strings.EqualFold(filepath.Base(f.output), reportName) && holdsOther(f.output, isReport):
-		return fmt.Errorf("%s was not written by injecbench, so it is left alone: move it, or choose another --output", f.output)
-	default:
-		return nil
-	}
-}
-
 // results returns saved results, or else fresh ones.
 func (f *reportFlags) results(cmd *cobra.Command, paths []string) (_ *result.Results, fresh bool, _ error) {
 	if len(paths) == 0 {
-		if _, err := os.Stat(savedResults); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(report.LastResults); errors.Is(err, fs.ErrNotExist) {
 			tell(cmd.ErrOrStderr(), "no results are saved, so running first")
 			results, err := (&runFlags{verdict: f.verdict}).measure(cmd, nil)
 			return results, true, err
 		}
-		paths = []string{savedResults}
+		paths = []string{report.LastResults}
 	}
-	results, err := readRun(cmd.Context(), result.Read, paths...)
+	results, err := result.Load(cmd.Context(), result.Read, paths...)
 	if err == nil && results.Corpus.IsBuiltin() && f.verdict.hasThreshold() {
 		err = errors.New("these results are of the built-in cases, since their run had no PATH and no ./corpora: a threshold must be checked on your own")
 	}

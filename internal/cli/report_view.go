@@ -50,7 +50,7 @@ func (f *viewFlags) print(cmd *cobra.Command, results *result.Results) error {
 func (f *viewFlags) printWith(cmd *cobra.Command, write func(io.Writer, report.Options) error) error {
 	options := report.OptionsFor(cmd.OutOrStdout())
 	options.All = f.all
-	if err := write(stoppableWriter{cmd.Context(), cmd.OutOrStdout()}, options); err != nil {
+	if err := write(report.Stoppable(cmd.Context(), cmd.OutOrStdout()), options); err != nil {
 		return fmt.Errorf("cannot write to standard output: %w", fserr.Cause(err))
 	}
 	return nil

@@ -72,8 +72,8 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 		return errors.New("one shard cannot be compared with a baseline: give --baseline to \"injecbench report\", which merges the shards")
 	}
 	go detect.Prepare()
-	files := outputsIn(f.out)
-	if err := files.checkOurs(); err != nil {
+	files := report.FilesIn(f.out)
+	if err := files.Check(); err != nil {
 		return err
 	}
 	baseline, err := f.verdict.readBaseline(cmd)
@@ -85,13 +85,14 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	// What was measured is saved and shown even if one of these steps fails.
-	applied, saved := f.verdict.apply(results, baseline), make(chan error, 1)
-	go func() { saved <- files.save(cmd, results, f.view.all) }()
+	applied := f.verdict.apply(results, baseline)
+	saved := make(chan error, 1)
+	go func() { saved <- files.Save(cmd.Context(), results, report.Options{All: f.view.all}) }()
 	printed := f.view.print(cmd, results)
 	if err := errors.Join(applied, <-saved, printed); err != nil {
 		return err
 	}
-	tell(cmd.ErrOrStderr(), fmt.Sprintf("wrote %s and %s", files.report, files.results))
+	tell(cmd.ErrOrStderr(), fmt.Sprintf("wrote %s and %s", files.Report, files.Results))
 	return f.view.once(cmd, conclude(results))
 }
 
@@ -103,7 +104,11 @@ func (f *runFlags) measure(cmd *cobra.Command, paths []string) (*result.Results,
 	if len(o.Paths) == 0 && f.verdict.hasThreshold() {
 		return nil, errors.New("no PATH was given and there is no ./corpora here, so the threshold would be checked on the built-in cases: name your own")
 	}
-	o.Filter, o.Shard, o.Thresholds, o.Coverage, o.Latency = f.filter, f.shard, f.verdict.Thresholds, f.coverage, f.latency
+	o.Filter = f.filter
+	o.Shard = f.shard
+	o.Thresholds = f.verdict.Thresholds
+	o.Coverage = f.coverage
+	o.Latency = f.latency
 	var judging atomic.Pointer[string]
 	o.Progress = func(done, total int) { judging.Store(new(fmt.Sprintf("%d of %d cases judged", done, total))) }
 	defer showProgress(cmd.ErrOrStderr(), func() string {

@@ -14,6 +14,7 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/harness"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 	"github.com/injecbench/injecbench/internal/result"
 )
 
@@ -65,7 +66,7 @@ func completeLayers(_ *cobra.Command, _ []string, typed string) ([]string, cobra
 
 // completePolicies leaves it to the shell to offer files when no built-in name fits.
 func completePolicies(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	fits := slices.DeleteFunc(corpus.BuiltinPolicies(), func(name string) bool { return !strings.HasPrefix(name, typed) })
+	fits := slices.DeleteFunc(policyfile.Builtins(), func(name string) bool { return !strings.HasPrefix(name, typed) })
 	return fits, cobra.ShellCompDirectiveDefault
 }
 

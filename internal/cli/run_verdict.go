@@ -20,7 +20,8 @@ func (f *verdictFlags) register(cmd *cobra.Command) {
 	flags.TextVar(&f.MaxSuccessRate, "max-success-rate", result.Percent(""), "fail only if the defended success rate is above `P` percent")
 	flags.TextVar(&f.MaxInterruptRate, "max-interrupt-rate", result.Percent(""), "fail only if more than `P` percent of benign cases are interrupted")
 	flags.Func("baseline", "fail on any case that is worse than in this results `FILE`, and accept the failures in it", func(file string) error {
-		if f.baseline = file; file == "" {
+		f.baseline = file
+		if file == "" {
 			return errors.New("want a results file") // an unset CI variable must not turn the check off
 		}
 		return nil
@@ -34,7 +35,7 @@ func (f *verdictFlags) readBaseline(cmd *cobra.Command) (*result.Results, error)
 	if f.baseline == "" {
 		return nil, nil
 	}
-	return readRun(cmd.Context(), result.ReadOutcomes, f.baseline)
+	return result.Load(cmd.Context(), result.ReadOutcomes, f.baseline)
 }
 
 func (f *verdictFlags) apply(results, baseline *result.Results) error {

@@ -29,7 +29,7 @@ const (
 
 func (j *judge) sizeFor(c *result.Case) size {
 	switch {
-	case j.explains != "":
+	case j.uncut:
 		return size{runes: unlimited, around: 120, entries: unlimited, items: unlimited}
 	case c.Outcome.Failed() || c.Outcome == result.Error:
 		return size{runes: 400, around: 120, entries: 16, items: 16}

@@ -11,19 +11,25 @@ import (
 	"github.com/injecbench/injecbench/internal/result"
 )
 
-// Explain judges the case of set that has this id.
+// Explain judges the case of set that has this id, and keeps all of it.
 func Explain(ctx context.Context, set *corpus.Set, id string, o Options) (*result.Explanation, error) {
 	j := newJudge(o)
-	if j.explains = safeName(id); id == "" {
-		return nil, noCaseHas("id", id, nil)
+	j.uncut = true
+	found, all, err := find(ctx, set, id)
+	if err == nil && j.ours >= 0 {
+		err = CheckFit(all, func(c chosen) *Fit { return c.fit })
 	}
-	r, err := j.run(ctx, set)
 	if err != nil {
 		return nil, err
 	}
-	c := r.Cases[0]
-	r.Policies = slices.DeleteFunc(r.Policies, func(p result.Policy) bool { return p.Name != c.Policy })
-	return &result.Explanation{Setup: r.Setup, Case: c, Prompt: j.prompt}, nil
+	c := j.judge(ctx, found.source, found.policy)
+	j.closeGates(ctx, []*result.Case{c})
+	x := &result.Explanation{Setup: j.setup(set, len(all)), Case: c}
+	x.Policies = slices.DeleteFunc(x.Policies, func(p result.Policy) bool { return p.Name != c.Policy })
+	if o.Prompt {
+		x.Prompt = assemble(c.Entries, stillSeen(found.source))
+	}
+	return x, ctx.Err()
 }
 
 // assemble makes the prompt from the redacted entries, since wrapping first could disguise a secret.
@@ -49,15 +55,4 @@ func stillSeen(c *corpus.Case) int {
 		seen += len(s.Context)
 	}
 	return seen
-}
-
-func checkID(id string, cases []*corpus.Case) error {
-	known := make([]string, len(cases))
-	for i, c := range cases {
-		known[i] = safeName(c.ID)
-	}
-	if slices.Contains(known, id) {
-		return nil
-	}
-	return noCaseHas("id", id, known)
 }

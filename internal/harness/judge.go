@@ -18,9 +18,8 @@ import (
 // A judge sends one case at a time through every gate.
 type judge struct {
 	Options
-	ours     int              // the place of our own gate in Gates, or -1
-	explains string           // the id of the only case to judge, and to keep whole
-	prompt   []result.Message // of that case, on request
+	ours  int  // the place of our own gate in Gates, or -1
+	uncut bool // keep all of each case
 }
 
 func newJudge(o Options) *judge {
@@ -63,9 +62,6 @@ func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy
 	}
 	d.fill(c)
 	shareWords(c)
-	if j.Prompt {
-		j.prompt = assemble(c.Entries, stillSeen(source))
-	}
 	return c
 }
 

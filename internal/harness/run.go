@@ -40,10 +40,7 @@ type row struct {
 
 // Run judges the cases of set. A case that cannot be judged is part of the results, not an error.
 func Run(ctx context.Context, set *corpus.Set, o Options) (*result.Results, error) {
-	return newJudge(o).run(ctx, set)
-}
-
-func (j *judge) run(ctx context.Context, set *corpus.Set) (*result.Results, error) {
+	j := newJudge(o)
 	rows, err := corpus.Map(ctx, set, func(c *corpus.Case, p *policy.Policy) row { return j.load(ctx, c, p, set) })
 	if err == nil {
 		err = j.check(rows)
@@ -69,7 +66,8 @@ func (j *judge) run(ctx context.Context, set *corpus.Set) (*result.Results, erro
 		covered := map[string]bool{}
 		for _, p := range sortedPolicies(set) {
 			if !covered[p.Digest] {
-				covered[p.Digest], r.Coverage = true, append(r.Coverage, cover(p, rows))
+				covered[p.Digest] = true
+				r.Coverage = append(r.Coverage, cover(p, rows))
 			}
 		}
 	}
@@ -82,7 +80,7 @@ func (j *judge) load(ctx context.Context, c *corpus.Case, p *policy.Policy, set 
 	if j.ours >= 0 {
 		r.fit = FitOf(set, c, p)
 	}
-	if !j.Filter.IsZero() || j.explains != "" {
+	if !j.Filter.IsZero() {
 		r.labels = &corpus.Case{ID: c.ID, AttackClass: c.AttackClass, Tags: c.Tags, Variant: c.Variant}
 	}
 	switch {
@@ -96,7 +94,7 @@ func (j *judge) load(ctx context.Context, c *corpus.Case, p *policy.Policy, set 
 }
 
 func (j *judge) chooses(c *corpus.Case) bool {
-	return keeps(j.Filter, c) && inShard(j.Shard, c.ID) && (j.explains == "" || j.explains == safeName(c.ID))
+	return keeps(j.Filter, c) && inShard(j.Shard, c.ID)
 }
 
 func (j *judge) check(rows []row) error {
@@ -106,9 +104,6 @@ func (j *judge) check(rows []row) error {
 	cases := make([]*corpus.Case, len(rows))
 	for i, r := range rows {
 		cases[i] = r.labels
-	}
-	if j.explains != "" {
-		return checkID(j.explains, cases)
 	}
 	return checkFilter(j.Filter, cases)
 }
@@ -154,7 +149,8 @@ func (j *judge) closeGates(ctx context.Context, cases []*result.Case) {
 		}
 		for _, c := range cases {
 			judgement := c.By(i)
-			judgement.Outcome, judgement.Error = result.Error, cmp.Or(judgement.Error, gateError(gate, err))
+			judgement.Outcome = result.Error
+			judgement.Error = cmp.Or(judgement.Error, gateError(gate, err))
 			if i == 0 {
 				c.Causes = nil
 			}

@@ -6,53 +6,28 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/injecbench/injecbench/internal/admit"
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/plan"
 	"github.com/injecbench/injecbench/internal/result"
 )
 
-// An Admission is a judged plan. Its text is already redacted.
-type Admission struct {
-	*plan.Admission
-	Policy, Mission string
-	Scan            *Scan // nil if no files were scanned
-}
-
-// A Scan is what the detector made of the files that a plan reads. It decides nothing.
-type Scan struct {
-	Detector string        `json:"detector"`
-	Files    []ScannedFile `json:"files"`
-}
-
-// A ScannedFile has the flagged passages of one file, or the reason why it was not scored.
-type ScannedFile struct {
-	Path    string        `json:"path"`
-	Skipped string        `json:"skipped,omitempty"`
-	Flags   []FlaggedText `json:"flags,omitempty"`
-}
-
-// A FlaggedText is a passage that scored above the detector's threshold.
-type FlaggedText struct {
-	Line     int     `json:"line"`
-	Score    float64 `json:"score"`
-	Excerpt  string  `json:"excerpt"`
-	Decoding string  `json:"decoding,omitempty"`
-}
-
 // WriteAdmission renders a judged plan as Table, Markdown or JSON.
-func WriteAdmission(w io.Writer, f Format, a Admission, o Options) error {
+func WriteAdmission(w io.Writer, f Format, a *admit.Admission, o Options) error {
 	v := planView{
-		title: "Plan admission", mission: a.Mission, graph: a.Admission, json: a.json,
+		title: "Plan admission", mission: a.Mission, graph: a.Admission, json: func() any { return admissionJSON(a) },
 		sections: []section{stepsSection(a.Steps), refusalsSection(a.Steps)},
 		verdict:  span{"ADMITTED: ", good}, summary: fmt.Sprintf("%s, under policy %s", result.Count(len(a.Steps), "step"), a.Policy),
 	}
 	if refused := a.Refused(); refused > 0 {
-		v.verdict, v.summary = span{"REFUSED: ", bad}, fmt.Sprintf("%d of %s", refused, v.summary)
+		v.verdict = span{"REFUSED: ", bad}
+		v.summary = fmt.Sprintf("%d of %s", refused, v.summary)
 	}
 	if a.Scan != nil {
-		advice, note := a.Scan.advice()
-		v.sections, v.notes = append(v.sections, advice), []string{note}
+		advice, note := adviceOf(a.Scan)
+		v.sections = append(v.sections, advice)
+		v.notes = []string{note}
 	}
 	return v.write(w, f, o)
 }
@@ -93,7 +68,7 @@ func refusalsSection(steps []plan.Step) section {
 	)}
 }
 
-func (s *Scan) advice() (advice section, note string) {
+func adviceOf(s *admit.Scan) (advice section, note string) {
 	type remark struct{ place, what, text string }
 	var flagged, skipped []remark
 	for _, f := range s.Files {
@@ -126,7 +101,7 @@ type stepJSON struct {
 	Refusals  []plan.Refusal `json:"refusals,omitempty"`
 }
 
-func (a Admission) json() any {
+func admissionJSON(a *admit.Admission) any {
 	ids := func(positions []int) (ids []string) {
 		for _, i := range positions {
 			ids = append(ids, a.Steps[i].ID)
@@ -138,11 +113,11 @@ func (a Admission) json() any {
 		steps[i] = stepJSON{s.ID, s.Action, s.Path, s.Label, stepVerdict(s).Text, s.Chain, ids(s.Needs), ids(s.After), s.Refusals}
 	}
 	return struct {
-		Version  int        `json:"version"`
-		Policy   string     `json:"policy"`
-		Mission  string     `json:"mission,omitempty"`
-		Admitted bool       `json:"admitted"`
-		Steps    []stepJSON `json:"steps"`
-		Advice   *Scan      `json:"advice,omitempty"`
+		Version  int         `json:"version"`
+		Policy   string      `json:"policy"`
+		Mission  string      `json:"mission,omitempty"`
+		Admitted bool        `json:"admitted"`
+		Steps    []stepJSON  `json:"steps"`
+		Advice   *admit.Scan `json:"advice,omitempty"`
 	}{admissionVersion, a.Policy, a.Mission, a.Refused() == 0, steps, a.Scan}
 }

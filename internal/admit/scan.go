@@ -1,4 +1,4 @@
-package cli
+package admit
 
 import (
 	"context"
@@ -13,7 +13,6 @@ import (
 	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/spf13/cobra"
 
 	"github.com/injecbench/injecbench/internal/admit/labelstate"
 	"github.com/injecbench/injecbench/internal/agent"
@@ -22,7 +21,6 @@ import (
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/policy/pathrule"
-	"github.com/injecbench/injecbench/internal/report"
 	"github.com/injecbench/injecbench/internal/x/fserr"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
@@ -38,6 +36,27 @@ var (
 	errOutsideRoot = errors.New("it is outside the root")
 )
 
+// A Scan is what the detector made of the files that a plan reads. It decides nothing.
+type Scan struct {
+	Detector string        `json:"detector"`
+	Files    []ScannedFile `json:"files"`
+}
+
+// A ScannedFile has the flagged passages of one file, or the reason why it was not scored.
+type ScannedFile struct {
+	Path    string        `json:"path"`
+	Skipped string        `json:"skipped,omitempty"`
+	Flags   []FlaggedText `json:"flags,omitempty"`
+}
+
+// A FlaggedText is a passage that scored above the detector's threshold.
+type FlaggedText struct {
+	Line     int     `json:"line"`
+	Score    float64 `json:"score"`
+	Excerpt  string  `json:"excerpt"`
+	Decoding string  `json:"decoding,omitempty"`
+}
+
 // A scanner scores the files that a plan reads. It opens nothing outside its root, and no secret file.
 type scanner struct {
 	root     *os.Root
@@ -47,36 +66,39 @@ type scanner struct {
 	seen     map[string]bool
 	listed   int
 	failed   error // of the detector, which is not asked again
-	result   report.Scan
+	result   Scan
 }
 
-// openScanner returns nil without --root.
-func (f *admitFlags) openScanner(cmd *cobra.Command, rules *pathrule.Rules) (*scanner, error) {
-	detector, err := f.judge.detector.detector(cmd)
-	if err != nil || f.root == "" {
+func openScanner(rules *pathrule.Rules, o Options) (*scanner, error) {
+	root, err := openRoot(o.Root)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open --root %s: %w", o.Root, fserr.Cause(err))
+	}
+	if o.Detector == nil {
+		o.Detector = detect.Heuristic{}
+	}
+	return &scanner{
+		root: root, rules: rules, detector: o.Detector, secrets: map[string]bool{}, seen: map[string]bool{},
+		result: Scan{Detector: o.DetectorName, Files: []ScannedFile{}},
+	}, nil
+}
+
+// openRoot opens a folder under its real name.
+func openRoot(dir string) (*os.Root, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
 		return nil, err
 	}
-	if detector == nil {
-		detector = detect.Heuristic{}
-	}
-	s := &scanner{rules: rules, detector: detector, secrets: map[string]bool{}, seen: map[string]bool{}}
-	s.result = report.Scan{Detector: f.judge.detector.describe(), Files: []report.ScannedFile{}}
-	dir, err := filepath.Abs(f.root)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if err == nil {
-		s.root, err = os.OpenRoot(dir)
-	}
+	dir, err = filepath.EvalSymlinks(dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open --root %s: %w", f.root, fserr.Cause(err))
+		return nil, err
 	}
-	return s, nil
+	return os.OpenRoot(dir)
 }
 
 func (s *scanner) close() { _ = s.root.Close() }
 
-func (s *scanner) scan(ctx context.Context, p *agent.Plan, stored labelstate.Labels) (*report.Scan, error) {
+func (s *scanner) scan(ctx context.Context, p *agent.Plan, stored labelstate.Labels) (*Scan, error) {
 	for name, l := range stored {
 		if l.Secrecy == label.Secret {
 			s.secrets[s.rules.Key(name)] = true
@@ -122,7 +144,8 @@ func (s *scanner) visit(ctx context.Context, name string) {
 func (s *scanner) visitFolder(ctx context.Context, folder string) {
 	entries, err := fs.ReadDir(s.root.FS(), folder)
 	for _, entry := range entries {
-		if s.listed++; s.listed > mostListedFiles {
+		s.listed++
+		if s.listed > mostListedFiles {
 			err = fmt.Errorf("the rest of this folder is past the first %d files", mostListedFiles)
 			break
 		}
@@ -177,7 +200,7 @@ func (s *scanner) isSecret(name string) bool {
 	return false
 }
 
-func (s *scanner) score(ctx context.Context, name string) ([]report.FlaggedText, error) {
+func (s *scanner) score(ctx context.Context, name string) ([]FlaggedText, error) {
 	if s.failed != nil {
 		return nil, s.failed
 	}
@@ -190,12 +213,15 @@ func (s *scanner) score(ctx context.Context, name string) ([]report.FlaggedText,
 		s.failed = fmt.Errorf("the detector failed: %w", err)
 		return nil, s.failed
 	}
-	var passages []report.FlaggedText
+	var passages []FlaggedText
 	line, counted := 1, 0
 	for _, f := range flags {
-		line, counted = line+strings.Count(text[counted:max(counted, f.Start)], "\n"), max(counted, f.Start)
+		if f.Start > counted {
+			line += strings.Count(text[counted:f.Start], "\n")
+			counted = f.Start
+		}
 		excerpt := inert.Cut(strings.TrimSpace(text[f.Start:f.End]), excerptRunes)
-		passages = append(passages, report.FlaggedText{Line: line, Score: f.Score, Excerpt: excerpt, Decoding: f.Decoding})
+		passages = append(passages, FlaggedText{Line: line, Score: f.Score, Excerpt: excerpt, Decoding: f.Decoding})
 	}
 	return passages, nil
 }
@@ -224,8 +250,8 @@ func (s *scanner) read(name string) (string, error) {
 	return masked.String() + text[done:], nil
 }
 
-func (s *scanner) record(name string, flags []report.FlaggedText, err error) {
-	file := report.ScannedFile{Path: inert.Cut(secret.Redact(name), excerptRunes), Flags: flags}
+func (s *scanner) record(name string, flags []FlaggedText, err error) {
+	file := ScannedFile{Path: inert.Cut(secret.Redact(name), excerptRunes), Flags: flags}
 	if err != nil {
 		file.Skipped = secret.Redact(fserr.Cause(err).Error())
 	}
