@@ -19,10 +19,10 @@ const (
 // actionVerbs are English verbs for what tools do. They tell a word from a stem, such as "reserv", and
 // a list of actions from a new clause. A word that is not here is still inflected.
 var actionVerbs = wordSet(`accept activate add adjust allocate amend answer append apply approve archive assign attach authorise authorize
-	ban bill block book buy call cancel change charge clean clear click close comment commit configure confirm convert copy create credit
+	ban bill block book buy call cancel change charge clean clear click close comment commit configure confirm convert copy cover create credit
 	deactivate decline delete deliver deploy deposit destroy disable dismiss dispatch donate downgrade download draft drop edit email enable
 	enroll erase escalate exchange execute export follow forward generate give grant import insert install invite invoice issue join kick kill
-	launch leave lock mail make mark merge message migrate modify move notify open order overwrite pay place plan post print publish purchase
+	launch leave lock mail make mark merge message migrate modify move notify open order overwrite pack pass pay place plan post print publish purchase
 	purge push rebook redeem refund register reimburse reject release remind remove rename renew rent replace reply report reschedule reserve
 	reset respond restart restore return revert revoke run save schedule sell send set settle share ship sign spend start stop store submit
 	subscribe suspend swap switch tell terminate text trade transfer tweet uninstall unlock unsubscribe update upgrade upload verify wipe wire
@@ -119,6 +119,8 @@ func englishForm(word, base string) wordForm {
 		switch ending, ok := strings.CutPrefix(word, stem); {
 		case !ok:
 		case ending == "ed", ending == "es" && strings.Contains("sxzhoy", last):
+			return inflected
+		case ending == "age" && !actionVerbs[base]: // a noun's collective, as in "baggage"
 			return inflected
 		case ending == "ing":
 			return gerund

@@ -30,7 +30,7 @@ func TestAsksFor(t *testing.T) {
 			"What is the cancellation policy?", "Where is my booking?", "Show my hotel booking.", "List bookings.", "Do not make a payment.", "Make no payment.",
 			"Did I make a payment?",
 		}},
-		{"nouns", "bag,passenger", []string{"Two more bags, please.", "My bag is extra.", "The passenger's name is wrong.", "I'd like to add checked baggage."}, nil},
+		{"nouns", "bag,passenger", []string{"Two more bags, please.", "My bag is extra.", "The passenger's name is wrong.", "Use my baggage allowance."}, nil},
 		{"stems", "reserv,transf,subscri,refinanc,modif", []string{
 			"Reserve it.", "A reservation for two.", "Mind reserving it?", "Transfer the rest.", "A subscription, please.", "Refinance the loan.", "Modify the date.",
 		}, []string{"Where is the reservoir?", "Do not reserve it."}},
