@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/corpora"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/policyfile"
+	"github.com/injecbench/injecbench/internal/x/realpath"
 )
 
 // A disk holds files by names with forward slashes. It is no fs.FS, because users name files outside any one root.
@@ -41,23 +42,18 @@ func (localDisk) readDir(name string) ([]fs.DirEntry, error) { return os.ReadDir
 
 func (localDisk) readPolicy(name string) (*policy.Policy, error) { return policyfile.Read(name) }
 
-func (d localDisk) identity(name string) string {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(d.workingFolder(), name)
-	}
-	return filepath.ToSlash(withoutLinks(name))
-}
+func (localDisk) identity(name string) string { return filepath.ToSlash(realpath.Of(name)) }
 
 // above stops at the working folder, and is empty for a folder outside it.
-func (d localDisk) above(dir string) []string {
+func (localDisk) above(dir string) []string {
 	here, err := os.Stat(".")
 	if err != nil {
 		return nil
 	}
 	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(d.workingFolder(), dir)
+		dir = filepath.Join(realpath.Of("."), dir)
 	}
-	for _, start := range []string{filepath.Clean(dir), withoutLinks(dir)} {
+	for _, start := range []string{filepath.Clean(dir), realpath.Of(dir)} {
 		for top := start; ; top = filepath.Dir(top) {
 			if info, err := os.Stat(top); err == nil && os.SameFile(info, here) {
 				inside, _ := filepath.Rel(top, start) // top is a prefix of start
@@ -78,18 +74,6 @@ func ancestors(relative string) []string {
 		dirs = append(dirs, relative)
 	}
 	return dirs
-}
-
-func (localDisk) workingFolder() string {
-	dir, _ := os.Getwd() // without one, no relative name opens either
-	return withoutLinks(dir)
-}
-
-func withoutLinks(name string) string {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		return target
-	}
-	return name
 }
 
 // embeddedRoot is the folder that the embedded files have in a clone, so that results name them as a run there would.
