@@ -61,10 +61,11 @@ func find(d disk, paths []string, o Options) (*Set, error) {
 		}
 	}
 	if s.chosen == nil && slices.ContainsFunc(s.files, func(f *caseFile) bool { return f.policy == nil }) {
-		var err error
-		if s.fallback, err = policyfile.Builtin(FallbackPolicy); err != nil {
+		fallback, err := policyfile.Builtin(FallbackPolicy)
+		if err != nil {
 			return nil, err
 		}
+		s.fallback = fallback
 	}
 	return s, nil
 }

@@ -27,6 +27,7 @@ type walker struct {
 	*Set
 	cases    map[string]*caseFile
 	policies map[string]*policyFile
+	sources  map[string]*policy.Policy
 	folders  map[string]*folder // by name, for the folders of the paths that were given
 	open     map[string]bool    // folders being walked: a link to one is a loop
 	walked   map[visit]bool
@@ -47,7 +48,7 @@ type folder struct {
 
 func newWalker(s *Set) *walker {
 	return &walker{
-		Set: s, cases: map[string]*caseFile{}, policies: map[string]*policyFile{},
+		Set: s, cases: map[string]*caseFile{}, policies: map[string]*policyFile{}, sources: map[string]*policy.Policy{},
 		folders: map[string]*folder{}, open: map[string]bool{}, walked: map[visit]bool{},
 	}
 }
@@ -144,7 +145,7 @@ func (w *walker) policyAt(file string) *policyFile {
 	}
 	p, err := w.disk.readPolicy(file)
 	if err == nil {
-		w.parsed = append(w.parsed, p)
+		p = w.once(p)
 	} else if err := w.keep(err); err != nil {
 		w.errorf(file, "%v", err)
 	}
@@ -152,11 +153,22 @@ func (w *walker) policyAt(file string) *policyFile {
 	return w.policies[id]
 }
 
+// once returns the first policy that was loaded from the same place as p, to which several files may refer.
+func (w *walker) once(p *policy.Policy) *policy.Policy {
+	id := w.disk.identity(p.Name)
+	if w.sources[id] == nil {
+		w.sources[id] = p
+		w.parsed = append(w.parsed, p)
+	}
+	return w.sources[id]
+}
+
 func (w *walker) walkFolder(f *folder) {
 	if w.walked[visit{f.id, f.policy}] {
 		return
 	}
-	w.walked[visit{f.id, f.policy}], w.open[f.id] = true, true
+	w.walked[visit{f.id, f.policy}] = true
+	w.open[f.id] = true
 	defer delete(w.open, f.id)
 	for _, entry := range f.entries {
 		w.walkEntry(f, entry)
@@ -164,7 +176,8 @@ func (w *walker) walkFolder(f *folder) {
 }
 
 func (w *walker) walkEntry(parent *folder, entry fs.DirEntry) {
-	base, mode := entry.Name(), entry.Type()
+	base := entry.Name()
+	mode := entry.Type()
 	name, id := path.Join(parent.name, base), path.Join(parent.id, base)
 	if mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 { // a junction on Windows is irregular
 		info, err := w.disk.stat(name)
@@ -174,7 +187,8 @@ func (w *walker) walkEntry(parent *folder, entry fs.DirEntry) {
 			}
 			return
 		}
-		mode, id = info.Mode(), w.disk.identity(name)
+		mode = info.Mode()
+		id = w.disk.identity(name)
 	}
 	switch {
 	case mode.IsDir():
@@ -196,9 +210,11 @@ func (w *walker) walkEntry(parent *folder, entry fs.DirEntry) {
 // IsCaseName reports whether a file of this name, found in a folder, is read as cases.
 // It leaves out the "._" files of macOS archives and the ".#" locks of Emacs, which only borrow a name.
 func IsCaseName(base string) bool {
+	if isPolicyName(base) || strings.HasPrefix(base, "._") || strings.HasPrefix(base, ".#") {
+		return false
+	}
 	ext := path.Ext(base)
-	return (strings.EqualFold(ext, ".yaml") || strings.EqualFold(ext, ".yml")) && !isPolicyName(base) &&
-		!strings.HasPrefix(base, "._") && !strings.HasPrefix(base, ".#")
+	return strings.EqualFold(ext, ".yaml") || strings.EqualFold(ext, ".yml")
 }
 
 // add lists a file once, under the first name by which it was reached, and with the policy that any route gave it.

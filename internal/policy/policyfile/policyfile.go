@@ -39,14 +39,24 @@ func Load(nameOrFile string) (*policy.Policy, error) {
 	}
 }
 
-// Read loads a policy file. Its error is a [yamlfile.Problems].
-func Read(file string) (*policy.Policy, error) {
-	name := filepath.ToSlash(file)
-	data, err := readLimited(file)
+// Read loads a policy file, or the policy that it refers to. Its error is a [yamlfile.Problems].
+func Read(file string) (*policy.Policy, error) { return read(file, 0) }
+
+func read(path string, followed int) (*policy.Policy, error) {
+	file := yamlfile.File{Name: filepath.ToSlash(path)}
+	data, err := readLimited(path)
 	if err != nil {
-		return nil, yamlfile.Problems{{File: name, Message: fserr.Cause(err).Error()}}
+		file.Errorf(0, "%v", fserr.Cause(err))
+		return nil, file.Err()
 	}
-	return policy.Parse(name, data)
+	p, err := policy.Parse(file.Name, data)
+	if err == nil {
+		return p, nil
+	}
+	if root := file.Document("a reference to a policy", data); root.Has(ReferenceKey) {
+		return follow(&file, root, followed)
+	}
+	return nil, err
 }
 
 // readLimited reads just enough past the limit for the parser to refuse the file.
