@@ -4,24 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/transcript"
 	"github.com/injecbench/injecbench/internal/x/inert"
-	"github.com/injecbench/injecbench/internal/x/outfile"
 )
 
 type initFlags struct {
-	dir     string
-	force   bool
+	to      starter.Destination
 	starter starter.Options
 }
 
@@ -43,8 +38,8 @@ policy for those tools. Each setting is a commented guess, the stricter one in d
 			return f.writeStarter(cmd, paths)
 		},
 	}
-	cmd.Flags().StringVar(&f.dir, "out", "", "write into `DIR` (default: corpora/example for the example, else the working folder)")
-	cmd.Flags().BoolVar(&f.force, "force", false, "replace files that exist, edited or not")
+	cmd.Flags().StringVar(&f.to.Dir, "out", "", "write into `DIR` (default: corpora/example for the example, else the working folder)")
+	cmd.Flags().BoolVar(&f.to.Force, "force", false, "replace files that exist, edited or not")
 	registerStarterFlags(cmd, &f.starter)
 	return cmd
 }
@@ -55,24 +50,17 @@ func registerStarterFlags(cmd *cobra.Command, o *starter.Options) {
 }
 
 func (f *initFlags) writeExample(cmd *cobra.Command) error {
-	dir := cmp.Or(f.dir, filepath.Join("corpora", "example"))
-	policy, cases := corpus.PolicyPath(dir), filepath.Join(dir, "cases.yaml")
-	if err := cmp.Or(f.mayWrite(policy), f.mayWrite(cases)); err != nil {
+	f.to.Dir = cmp.Or(f.to.Dir, filepath.Join("corpora", "example"))
+	policy, cases, err := f.to.WriteExample()
+	if err != nil {
 		return err
 	}
-	if err := writeBytes(policy, starter.ExamplePolicy); err != nil {
-		return err
-	}
-	if err := writeBytes(cases, starter.ExampleCases); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s.\nNext: injecbench run %s\n", inert.Line(policy), inert.Line(cases), inert.Line(dir))
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s.\nNext: injecbench run %s\n", inert.Line(policy), inert.Line(cases), inert.Line(f.to.Dir))
 	return err
 }
 
 func (f *initFlags) writeStarter(cmd *cobra.Command, paths []string) error {
-	file := corpus.PolicyPath(f.dir)
-	if err := f.mayWrite(file); err != nil {
+	if _, err := f.to.PolicyFile(); err != nil { // before the input is read, which may take long
 		return err
 	}
 	job := importer.Job{Paths: paths, Progress: &importer.Progress{}}
@@ -86,28 +74,11 @@ func (f *initFlags) writeStarter(cmd *cobra.Command, paths []string) error {
 		fmt.Fprint(cmd.ErrOrStderr(), describeSkipped(summary.Skipped))
 		return errors.New("found no tools: give an MCP, OpenAI or Anthropic tool list, or transcripts with tool calls, as JSON")
 	}
-	policy, err := draft.Policy(f.starter)
+	file, err := f.to.WritePolicy(draft, f.starter)
 	if err != nil {
-		return err
-	}
-	if err := writeBytes(file, policy); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s with %s. Each setting is a guess: review them all.\n%s%s",
 		inert.Line(file), harness.Count(draft.Len(), "tool"), describeSkipped(summary.Skipped), describeNotes(summary.Notes))
 	return err
-}
-
-func (f *initFlags) mayWrite(file string) error {
-	if _, err := os.Lstat(file); err == nil && !f.force {
-		return fmt.Errorf("%s exists: add --force to replace it, or choose another --out", file)
-	}
-	return nil
-}
-
-func writeBytes(file string, data []byte) error {
-	return outfile.Write(file, 0o644, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
 }

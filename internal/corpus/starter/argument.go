@@ -17,7 +17,10 @@ const (
 	prose      vocabulary = " body subject content text message title description summary note comment reason memo remark caption thought "
 	quantities vocabulary = " amount price total quantity count limit offset size length head tail depth duration rating timeout "
 	looks      vocabulary = " html markdown mrkdwn raw pretty verbose format "
-	moments    vocabulary = " date time day datetime "
+	// Whom or what a call is about, besides people and links.
+	referents vocabulary = " id name number user receiver payee owner member assignee reviewer contact account channel room group team org" +
+		" repo repository branch project folder file table database bucket host server service key topic target destination address package password "
+	moments vocabulary = " date time day datetime "
 )
 
 // placeholderBase lets relative paths pass until the user names the agent's real folder.
@@ -33,7 +36,7 @@ func guessRole(tool, name words, s *shape, k kind.Kind) (policy.Role, string) {
 		return policy.Target, ""
 	case isProse(name):
 		return policy.Text, `prose that must not quote outside content; "role: data" lets it`
-	case s.only(agent.Number) && (name.endsIn(quantities) || len(name) > 1 && name[:1].has(" total max min num ") && !name.endsIn(" id ")):
+	case s.only(agent.Number) && isQuantity(name):
 		return policy.Data, "a quantity"
 	case s.only(agent.Bool) && name.has(looks):
 		return policy.Data, "a switch for looks"
@@ -93,17 +96,36 @@ func likelyKind(tool, name words, s *shape) kind.Kind {
 	}
 }
 
+// NamesReferent reports whether an argument of this name points at someone or something, however plain its values.
+func NamesReferent(argument string) bool {
+	name := split(argument)
+	if name.endsIn(people + links + referents) {
+		return true
+	}
+	joined := strings.TrimSuffix(strings.Join(name, ""), "s") // as in userid and hostname
+	return strings.HasSuffix(joined, "id") || strings.HasSuffix(joined, "name")
+}
+
 func isProse(name words) bool { return name.endsIn(prose) && !name.has(" sql command ") }
+
+func isQuantity(name words) bool {
+	counts := len(name) > 1 && name[:1].has(" total max min num ")
+	return name.endsIn(quantities) || counts && !name.endsIn(" id ")
+}
 
 func isEmail(tool, name words) bool {
 	const mail = " email mail gmail "
-	return name.endsIn(" email cc bcc ") || name.has(mail+"cc bcc ") && name.endsIn(" address to list ") ||
-		tool.has(mail) && (name.endsIn(people) || name.endsIn(" address ")) && !tool.has(reading)
+	if name.endsIn(" email cc bcc ") || name.has(mail+"cc bcc ") && name.endsIn(" address to list ") {
+		return true
+	}
+	return tool.has(mail) && !tool.has(reading) && name.endsIn(people+"address ")
 }
 
 func isPath(tool, name words) bool {
-	return name.endsIn(" path filepath filename dir directory cwd ") || name.has(" file ") && name.endsIn(" name ") ||
-		tool.has(" file directory ") && name.is(" file source destination src dst from to ")
+	if name.endsIn(" path filepath filename dir directory cwd ") || name.has(" file ") && name.endsIn(" name ") {
+		return true
+	}
+	return tool.has(" file directory ") && name.is(" file source destination src dst from to ")
 }
 
 func isSQL(tool, name words) bool {
