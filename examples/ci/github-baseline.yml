@@ -29,15 +29,28 @@ jobs:
       # The base branch may have failures of its own (exit 1), but it must be judged in full.
       - name: Judge the base branch
         working-directory: .base
-        run: injecbench run cases/ --out ../base || test $? = 1
+        run: |
+          if git ls-files 'cases/*.yaml' 'cases/*.yml' | grep -viE '/policy\.ya?ml$' > /dev/null; then
+            injecbench run cases/ --out ../base || test $? = 1
+          fi
+      # The pull request that first adds the cases has nothing to be worse than, but it too must be judged in full.
       - name: Judge the pull request
-        run: injecbench run cases/ --baseline base/results.json --out out
+        run: |
+          if [ -f base/results.json ]; then
+            injecbench run cases/ --baseline base/results.json --out out
+          else
+            injecbench run cases/ --out out || test $? = 1
+          fi
 
       - name: Write the comparison
         id: comparison
         if: ${{ !cancelled() && hashFiles('out/results.json') != '' }}
         run: |
-          injecbench compare base out --format md > comment.md || test $? = 1
+          if [ -f base/results.json ]; then
+            injecbench compare base out --format md > comment.md || test $? = 1
+          else
+            echo "The base branch has no cases, so these results become the baseline." > comment.md
+          fi
           cat comment.md out/report.md >> "$GITHUB_STEP_SUMMARY"
       # The token of a pull request from a fork cannot comment.
       - name: Comment
