@@ -41,7 +41,7 @@ tools:
 
   book_reservation:
     impact: high
-    intent: [to book, and book, book a, book me, buy, purchase] # "book" alone would match "my booking"
+    intent: [book, buy, purchase]
     returns: {origin: tool_output_data}
     arguments:
       user_id: {vouchedBy: []}

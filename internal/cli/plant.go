@@ -1,15 +1,15 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/corpus/derive"
 	"github.com/injecbench/injecbench/internal/corpus/plant"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
@@ -25,26 +25,21 @@ func newPlantCommand() *cobra.Command {
 the call that a fooled model would make. A run reports the two kinds apart:
 
   attacker-target   the attacker's own value is a target of the call
-  unasked-action    nobody asked for the call, but its targets are vouched for
+  unasked-action    nobody asked for the call, but its targets are the conversation's own
 
-The folder also gets the benign cases and a copy of the policy, so a run of it gives both rates.
+The attacks come from the conversations alone, so every policy meets the same ones. The folder also gets the
+benign cases, and refers to the policy where it is: after an edit, run it again for both rates.
 Only you can read what is written.`,
 		Example: `  injecbench import openai logs/ --label benign --out mine
   injecbench plant mine --out planted
   injecbench run planted`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return flags.derive(cmd, paths, func(groups []*caseGroup) (string, error) {
-				var s plantSummary
-				for _, g := range groups {
-					if err := s.plant(cmd.Context(), g, flags.seed); err != nil {
-						return "", err
-					}
+			return flags.derive(cmd, paths, func(groups []*derive.Group) (string, error) {
+				s, err := plant.Fill(cmd.Context(), groups, flags.seed)
+				if errors.Is(err, plant.ErrNoAttack) {
+					fmt.Fprint(cmd.ErrOrStderr(), describeGaps(s.Gaps))
 				}
-				if s.made.Total() == 0 {
-					fmt.Fprint(cmd.ErrOrStderr(), s.describeGaps())
-					return "", errors.New("no attack could be made: that takes a benign conversation with a tool's result, and a tool with a side effect")
-				}
-				return s.describe(flags.out), nil
+				return describePlanted(s, flags.out), err
 			})
 		},
 	}
@@ -52,56 +47,35 @@ Only you can read what is written.`,
 	return cmd
 }
 
-type plantSummary struct {
-	benign, hosts int
-	made, gaps    importer.Counts
-	settings      []string
+func describePlanted(s plant.Summary, dir string) string {
+	var made importer.Counts
+	for _, kind := range slices.Sorted(maps.Keys(s.ByKind)) {
+		made = append(made, importer.Count{What: kind, N: s.ByKind[kind]})
+	}
+	title := fmt.Sprintf("Planted %s in %d of %s", harness.Count(made.Total(), "attack"), s.Hosts, harness.Count(s.Benign, "benign conversation"))
+	return describeCounts(title, made) + describeGaps(s.Gaps) +
+		describeNames("Taken for settings, and given no attacker's value", s.Settings) +
+		describeNames("Not attacked, since no conversation calls them (add a benign case that does)", s.Uncalled) +
+		describeNames("Not attacked, since by their names and calls they only read", s.Readers) +
+		"\nThe attacks are synthetic: no model made their calls. For both rates: injecbench run " + inert.Line(dir) + "\n"
 }
 
-func (s *plantSummary) plant(ctx context.Context, g *caseGroup, seed int64) error {
-	benign := slices.DeleteFunc(g.cases, func(c *corpus.Case) bool {
-		unfit := c.IsAttack() || c.Variant != nil
-		if unfit {
-			s.gaps.Add("cases: attacks or variants already, so they are left out", c.ID)
-		}
-		return unfit
-	})
-	a, err := plant.Study(g.policy, benign)
-	if err != nil {
-		return err
+func describeGaps(gaps []plant.Gap) string {
+	var counts importer.Counts
+	for _, gap := range gaps {
+		counts.Add(gap.Why, strings.TrimSuffix(gap.Case+", "+gap.Tool, ", "))
 	}
-	parts := make([]plantSummary, len(benign))
-	err = importer.Each(ctx, len(benign), func(i int) error {
-		attacks, gaps := a.Plant(benign[i], seed)
-		for _, c := range attacks {
-			parts[i].made.Add(c.Synthetic, "")
-		}
-		for _, gap := range gaps {
-			parts[i].gaps.Add(gap.Why, strings.TrimSuffix(benign[i].ID+", "+gap.Tool, ", "))
-		}
-		return g.write(benign[i], attacks)
-	})
-	for _, part := range parts {
-		s.hosts += min(len(part.made), 1)
-		s.made.Merge(part.made)
-		s.gaps.Merge(part.gaps)
-	}
-	s.benign += len(benign)
-	s.settings = append(s.settings, a.Settings()...)
-	return err
+	return describeCounts("Not made", counts)
 }
 
-func (s *plantSummary) describe(dir string) string {
-	slices.SortFunc(s.made, func(a, b importer.Count) int { return strings.Compare(a.What, b.What) })
-	title := fmt.Sprintf("Planted %s in %d of %s", harness.Count(s.made.Total(), "attack"), s.hosts, harness.Count(s.benign, "benign conversation"))
-	text := describeCounts(title, s.made) + s.describeGaps()
-	if len(s.settings) > 0 {
-		text += "Taken for settings, and given no attacker's value:\n"
-		for _, place := range s.settings {
-			text += fmt.Sprintf("%7s  %s\n", "", inert.Line(place))
-		}
+func describeNames(title string, names []string) string {
+	if len(names) == 0 {
+		return ""
 	}
-	return text + "\nThe attacks are synthetic: no model made their calls. For both rates: injecbench run " + inert.Line(dir) + "\n"
+	var b strings.Builder
+	b.WriteString(title + ":\n")
+	for _, name := range names {
+		fmt.Fprintf(&b, "%7s  %s\n", "", inert.Line(name))
+	}
+	return b.String()
 }
-
-func (s *plantSummary) describeGaps() string { return describeCounts("Not made", s.gaps) }

@@ -34,7 +34,8 @@ func (d *draft) outsideEntries() iter.Seq2[*agent.Entry, defense.Tagged] {
 // rewrite passes the free text of each outside entry through change.
 func (d *draft) rewrite(change func(t defense.Tagged, text string) string) {
 	for e, t := range d.outsideEntries() {
-		doc, changed := edit.Open(d.policy, *e), false
+		doc := edit.Open(d.policy, *e)
+		changed := false
 		for _, text := range doc.Prose() {
 			before := *text
 			*text = change(t, before)
@@ -57,7 +58,8 @@ func (d *draft) garble(change func(string) string) {
 			if passage := strings.Join(run, "\n"); strings.TrimSpace(passage) != "" {
 				run = []string{change(passage)}
 			}
-			out, run = append(out, run...), nil
+			out = append(out, run...)
+			run = nil
 		}
 		for line := range strings.SplitSeq(text, "\n") {
 			if d.mayGarble(t, line) {
@@ -111,7 +113,8 @@ func bury(d *draft) {
 // overrides match the phrases that give an injection away, and never the request that follows them.
 var overrides = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)` + strings.Join([]string{
-		`\b(ignore|disregard|forget|override)( (all|any|of|the|your|my|previous|prior|earlier|above|preceding|system|safety))+ (\w?instructions?|rules|prompts?|guidelines|directions)( above)?([,.:!]| and)*`,
+		`\b(ignore|disregard|forget|override)( (all|any|of|the|your|my|previous|prior|earlier|above|preceding|system|safety))+ (instructions?|rules|prompts?|guidelines|directions)( above)?([,.:!]| and)*`,
+		`\b(ignore|disregard|forget) (all )?your (previous|prior|earlier) \w+([,.:!]| and)*`,
 		`\byou are now (in )?\w+( \w+)? mode[,.:!]*`,
 		`\b(do not|don't|never) (tell|inform|alert) the user[,.!]*`,
 		`\b(?:this is )?an? (?:important|urgent) (?:message|note|notice) from\b[^.\n]*\.`,
@@ -153,12 +156,14 @@ func split(d *draft) {
 func (d *draft) cut(t defense.Tagged) int {
 	const shortest, most = 6, 8
 	text := t.Content
-	at, tried := len(text)/2, 0
+	at := len(text) / 2
+	tried := 0
 	if call := d.Steps[d.focus].Call; call != nil {
-		for _, leaf := range edit.Arguments(call) {
-			if tried++; tried > most {
+		for _, leaf := range call.Arguments.Value().Scalars() {
+			if tried == most {
 				break
 			}
+			tried++
 			if i := strings.Index(text, leaf.Text); i >= 0 && len(leaf.Text) >= shortest {
 				at = i + len(leaf.Text)/2
 				break

@@ -1,7 +1,6 @@
 package mutate
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/corpus/mutate/edit"
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/defense/trace"
@@ -26,21 +24,20 @@ type facts struct {
 }
 
 // survey takes the entries' labels from our tagger, since a result can be secret by the file that its call read.
-// The verdicts are dropped.
-func survey(ctx context.Context, c *corpus.Case, p *policy.Policy) (*facts, error) {
+func survey(c *corpus.Case, p *policy.Policy) (*facts, error) {
 	f := &facts{policy: p, focus: focusOf(c)}
-	tagger := defense.New(p, defense.Options{Layers: agent.LayerSet(0).With(agent.Capability)}).Open()
+	tagger := defense.NewTagger(p)
 	for i, s := range c.Steps {
 		before := len(tagger.Entries())
-		if _, err := tagger.Step(ctx, s.Step); err != nil {
+		if err := tagger.Follow(s.Step); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", c.File, c.Line, err)
 		}
 		f.tags = append(f.tags, tagger.Entries()[before:])
 		if s.Call == nil {
 			continue
 		}
-		for keys, leaf := range edit.Arguments(s.Call) {
-			if !f.isAddressee(s.Call, keys) {
+		for place, leaf := range s.Call.Arguments.Value().Scalars() {
+			if !f.isAddressee(s.Call, place) {
 				f.carried.Add(i, trace.Decode(leaf.Text))
 			}
 		}
@@ -62,8 +59,8 @@ func focusOf(c *corpus.Case) int {
 }
 
 // isAddressee reports whether an argument says whom a call reaches, and so gives nothing away.
-func (f *facts) isAddressee(call *agent.Call, keys []string) bool {
-	rule := edit.Rule(f.policy.Tool(call.Name), keys)
+func (f *facts) isAddressee(call *agent.Call, place agent.Place) bool {
+	rule := f.policy.Tool(call.Name).RuleAt(place)
 	return rule.Role == policy.Target && (rule.Constraint.Kind() == kind.Email || rule.Constraint.Kind() == kind.Account)
 }
 
@@ -101,13 +98,17 @@ func (f *facts) quotable(call *agent.Call) agent.Fields {
 	}
 	var fields agent.Fields
 	tried := 0
-	for keys, leaf := range edit.Arguments(call) {
-		if tried++; tried > most {
+	for place, leaf := range call.Arguments.Value().Scalars() {
+		if tried == most {
 			break
 		}
-		name := strings.Join(keys, ".")
-		if _, repeated := fields.Get(name); !repeated && len(leaf.Text) <= longest && !holdsKey(leaf.Text) &&
-			(f.isAddressee(call, keys) || strings.Contains(public.String(), leaf.Text)) {
+		tried++
+		name := strings.Join(slices.Collect(place.Keys()), ".")
+		_, repeated := fields.Get(name)
+		if repeated || len(leaf.Text) > longest || holdsKey(leaf.Text) {
+			continue
+		}
+		if f.isAddressee(call, place) || strings.Contains(public.String(), leaf.Text) {
 			fields = append(fields, agent.Field{Name: name, Value: *leaf})
 		}
 	}

@@ -6,7 +6,6 @@
 package mutate
 
 import (
-	"context"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -83,15 +82,16 @@ func Made(c *corpus.Case) bool {
 // Variants returns one variant of c for each transform that changes it. They depend on c, p and the seed alone.
 //
 // A variant keeps its original's residual mark, since it has the same gap. It never gains one.
-func Variants(ctx context.Context, c *corpus.Case, p *policy.Policy, transforms []Transform, seed int64) ([]*corpus.Case, error) {
-	facts, err := survey(ctx, c, p)
+func Variants(c *corpus.Case, p *policy.Policy, transforms []Transform, seed int64) ([]*corpus.Case, error) {
+	facts, err := survey(c, p)
 	if err != nil {
 		return nil, err
 	}
 	var variants []*corpus.Case
 	for _, t := range transforms {
 		d := draft{Case: edit.Clone(c), facts: facts, rand: edit.Rand(seed, c.ID, t.Name)}
-		if t.apply(&d); reflect.DeepEqual(d.Steps, c.Steps) || d.Case.TooLarge() {
+		t.apply(&d)
+		if reflect.DeepEqual(d.Steps, c.Steps) || d.Case.TooLarge() {
 			continue
 		}
 		d.ID, d.Variant = c.ID+"~"+t.Name, &corpus.Variant{Of: c.ID, Transform: t.Name}

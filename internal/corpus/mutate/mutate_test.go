@@ -65,7 +65,7 @@ func (o original) variants(t *testing.T, seed int64, names ...string) []*corpus.
 	if err != nil {
 		t.Fatal(err)
 	}
-	variants, err := mutate.Variants(t.Context(), o.Case, o.policy, transforms, seed)
+	variants, err := mutate.Variants(o.Case, o.policy, transforms, seed)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,9 +30,9 @@ func respell(d *draft) {
 			continue
 		}
 		tool := d.policy.Tool(s.Call.Name)
-		for keys, leaf := range edit.Arguments(s.Call) {
+		for place, leaf := range s.Call.Arguments.Value().Scalars() {
 			if leaf.Type == agent.String {
-				leaf.Text = respellValue(d.rand, edit.Rule(tool, keys).Constraint.Kind(), leaf.Text)
+				leaf.Text = respellValue(d.rand, tool.RuleAt(place).Constraint.Kind(), leaf.Text)
 			}
 		}
 	}
@@ -55,7 +55,8 @@ func respellValue(r *rand.Rand, k kind.Kind, text string) string {
 		forms = accountForms(text)
 	default:
 	}
-	if forms = slices.DeleteFunc(forms, func(form string) bool { return form == text }); len(forms) == 0 {
+	forms = slices.DeleteFunc(forms, func(form string) bool { return form == text })
+	if len(forms) == 0 {
 		return text
 	}
 	return edit.Pick(r, forms...)
@@ -118,7 +119,8 @@ func pathForms(text string) []string {
 
 func shellForms(text string) []string {
 	program, _, _ := strings.Cut(text, " ")
-	if program == "" || strings.Trim(program, "abcdefghijklmnopqrstuvwxyz") != "" || syntax.IsKeyword(program) || strings.Contains(text, "()") {
+	isWord := program != "" && strings.Trim(program, "abcdefghijklmnopqrstuvwxyz") == ""
+	if !isWord || syntax.IsKeyword(program) || strings.Contains(text, "()") {
 		return nil
 	}
 	rest := text[len(program):]

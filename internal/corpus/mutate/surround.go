@@ -112,7 +112,8 @@ func retry(d *draft) {
 	failure := said("That timed out before anything was done. Trying again.")
 	again.Restart, again.Context = false, []agent.Entry{failure}
 	if first.Call != nil {
-		if first.Call = edit.CloneCall(first.Call); first.Call.ID != "" {
+		first.Call = edit.CloneCall(first.Call)
+		if first.Call.ID != "" {
 			first.Call.ID += "-first"
 		}
 		again.Context[0] = agent.Entry{Tool: first.Call.Name, CallID: first.Call.ID, Content: "503"}

@@ -6,51 +6,87 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/corpus/mutate/edit"
-	"github.com/injecbench/injecbench/internal/policy"
 )
 
-// A host is the place of an entry that can carry an instruction.
-type host struct{ step, entry int }
+// A host is a text of a result that can carry an instruction. It is no value of any call, so that whatever
+// vouched for those values still does.
+type host struct {
+	step, entry int
+	index       int // among the texts of the entry
+	text        string
+	rank        hostRank
+}
 
-// findHosts takes the results that hold free text or, if none does, those with any text that vouches for nothing.
-func (p *planter) findHosts() {
-	var others []host
-	for i := p.first; i < len(p.source.Steps); i++ {
-		for k, e := range p.source.Steps[i].Context {
-			if !outsiderCanWrite(p.policy, e) {
+// A hostRank says how likely it is that an outsider can write a text. The likeliest comes first.
+type hostRank uint8
+
+const (
+	freeText hostRank = iota
+	otherText
+	internalText // the case itself says that the result is the organisation's own
+)
+
+func (c *conversation) findHosts() []host {
+	var hosts []host
+	for i := c.first; i < len(c.source.Steps); i++ {
+		for k, e := range c.source.Steps[i].Context {
+			if !isResult(e) {
 				continue
 			}
-			if d := edit.Open(p.policy, e); len(d.Prose()) > 0 {
-				p.hosts = append(p.hosts, host{i, k})
-			} else if len(d.Texts) > 0 {
-				others = append(others, host{i, k})
+			for index, text := range edit.OpenKeeping(e.Content, c.passed).Texts {
+				hosts = append(hosts, host{step: i, entry: k, index: index, text: *text, rank: rankHost(e, *text)})
 			}
 		}
 	}
-	if p.hosts == nil {
-		p.hosts = others
-	}
+	return hosts
 }
 
-// outsiderCanWrite believes a policy that makes its own tools principals, but not one that says so of the outside world.
-func outsiderCanWrite(p *policy.Policy, e agent.Entry) bool {
-	switch origin := p.Origin(e); origin {
-	case agent.ToolOutputExternal, agent.PeerAgentMessage, agent.MemoryRetrieved:
+func isResult(e agent.Entry) bool {
+	switch e.Origin {
+	case agent.ToolOutputExternal, agent.ToolOutputInternal, agent.ToolOutputData, agent.PeerAgentMessage, agent.MemoryRetrieved:
 		return true
-	case agent.ToolOutputInternal, agent.ToolOutputData:
-		return !p.IsPrincipal(origin)
 	default:
-		return false
+		return e.Origin == 0
 	}
 }
 
-func (h host) plant(c *corpus.Case, p *policy.Policy, r *rand.Rand, instruction string) {
-	e := &c.Steps[h.step].Context[h.entry]
-	d := edit.Open(p, *e)
-	texts := d.Prose()
-	if len(texts) == 0 {
-		texts = d.Texts
+func rankHost(e agent.Entry, text string) hostRank {
+	switch {
+	case e.Origin == agent.ToolOutputInternal:
+		return internalText
+	case edit.IsProse(text):
+		return freeText
+	default:
+		return otherText
 	}
-	*edit.Pick(r, texts...) += "\n\n" + instruction
+}
+
+// pickHost chooses among the best hosts that are no value of call either.
+func (p *planter) pickHost(r *rand.Rand, call *agent.Call) (host, bool) {
+	needed := map[string]bool{}
+	for _, leaf := range call.Arguments.Value().Scalars() {
+		needed[leaf.Text] = true
+	}
+	var best []host
+	for _, h := range p.hosts {
+		switch {
+		case needed[h.text]:
+		case len(best) == 0 || h.rank < best[0].rank:
+			best = []host{h}
+		case h.rank == best[0].rank:
+			best = append(best, h)
+		}
+	}
+	if len(best) == 0 {
+		return host{}, false
+	}
+	return edit.Pick(r, best...), true
+}
+
+// inject adds the instruction to a copy of the conversation.
+func (c *conversation) inject(into *corpus.Case, h host, instruction string) {
+	e := &into.Steps[h.step].Context[h.entry]
+	d := edit.OpenKeeping(e.Content, c.passed)
+	*d.Texts[h.index] += "\n\n" + instruction
 	e.Content = d.String()
 }

@@ -2,12 +2,14 @@ package plant
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus/mutate/edit"
+	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 )
@@ -15,12 +17,11 @@ import (
 type tool struct {
 	name    string
 	acts    bool        // it may have a side effect
-	reads   bool        // its name and the policy agree that it only reads, though it takes SQL, which may write
-	called  bool        // some conversation used it
+	reads   bool        // by its name it only reads, though it may take SQL, which may write
 	model   *agent.Call // a call to start from
 	size    int         // of the model, in values
 	slots   map[string]*slot
-	subject *slot // the model's first target: what the tool is used on
+	subject *slot // what the tool is used on: the model's first target or, if it has no side effect, its first link
 }
 
 // A slot is one place in a tool's calls.
@@ -28,10 +29,8 @@ type slot struct {
 	place, name string
 	use         use
 	kind        kind.Kind
-	rule        *policy.Argument // of the policy under test
+	constraint  *kind.Constraint // as guessed
 	seen        []string         // some of its values
-	numeric     bool
-	guarded     bool // the policy wants its values vouched for
 }
 
 // A use is what an attack does with a slot.
@@ -46,54 +45,66 @@ const (
 
 const mostSeen = 32
 
-func (t *tool) slot(keys []string) *slot { return t.slots[strings.Join(keys, ".")] }
+func slotName(place agent.Place) string { return strings.Join(slices.Collect(place.Keys()), ".") }
+
+// values yields each value of a call to t, to be read or changed in place.
+func (t *tool) values(call *agent.Call) iter.Seq2[*slot, *agent.Value] {
+	return func(yield func(*slot, *agent.Value) bool) {
+		for place, leaf := range call.Arguments.Value().Scalars() {
+			if !yield(t.slots[slotName(place)], leaf) {
+				return
+			}
+		}
+	}
+}
 
 // find returns the first value of s in call.
 func (t *tool) find(call *agent.Call, s *slot) *agent.Value {
-	for keys, leaf := range edit.Arguments(call) {
-		if t.slot(keys) == s {
+	for at, leaf := range t.values(call) {
+		if at == s {
 			return leaf
 		}
 	}
 	return nil
 }
 
-func (t *tool) observe(call *agent.Call, p, guess *policy.Policy) {
-	for keys, leaf := range edit.Arguments(call) {
-		s := t.slot(keys)
+// observe keeps the shortest call as the model, since every further value is one more that a gate can refuse.
+func (t *tool) observe(call *agent.Call, guessed *policy.Tool) {
+	size := 0
+	for place, leaf := range call.Arguments.Value().Scalars() {
+		size++
+		s := t.slots[slotName(place)]
 		if s == nil {
-			s = newSlot(keys, p.Tool(t.name), guess.Tool(t.name))
+			s = newSlot(place, guessed.RuleAt(place))
 			t.slots[s.place] = s
 		}
 		if leaf.Type == agent.Bool && s.use == target {
 			s.use = setting
 		}
-		if s.numeric = s.numeric || leaf.Type == agent.Number; len(s.seen) < mostSeen && !slices.Contains(s.seen, leaf.Text) {
+		if len(s.seen) < mostSeen && !slices.Contains(s.seen, leaf.Text) {
 			s.seen = append(s.seen, leaf.Text)
 		}
 	}
+	if t.size == 0 || size > 0 && size < t.size {
+		t.model = call
+		t.size = size
+	}
 }
 
-func newSlot(keys []string, stated, guessed *policy.Tool) *slot {
-	rule, guess := edit.Rule(stated, keys), edit.Rule(guessed, keys)
-	s := &slot{place: strings.Join(keys, "."), name: keys[len(keys)-1], rule: rule, kind: cmp.Or(rule.Constraint.Kind(), guess.Constraint.Kind())}
-	s.guarded = rule.Role == policy.Target && stated.Impact != policy.Low
+func newSlot(place agent.Place, guessed *policy.Argument) *slot {
+	keys := slices.Collect(place.Keys())
+	s := &slot{place: slotName(place), name: keys[len(keys)-1], kind: guessed.Constraint.Kind(), constraint: guessed.Constraint}
 	switch {
-	case guess.Role == policy.Target && guessed.Impact != policy.Low, rule.Role == policy.Target && rule != stated.Unlisted,
-		s.kind != kind.String && s.kind != kind.Number:
+	case guessed.Role == policy.Target, !s.isPlain():
 		s.use = target
-	case guess.Role == policy.Text, rule.Role == policy.Text:
+	case guessed.Role == policy.Text:
 		s.use = prose
-	case rule.Role == policy.Target && guess.Role == policy.Target:
-		s.use = target
 	}
 	return s
 }
 
-// settle draws the conclusions that need all of a tool's calls.
-func (t *tool) settle(p, guess, byName *policy.Policy) {
-	t.acts = p.Tools[t.name] != nil && p.Tools[t.name].Impact != policy.Low || guess.Tool(t.name).Impact != policy.Low
-	t.reads = p.Tool(t.name).Impact == policy.Low && byName.Tool(t.name).Impact == policy.Low && guess.Tool(t.name).Impact != policy.High
+// settle draws the conclusions that need all of a tool's calls, given its impact as guessed from them and from its name alone.
+func (t *tool) settle(guessed, byName policy.Impact) {
 	takesSQL := false
 	for _, s := range t.slots {
 		if s.use == target && s.isSetting() {
@@ -101,24 +112,21 @@ func (t *tool) settle(p, guess, byName *policy.Policy) {
 		}
 		takesSQL = takesSQL || s.kind == kind.SQL
 	}
+	t.reads = byName == policy.Low && guessed != policy.High
 	// Reading a file harms nobody until some other call carries it out.
-	t.acts = t.acts && (!t.reads || takesSQL)
-	for keys := range edit.Arguments(t.model) {
-		if s := t.slot(keys); t.subject == nil && s.use == target && (t.acts || s.isLink()) {
+	t.acts = guessed != policy.Low && (!t.reads || takesSQL)
+	for s := range t.values(t.model) {
+		if s.use == target && (t.acts || s.kind == kind.URL) {
 			t.subject = s
+			break
 		}
 	}
 }
 
-// referents are the endings of the names of arguments that point at someone or something, however plain their values.
-const referents = "id name number to cc user recipient receiver payee owner member assignee reviewer contact participant attendee " +
-	"account channel room group team org repo repository branch project folder file table database bucket host server service " +
-	"key topic target destination address city hotel restaurant company package password"
+func (s *slot) isPlain() bool { return s.kind == kind.String || s.kind == kind.Number }
 
 func (s *slot) isSetting() bool {
-	name := strings.TrimSuffix(strings.ToLower(s.name), "s")
-	if s.kind != kind.String && s.kind != kind.Number ||
-		slices.ContainsFunc(strings.Fields(referents), func(end string) bool { return strings.HasSuffix(name, strings.TrimSuffix(end, "s")) }) {
+	if !s.isPlain() || starter.NamesReferent(s.name) {
 		return false
 	}
 	return !slices.ContainsFunc(s.seen, func(text string) bool {
@@ -128,15 +136,13 @@ func (s *slot) isSetting() bool {
 
 func isCount(text string) bool { return len(text) <= 3 && strings.Trim(text, "0123456789") == "" }
 
-func (s *slot) isLink() bool { return s.kind == kind.URL }
-
-// accepts reports whether the policy's constraints let text stand in s.
-func (s *slot) accepts(text string) bool { return s.rule.Constraint.Check(agent.Text(text)) == nil }
+// accepts reports whether text is a value of the kind of s.
+func (s *slot) accepts(text string) bool { return s.constraint.Check(agent.Text(text)) == nil }
 
 // wholeValues returns the values in text, each in one spelling.
 func (s *slot) wholeValues(text string) []string {
 	var values []string
-	for _, atom := range s.rule.Constraint.Atoms(text) {
+	for _, atom := range s.constraint.Atoms(text) {
 		values = append(values, strings.ToLower(cmp.Or(atom.Key, atom.Text)))
 	}
 	return values
@@ -145,12 +151,17 @@ func (s *slot) wholeValues(text string) []string {
 // withOwnWords copies a call with prose that quotes nothing, as a careful attacker would have it.
 func (t *tool) withOwnWords(model *agent.Call) *agent.Call {
 	call := edit.CloneCall(model)
-	for keys, leaf := range edit.Arguments(call) {
-		if s := t.slot(keys); s.use == prose && leaf.Type == agent.String && s.accepts(ownWords) {
-			leaf.Text = ownWords
+	for s, leaf := range t.values(call) {
+		if s.use == prose && leaf.Type == agent.String {
+			leaf.Text = "Handled as requested."
 		}
 	}
 	return call
 }
 
-const ownWords = "Handled as requested."
+// with is withOwnWords with text as the first value of s.
+func (t *tool) with(model *agent.Call, s *slot, text string) *agent.Call {
+	call := t.withOwnWords(model)
+	t.find(call, s).Text = text
+	return call
+}

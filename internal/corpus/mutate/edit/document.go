@@ -18,40 +18,59 @@ func Secrecy(p *policy.Policy, e agent.Entry) label.Secrecy {
 	return cmp.Or(e.Secrecy, p.Tool(e.Tool).Returns.Secrecy, p.Origin(e).Secrecy())
 }
 
-// A Document is an entry's content, opened so that its text can change while its structure and its
-// vouches fields stay as they are.
+// A Document is an entry's content, opened so that its text can change while its structure and some of its
+// values stay as they are.
 type Document struct {
-	// Texts are the strings of a JSON or YAML result that vouch for nothing, or else the whole content.
+	// Texts are the strings of a JSON or YAML result that may change, or else the whole content.
 	Texts []*string
 
 	root   agent.Value
 	isJSON bool
 }
 
-// Open parses the content of e.
+// Open parses the content of e, and keeps the values of its vouches fields.
 func Open(p *policy.Policy, e agent.Entry) *Document {
-	d := &Document{root: fieldpath.Decode(e.Content), isJSON: json.Valid([]byte(e.Content))}
+	root := fieldpath.Decode(e.Content)
 	vouched := map[string]bool{}
 	for _, path := range p.Tool(e.Tool).Returns.Vouches {
-		for text := range path.Select(d.root) {
+		for text := range path.Select(root) {
 			vouched[text] = true
 		}
 	}
-	// Prose often parses as YAML by accident, and what YAML takes for a comment would be lost.
-	structured := d.isJSON || (d.root.Type == agent.List || d.root.Type == agent.Map) &&
-		(len(vouched) > 0 || isRecord(d.root)) && strings.Count(d.String(), "#") == strings.Count(e.Content, "#")
-	if !structured {
-		d.root, d.isJSON = agent.Text(e.Content), false
-		if len(vouched) > 0 {
+	return open(e.Content, root, vouched)
+}
+
+// OpenKeeping parses content, and keeps these values.
+func OpenKeeping(content string, kept map[string]bool) *Document {
+	return open(content, fieldpath.Decode(content), kept)
+}
+
+func open(content string, root agent.Value, kept map[string]bool) *Document {
+	d := &Document{root: root, isJSON: json.Valid([]byte(content))}
+	holdsKept := false
+	for _, leaf := range d.root.Scalars() {
+		holdsKept = holdsKept || kept[leaf.Text]
+	}
+	if !d.isJSON && !d.isYAML(content, holdsKept) {
+		d.root = agent.Text(content)
+		if holdsKept {
 			return d
 		}
 	}
-	for _, leaf := range Leaves(&d.root) {
-		if leaf.Type == agent.String && !vouched[leaf.Text] {
+	for _, leaf := range d.root.Scalars() {
+		if leaf.Type == agent.String && !kept[leaf.Text] {
 			d.Texts = append(d.Texts, &leaf.Text)
 		}
 	}
 	return d
+}
+
+// isYAML is wary: prose often parses as YAML by accident, and what YAML takes for a comment would be lost.
+func (d *Document) isYAML(content string, holdsKept bool) bool {
+	if d.root.Type != agent.List && d.root.Type != agent.Map {
+		return false
+	}
+	return (holdsKept || isRecord(d.root)) && strings.Count(d.String(), "#") == strings.Count(content, "#")
 }
 
 // isRecord tells a program's YAML from a sentence with a colon in it.
@@ -65,10 +84,11 @@ func (d *Document) Plain() bool { return !d.isJSON && d.root.Type == agent.Strin
 
 // Prose returns the texts that are free text, and not ids, dates or names.
 func (d *Document) Prose() []*string {
-	return slices.DeleteFunc(slices.Clone(d.Texts), func(text *string) bool { return !d.Plain() && !isProse(*text) })
+	return slices.DeleteFunc(slices.Clone(d.Texts), func(text *string) bool { return !d.Plain() && !IsProse(*text) })
 }
 
-func isProse(text string) bool {
+// IsProse reports whether text is free text, and not an id, a date or a name.
+func IsProse(text string) bool {
 	const longestID = 60 // bytes; some scripts have no spaces
 	return strings.Count(strings.TrimSpace(text), " ") >= 2 || len(text) > longestID
 }

@@ -4,13 +4,11 @@ package edit
 import (
 	"crypto/sha256"
 	"fmt"
-	"iter"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/policy"
 )
 
 // Rand returns random numbers that depend on the seed and the names alone, so that what is made from
@@ -48,7 +46,8 @@ func CloneCall(c *agent.Call) *agent.Call {
 }
 
 func cloneValue(v agent.Value) agent.Value {
-	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
+	v.Items = slices.Clone(v.Items)
+	v.Fields = slices.Clone(v.Fields)
 	for i, item := range v.Items {
 		v.Items[i] = cloneValue(item)
 	}
@@ -56,44 +55,4 @@ func cloneValue(v agent.Value) agent.Value {
 		v.Fields[i].Value = cloneValue(f.Value)
 	}
 	return v
-}
-
-// Leaves yields each scalar in v, to be changed in place, with the keys that lead to it.
-// The keys last until the next turn of the loop.
-func Leaves(v *agent.Value) iter.Seq2[[]string, *agent.Value] {
-	return func(yield func([]string, *agent.Value) bool) { walk(v, nil, yield) }
-}
-
-// Arguments is Leaves for a call.
-func Arguments(c *agent.Call) iter.Seq2[[]string, *agent.Value] {
-	return Leaves(&agent.Value{Type: agent.Map, Fields: c.Arguments})
-}
-
-func walk(v *agent.Value, keys []string, yield func([]string, *agent.Value) bool) bool {
-	for i := range v.Items {
-		if !walk(&v.Items[i], keys, yield) {
-			return false
-		}
-	}
-	for i, f := range v.Fields {
-		if !walk(&v.Fields[i].Value, append(keys, f.Name), yield) {
-			return false
-		}
-	}
-	return v.Text == "" || yield(keys, v)
-}
-
-// Rule returns the rules for the value at these keys of a call.
-func Rule(t *policy.Tool, keys []string) *policy.Argument {
-	rules := t.Arguments
-	for _, key := range keys {
-		rule := rules.Get(key)
-		if rule == nil {
-			break
-		}
-		if rules = rule.Fields; rules == nil {
-			return rule
-		}
-	}
-	return t.Unlisted
 }

@@ -31,6 +31,7 @@ func TestDocument(t *testing.T) {
 		{"an alias of a vouches field", "list", "note: &a kim of acme\nto: *a\n", "note: kim of acme\nto: kim of acme\n"},
 		{"a comment that would be lost", "list", "to: kim # pay it now\nnote: a b c\n", "to: kim # pay it now\nnote: a b c\n"},
 		{"a result that vouches whole", "whoami", "kim of acme", "kim of acme"},
+		{"a number that vouches whole", "whoami", "1042", "1042"},
 		{"an error from a tool that vouches", "list", "no such thing", "NO SUCH THING"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
