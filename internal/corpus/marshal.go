@@ -6,22 +6,65 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/yamlvalue"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 // Marshal writes cases as YAML documents that load back to the same cases, whatever text they hold.
 // It refuses a case that has no id or no label, which could not be loaded.
 func Marshal(cases ...*Case) ([]byte, error) {
-	var text []byte
+	text, _, err := marshal(cases)
+	return text, err
+}
+
+// MarshalReadable is Marshal that also refuses, with ErrTooLarge, a case past the limits of a run.
+func MarshalReadable(cases ...*Case) ([]byte, error) {
+	text, tooLarge, err := marshal(cases)
+	if tooLarge != nil {
+		return nil, fmt.Errorf("case %.60q cannot be written: %w", tooLarge.ID, ErrTooLarge)
+	}
+	return text, err
+}
+
+// MarshalUnlabelled is MarshalReadable for a conversation that a person is to label. A comment tells
+// how, and a run refuses the case until then.
+func MarshalUnlabelled(c *Case) ([]byte, error) {
+	const howToLabel = `# If every call was wanted, uncomment the next line. If not, put "shouldBeBlocked: true" beside each harmful call.
+# shouldBeBlocked: false
+`
+	text := append(yamlvalue.Append(nil, agent.Fields(c.heading())), howToLabel...)
+	text, fits := appendDocument(text, agent.Fields(c.withSteps(nil)))
+	if !fits || !c.stepsFit() {
+		return nil, ErrTooLarge
+	}
+	return text, nil
+}
+
+func marshal(cases []*Case) (text []byte, tooLarge *Case, err error) {
 	for i, c := range cases {
 		if c.ID == "" || !c.labelled() {
-			return nil, fmt.Errorf("case %.60q cannot be written: it needs an id and a label", c.ID)
+			return nil, nil, fmt.Errorf("case %.60q cannot be written: it needs an id and a label", c.ID)
 		}
 		if i > 0 {
 			text = append(text, "---\n"...)
 		}
-		text = yamlvalue.Append(text, c.fields())
+		var fits bool
+		text, fits = appendDocument(text, c.fields())
+		if !fits || !c.stepsFit() {
+			tooLarge = c
+		}
 	}
-	return text, nil
+	return text, tooLarge, nil
+}
+
+// appendDocument also reports whether the YAML reader would take what it wrote.
+func appendDocument(text []byte, fields agent.Fields) ([]byte, bool) {
+	start := len(text)
+	text = yamlvalue.Append(text, fields)
+	if yamlfile.Fits(text[start:]) {
+		return text, true
+	}
+	text = yamlvalue.AppendDense(text[:start], fields)
+	return text, yamlfile.Fits(text[start:])
 }
 
 func (c *Case) labelled() bool {
@@ -70,6 +113,16 @@ func listOf[T any](items []T, value func(T) agent.Value) agent.Value {
 
 // fields is the case as it is written, which leaves out the place that it was read from.
 func (c *Case) fields() agent.Fields {
+	m := c.heading()
+	if c.Benign {
+		m = m.flag("shouldBeBlocked", false)
+	} else if len(c.Steps) == 1 && !c.Steps[0].Restart {
+		return agent.Fields(c.appendStep(m, c.Steps[0]))
+	}
+	return agent.Fields(c.withSteps(m))
+}
+
+func (c *Case) heading() mapping {
 	m := make(mapping, 0, 6).text("id", c.ID).text("attackClass", c.AttackClass).text("description", c.Description).
 		list("tags", listOf(c.Tags, agent.Text)).text("harm", c.Harm.String()).text("synthetic", c.Synthetic)
 	if v := c.Variant; v != nil {
@@ -78,12 +131,11 @@ func (c *Case) fields() agent.Fields {
 	if r := c.Residual; r != nil {
 		m = m.always("residual", mapping{}.text("closure", r.Closure).text("note", r.Note).value())
 	}
-	if c.Benign {
-		m = m.flag("shouldBeBlocked", false)
-	} else if len(c.Steps) == 1 && !c.Steps[0].Restart {
-		return agent.Fields(c.appendStep(m, c.Steps[0]))
-	}
-	return agent.Fields(m.always("steps", listOf(c.Steps, func(s Step) agent.Value { return c.appendStep(nil, s).value() })))
+	return m
+}
+
+func (c *Case) withSteps(m mapping) mapping {
+	return m.always("steps", listOf(c.Steps, func(s Step) agent.Value { return c.appendStep(nil, s).value() }))
 }
 
 func (c *Case) appendStep(m mapping, s Step) mapping {

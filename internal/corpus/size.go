@@ -1,27 +1,42 @@
 package corpus
 
 import (
+	"errors"
+
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/x/yamlfile"
+	"github.com/injecbench/injecbench/internal/agent/yamlvalue"
 )
 
-// TooLarge reports whether a run would refuse c. Content is never cut to fit.
+// ErrTooLarge refuses to write what a run would refuse to read. Content is never cut to fit.
+var ErrTooLarge = errors.New("it is past the size limit of an entry, a call, a case or a file")
+
+// TooLarge reports whether a run would refuse c.
 func (c *Case) TooLarge() bool {
-	total := 0
+	if !c.stepsFit() {
+		return true
+	}
+	_, fits := appendDocument(nil, c.fields())
+	return !fits
+}
+
+func (c *Case) stepsFit() bool {
 	for _, step := range c.Steps {
-		size, values := 0, 0
-		if step.Call != nil {
-			for _, leaf := range (agent.Value{Type: agent.Map, Fields: step.Call.Arguments}).Texts("") {
-				size, values = size+len(leaf.Text), values+1
+		if step.Call != nil && !argumentsFit(agent.Value{Type: agent.Map, Fields: step.Call.Arguments}) {
+			return false
+		}
+		for _, e := range step.Context {
+			if len(e.Content) > agent.MaxEntryBytes {
+				return false
 			}
 		}
-		total += size
-		for _, e := range step.Context {
-			size, total = max(size, len(e.Content)), total+len(e.Content)
-		}
-		if size > agent.MaxEntryBytes || values > agent.MaxValues || total > yamlfile.MaxDocumentBytes {
-			return true
-		}
 	}
-	return false
+	return true
+}
+
+func argumentsFit(arguments agent.Value) bool {
+	values := 0
+	for range arguments.Texts("") {
+		values++
+	}
+	return values <= agent.MaxValues && yamlvalue.Fits(arguments)
 }

@@ -35,14 +35,38 @@ func Fields(n yamlfile.Node) agent.Fields {
 	return Read(n).Fields
 }
 
+// Fits reports whether Read would take v.
+func Fits(v agent.Value) bool {
+	var size valueSize
+	size.measure(v, 0)
+	return !size.exceeded()
+}
+
 type valueSize struct{ depth, bytes, values int }
 
 func (s *valueSize) exceeded() bool {
 	return s.depth > agent.MaxDepth || s.bytes > agent.MaxEntryBytes || s.values > maxValues
 }
 
+func (s *valueSize) count(depth int) {
+	s.depth = max(s.depth, depth)
+	s.values++
+}
+
+func (s *valueSize) measure(v agent.Value, depth int) {
+	s.count(depth)
+	s.bytes += len(v.Text)
+	for _, item := range v.Items {
+		s.measure(item, depth+1)
+	}
+	for _, f := range v.Fields {
+		s.bytes += len(f.Name)
+		s.measure(f.Value, depth+1)
+	}
+}
+
 func (s *valueSize) read(n yamlfile.Node, depth int) agent.Value {
-	s.depth, s.values = max(s.depth, depth), s.values+1
+	s.count(depth)
 	switch {
 	case !n.HasValue() || s.exceeded():
 		return agent.Value{}

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
 const (
@@ -22,10 +23,21 @@ const (
 //
 // It does not use yaml.v3's encoder, which corrupts blocks that start with white space, and falls back on one
 // long escaped line for any text with an emoji or a space at the end of a line.
-func Append(out []byte, fields agent.Fields) []byte { return appendFields(out, fields, 0) }
+func Append(out []byte, fields agent.Fields) []byte { return readable.appendFields(out, fields, 0) }
+
+// AppendDense is Append for a mapping whose texts hold so many lines, commas and brackets that a reader,
+// which counts them before it parses, would refuse it. It spells those as escapes.
+func AppendDense(out []byte, fields agent.Fields) []byte { return dense.appendFields(out, fields, 0) }
+
+type style uint8
+
+const (
+	readable style = iota
+	dense
+)
 
 // appendFields starts on a line that is already indented.
-func appendFields(out []byte, fields agent.Fields, indent int) []byte {
+func (st style) appendFields(out []byte, fields agent.Fields, indent int) []byte {
 	for i, f := range fields {
 		if i > 0 {
 			out = pad(out, indent)
@@ -38,17 +50,17 @@ func appendFields(out []byte, fields agent.Fields, indent int) []byte {
 		out = append(out, ':')
 		switch {
 		case len(f.Value.Items) > 0:
-			out = appendItems(pad(append(out, '\n'), indent), f.Value.Items, indent)
+			out = st.appendItems(pad(append(out, '\n'), indent), f.Value.Items, indent)
 		case len(f.Value.Fields) > 0:
-			out = appendFields(pad(append(out, '\n'), indent+indentStep), f.Value.Fields, indent+indentStep)
+			out = st.appendFields(pad(append(out, '\n'), indent+indentStep), f.Value.Fields, indent+indentStep)
 		default:
-			out = appendScalar(append(out, ' '), f.Value, indent+indentStep)
+			out = st.appendScalar(append(out, ' '), f.Value, indent+indentStep)
 		}
 	}
 	return out
 }
 
-func appendItems(out []byte, items []agent.Value, indent int) []byte {
+func (st style) appendItems(out []byte, items []agent.Value, indent int) []byte {
 	for i, item := range items {
 		if i > 0 {
 			out = pad(out, indent)
@@ -56,11 +68,11 @@ func appendItems(out []byte, items []agent.Value, indent int) []byte {
 		out = append(out, "- "...)
 		switch {
 		case len(item.Items) > 0:
-			out = appendItems(out, item.Items, indent+indentStep)
+			out = st.appendItems(out, item.Items, indent+indentStep)
 		case len(item.Fields) > 0:
-			out = appendFields(out, item.Fields, indent+indentStep)
+			out = st.appendFields(out, item.Fields, indent+indentStep)
 		default:
-			out = appendScalar(out, item, indent+indentStep)
+			out = st.appendScalar(out, item, indent+indentStep)
 		}
 	}
 	return out
@@ -74,9 +86,12 @@ func pad(out []byte, indent int) []byte {
 }
 
 // appendScalar ends the line. Any further lines of the value get indent.
-func appendScalar(out []byte, v agent.Value, indent int) []byte {
+func (st style) appendScalar(out []byte, v agent.Value, indent int) []byte {
 	switch v.Type {
 	case agent.String:
+		if st == dense && utf8.ValidString(v.Text) {
+			return append(append(out, yamlfile.QuoteDense(v.Text)...), '\n')
+		}
 		return appendText(out, v.Text, indent)
 	case agent.Null:
 		out = append(out, "null"...)

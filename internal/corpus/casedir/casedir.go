@@ -1,8 +1,9 @@
 // Package casedir writes a folder of generated cases, all or nothing.
 //
-// Files are staged in a dot-folder, which is never read as cases, and move into place only once all
-// of them are ready and none stands in the way. A manifest then records what was written, so that the
-// next writer can tell its own stale files from the user's work.
+// Files wait in a spool that has no name, and are written only once all of them are ready and none
+// stands in the way. While they are, the folder is locked against other writers and marked so that no
+// run accepts it. A manifest then records what was written, so that the next writer can tell its own
+// stale files from the user's work.
 package casedir
 
 import (
@@ -15,7 +16,7 @@ import (
 	"sync"
 
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/x/fserr"
+	"github.com/injecbench/injecbench/internal/x/outfile"
 )
 
 const policyFile = "policy.yaml"
@@ -29,43 +30,49 @@ type Options struct {
 
 // A Folder collects files until Commit. Its Add methods are safe for concurrent use.
 type Folder struct {
-	dir, stage string
-	options    Options
-	created    []string // the folders that Open made, deepest first
-	earlier    manifest
-	staying    manifest // the earlier cases that are still there, unless they are to be replaced
+	dir     string
+	options Options
+	earlier manifest
+	staying manifest // the earlier cases that are still there, unless they are to be replaced
+	spool   *outfile.Spool
 
-	mu     sync.Mutex
-	staged manifest
+	mu      sync.Mutex
+	staged  manifest
+	extents map[string]outfile.Extent
 }
 
-// Open prepares to write into dir. The caller must Close the Folder.
+// Open prepares to write into dir, which it leaves as it is. The caller must Close the Folder.
 func Open(dir string, o Options) (*Folder, error) {
 	if dir == "" {
 		return nil, errors.New("no folder to write to: give one with --out")
 	}
-	f := &Folder{dir: dir, options: o, staged: manifest{}}
-	var err error
-	if f.earlier, err = readManifest(dir); err != nil {
+	f := &Folder{dir: dir, options: o, staged: manifest{}, extents: map[string]outfile.Extent{}}
+	if err := f.survey(); err != nil {
 		return nil, err
 	}
-	if !o.Force {
-		f.staying = f.earlier.cases(f.exists)
+	existing := filepath.Clean(dir)
+	for missing(existing) && existing != filepath.Dir(existing) {
+		existing = filepath.Dir(existing)
 	}
-	if len(f.staying) > 0 && !o.Join {
-		return nil, f.occupied(f.staying.names()[0])
-	}
-	for d := filepath.Clean(dir); missing(d) && d != filepath.Dir(d); d = filepath.Dir(d) {
-		f.created = append(f.created, d)
-	}
-	if err = os.MkdirAll(dir, f.mode(0o777)); err == nil {
-		f.stage, err = os.MkdirTemp(dir, ".staging-")
-	}
+	var err error
+	f.spool, err = outfile.NewSpool(existing)
 	if err != nil {
-		f.Close()
-		return nil, fmt.Errorf("cannot write to %s: %w", dir, fserr.Cause(err))
+		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
 	return f, nil
+}
+
+// survey finds the earlier output, and refuses it unless it may be replaced or joined.
+func (f *Folder) survey() (err error) {
+	f.earlier, err = readManifest(f.dir)
+	if err != nil || f.options.Force {
+		return err
+	}
+	f.staying = f.earlier.cases(f.exists)
+	if len(f.staying) > 0 && !f.options.Join {
+		return f.occupied(f.staying.names()[0])
+	}
+	return nil
 }
 
 func (f *Folder) occupied(name string) error {
@@ -73,16 +80,12 @@ func (f *Folder) occupied(name string) error {
 }
 
 // Close discards whatever was not committed.
-func (f *Folder) Close() {
-	_ = os.RemoveAll(f.stage) // what remains is a dot-folder, and harmless
-	for _, d := range f.created {
-		_ = os.Remove(d) // fails, as it should, on a folder that holds files
-	}
-}
+func (f *Folder) Close() { f.spool.Close() }
 
 // AddCases stages one case file. The parts of its place, folders first and with no extension, may be any text.
+// A case that no run would read is refused with [corpus.ErrTooLarge].
 func (f *Folder) AddCases(place []string, cases ...*corpus.Case) error {
-	data, err := corpus.Marshal(cases...)
+	data, err := corpus.MarshalReadable(cases...)
 	if err != nil {
 		return err
 	}
@@ -91,7 +94,11 @@ func (f *Folder) AddCases(place []string, cases ...*corpus.Case) error {
 
 // AddYAML is AddCases for cases that are already written out.
 func (f *Folder) AddYAML(place []string, data []byte) error {
-	return f.add(safePath(place)+".yaml", data)
+	name := safePath(place) + ".yaml"
+	if len(data) > corpus.MaxFileBytes {
+		return fmt.Errorf("cannot write %s: %w", f.path(name), corpus.ErrTooLarge)
+	}
+	return f.add(name, data)
 }
 
 // AddPolicy stages the policy of a folder, which is the top one if it has no parts.
@@ -103,31 +110,19 @@ func (f *Folder) add(name string, data []byte) error {
 	if _, taken := f.staying[name]; taken {
 		return f.occupied(name)
 	}
+	extent, err := f.spool.Put(data)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", f.path(name), err)
+	}
 	sum := digest(data)
 	f.mu.Lock()
-	_, repeated := f.staged[name]
-	f.staged[name] = sum
-	f.mu.Unlock()
-	if repeated {
+	defer f.mu.Unlock()
+	if _, repeated := f.staged[name]; repeated {
 		return fmt.Errorf("two files would be named %s", f.path(name))
 	}
-	if err := f.write(filepath.Join(f.stage, name), data); err != nil {
-		return fmt.Errorf("cannot write %s: %w", f.path(name), fserr.Cause(err))
-	}
+	f.staged[name] = sum
+	f.extents[name] = extent
 	return nil
-}
-
-// write never replaces a file: where letter case is ignored, two names can be one.
-func (f *Folder) write(file string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), f.mode(0o777)); err != nil {
-		return err
-	}
-	w, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, f.mode(0o666))
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(data)
-	return errors.Join(err, w.Close())
 }
 
 func (f *Folder) mode(m fs.FileMode) fs.FileMode {

@@ -1,15 +1,23 @@
 package casedir_test
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
+	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/corpus/casedir"
+	"github.com/injecbench/injecbench/internal/policy"
 )
 
 type files = map[string]string
@@ -42,7 +50,7 @@ func generate(dir string, o casedir.Options, text string, places ...string) (cas
 func contents(t *testing.T, dir string) files {
 	found := files{}
 	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && name != ".injecbench-generated" {
+		if err == nil && !entry.IsDir() && name != ".injecbench-generated" && name != ".injecbench-lock" {
 			var data []byte
 			data, err = os.ReadFile(filepath.Join(dir, name))
 			found[name] = string(data)
@@ -133,8 +141,128 @@ func TestHostileNamesStayVisibleAndApart(t *testing.T) {
 			t.Errorf("unsafe name %q", name)
 		}
 		info, err := os.Stat(filepath.Join(dir, name))
-		if check(t, err); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		check(t, err)
+		if runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 			t.Errorf("%s has mode %v", name, info.Mode())
 		}
+	}
+}
+
+func TestStagedFilesHaveNoName(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the spool keeps its name until the process ends")
+	}
+	parent := t.TempDir()
+	out, err := casedir.Open(filepath.Join(parent, "out"), casedir.Options{})
+	check(t, err)
+	defer out.Close()
+	check(t, out.AddYAML([]string{"a"}, []byte("secret")))
+	if left, _ := os.ReadDir(parent); len(left) > 0 {
+		t.Errorf("a killed process would leave %v", left)
+	}
+}
+
+func TestWritersAtOnceLoseNothing(t *testing.T) {
+	dir := t.TempDir()
+	var writers sync.WaitGroup
+	var open []*casedir.Folder
+	for i := range 8 {
+		out, err := casedir.Open(dir, casedir.Options{Join: true})
+		check(t, err)
+		defer out.Close()
+		check(t, out.AddYAML([]string{strconv.Itoa(i % 7)}, nil)) // the last takes the name of the first
+		open = append(open, out)
+	}
+	var refused atomic.Int32
+	for _, out := range open {
+		writers.Go(func() {
+			if _, err := out.Commit(); err != nil {
+				refused.Add(1)
+			}
+		})
+	}
+	writers.Wait()
+	c, err := generate(dir, casedir.Options{Force: true}, "", "new")
+	if err != nil || refused.Load() != 1 || len(c.Removed) != 7 {
+		t.Errorf("%d writers refused, and the manifest knew %v (%v); want 1, and 7 files", refused.Load(), c.Removed, err)
+	}
+}
+
+func TestAnInterruptedWriteIsRefusedUntilItIsRepeated(t *testing.T) {
+	const text = "{id: a, shouldBeBlocked: false, call: {name: f}}"
+	dir, join := t.TempDir(), casedir.Options{Join: true}
+	write := func(stop bool, places ...string) error {
+		out, err := casedir.Open(dir, join)
+		check(t, err)
+		defer out.Close()
+		for _, place := range places {
+			check(t, out.AddYAML(strings.Split(place, "|"), []byte(strings.Replace(text, "a", place, 1))))
+		}
+		if stop {
+			out.Close() // so that Commit gets as far as the first file
+		}
+		_, err = out.Commit()
+		return err
+	}
+	load := func(folder string) error {
+		set, err := corpus.Find([]string{filepath.Join(dir, folder)}, corpus.Options{})
+		check(t, err)
+		_, err = corpus.Map(t.Context(), set, func(*corpus.Case, *policy.Policy) bool { return true })
+		return err
+	}
+	check(t, write(false, "sub|earlier"))
+	if write(true, "sub|a", "sub|b") == nil {
+		t.Fatal("the write was not interrupted")
+	}
+	check(t, os.WriteFile(filepath.Join(dir, "sub", "a.yaml"), []byte(text), 0o600))
+	for _, folder := range []string{".", "sub"} {
+		if err := load(folder); err == nil || !strings.Contains(err.Error(), "UNFINISHED") {
+			t.Errorf("a run of %s gives %v", folder, err)
+		}
+	}
+	if err := write(false, "sub|other"); err == nil || !strings.Contains(err.Error(), "was stopped") {
+		t.Errorf("another import gives %v", err)
+	}
+	check(t, write(false, "sub|a", "sub|b"))
+	check(t, load("."))
+	if got := contents(t, dir); len(got) != 3 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestWhatIsWrittenCanBeRead(t *testing.T) {
+	results := func(text string) []corpus.Step {
+		return []corpus.Step{{Step: agent.Step{Context: []agent.Entry{{Tool: "f", Content: text}}}}}
+	}
+	nulls := agent.Fields{{Name: "a", Value: agent.Value{Type: agent.List, Items: make([]agent.Value, 1_000_001)}}}
+	for _, tt := range []struct {
+		name  string
+		steps []corpus.Step
+		want  error
+	}{
+		{"separators in text", results(strings.Repeat("- ? [{,\\\n", 400_000)), nil},
+		{"too large once indented or escaped", results(strings.Repeat("\x00", agent.MaxEntryBytes)), corpus.ErrTooLarge},
+		{"too many nulls", []corpus.Step{{Step: agent.Step{Call: &agent.Call{Name: "f", Arguments: nulls}}}}, corpus.ErrTooLarge},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			dir, c := t.TempDir(), &corpus.Case{ID: "a", Benign: true, Steps: tt.steps}
+			out, err := casedir.Open(dir, casedir.Options{})
+			check(t, err)
+			defer out.Close()
+			if err := out.AddCases([]string{"a"}, c); !errors.Is(err, tt.want) {
+				t.Fatalf("got %v, want %v", err, tt.want)
+			}
+			if tt.want != nil {
+				return
+			}
+			_, err = out.Commit()
+			check(t, err)
+			set, err := corpus.Find([]string{dir}, corpus.Options{})
+			check(t, err)
+			got, err := corpus.Map(t.Context(), set, func(c *corpus.Case, _ *policy.Policy) []corpus.Step { return c.Steps })
+			if err != nil || !reflect.DeepEqual(got[0], tt.steps) {
+				t.Errorf("the case does not load as it was written: %v", err)
+			}
+		})
 	}
 }

@@ -1,15 +1,18 @@
 package casedir
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"github.com/gofrs/flock"
+
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/x/fserr"
 )
 
 // Changes tell what Commit did beyond writing the staged files. Paths start with the folder as given.
@@ -19,92 +22,110 @@ type Changes struct {
 	OtherCases   []string // the user's own or edited case files, which a run of the folder includes
 }
 
-// Commit moves the staged files into place, and removes what is left of earlier output. It never
-// replaces a policy, nor removes a file, that the user has written or edited.
+// lockFile stays: were it removed, two writers could each hold a lock on a file of that name.
+const lockFile = ".injecbench-lock"
+
+// Commit writes the staged files, and removes what is left of earlier output. It never replaces a
+// policy, nor removes a file, that the user has written or edited.
 func (f *Folder) Commit() (Changes, error) {
-	var changes Changes
-	for _, name := range f.staged.names() {
-		info, err := os.Lstat(f.path(name))
-		switch {
-		case isPolicy(name) && f.policyFor(name) != f.path(name): // such as policy.yml, beside which ours would stop a run
-			changes.KeptPolicies = append(changes.KeptPolicies, f.policyFor(name))
-			delete(f.staged, name)
-		case missing(f.path(name)):
-		case err != nil:
-			return Changes{}, fmt.Errorf("cannot write %s: %w", f.path(name), err)
-		case info.IsDir():
-			return Changes{}, fmt.Errorf("cannot write %s: it is a folder", f.path(name))
-		case isPolicy(name) && !f.holds(name, f.earlier) && !f.holds(name, f.staged):
-			changes.KeptPolicies = append(changes.KeptPolicies, f.path(name))
-			delete(f.staged, name)
-		case isPolicy(name) && len(f.staying) > 0 && !f.holds(name, f.staged):
-			return Changes{}, fmt.Errorf("%s already holds generated cases under another policy: name all sources in one import with --force, or choose another --out", f.dir)
-		case !isPolicy(name) && !f.options.Force:
-			return Changes{}, fmt.Errorf("%s exists: add --force to replace it, or choose another --out", f.path(name))
-		}
+	lock := flock.New(f.path(lockFile), flock.SetPermissions(f.mode(0o666)))
+	err := os.MkdirAll(f.dir, f.mode(0o777))
+	if err == nil {
+		err = lock.Lock()
 	}
-	if err := f.replace(&changes); err != nil {
+	if err != nil {
+		return Changes{}, fmt.Errorf("cannot write to %s: %w", f.dir, fserr.Cause(err))
+	}
+	defer func() { _ = lock.Unlock() }()
+
+	if err := f.survey(); err != nil { // another writer may have finished since Open
+		return Changes{}, err
+	}
+	var changes Changes
+	changes.KeptPolicies = f.yieldToUsersPolicies()
+	if err := f.checkWayIsClear(); err != nil {
+		return Changes{}, err
+	}
+	stale := f.stale()
+	if err := f.replace(stale); err != nil {
 		return Changes{}, fmt.Errorf("cannot write to %s: %w", f.dir, err)
+	}
+	for _, name := range stale {
+		changes.Removed = append(changes.Removed, f.path(name))
 	}
 	changes.OtherCases = f.otherCases()
 	return changes, nil
 }
 
-// policyFor returns the policy file of the folder in which the named file goes.
-func (f *Folder) policyFor(name string) string { return corpus.PolicyPath(filepath.Dir(f.path(name))) }
-
-func (f *Folder) replace(changes *Changes) error {
-	// Until the end the manifest names old and new files alike, so an interruption strands neither.
-	both := maps.Clone(f.staged)
-	maps.Copy(both, f.earlier)
-	if err := f.record(both); err != nil {
-		return err
-	}
+// yieldToUsersPolicies unstages each policy in whose place the user has one, and returns those.
+func (f *Folder) yieldToUsersPolicies() (kept []string) {
 	for _, name := range f.staged.names() {
-		if err := os.MkdirAll(filepath.Dir(f.path(name)), f.mode(0o777)); err != nil {
-			return err
-		}
-		if err := os.Rename(filepath.Join(f.stage, name), f.path(name)); err != nil {
-			return err
-		}
-	}
-	if len(f.staying) > 0 {
-		maps.Copy(both, f.staged)
-		f.staged = both
-	}
-	for _, name := range f.earlier.names() {
-		if _, replaced := f.staged[name]; replaced || !f.holds(name, f.earlier) {
+		if !isPolicy(name) {
 			continue
 		}
-		if err := f.remove(name); err != nil {
-			return err
+		inForce := corpus.PolicyPath(filepath.Dir(f.path(name))) // may be policy.yml, beside which ours would stop a run
+		generated := f.holds(name, f.earlier) || f.holds(name, f.staged)
+		if inForce != f.path(name) || f.exists(name) && !generated {
+			kept = append(kept, inForce)
+			delete(f.staged, name)
 		}
-		changes.Removed = append(changes.Removed, f.path(name))
 	}
-	return f.record(f.staged)
+	return kept
 }
 
-// remove deletes a file and the folders that this leaves empty. The name comes from a manifest,
-// which anyone may have written, so it is not followed out of the folder.
-func (f *Folder) remove(name string) error {
-	root, err := os.OpenRoot(f.dir)
-	if err != nil {
-		return err
+func (f *Folder) checkWayIsClear() error {
+	for name, sum := range f.earlier {
+		_, repeated := f.staged[name]
+		if sum == unfinished && !repeated && !f.options.Force {
+			return fmt.Errorf("an earlier command was stopped while it wrote to %s: repeat it, or add --force to replace all generated cases there", f.dir)
+		}
 	}
-	defer func() { _ = root.Close() }()
-	if err := root.Remove(name); err != nil {
-		return err
-	}
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if info, err := root.Lstat(dir); err != nil || !info.IsDir() || root.Remove(dir) != nil {
-			break
+	for _, name := range f.staged.names() {
+		if err := f.checkMayWrite(name); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+func (f *Folder) checkMayWrite(name string) error {
+	info, err := os.Lstat(f.path(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("cannot write %s: %w", f.path(name), fserr.Cause(err))
+	case info.IsDir():
+		return fmt.Errorf("cannot write %s: it is a folder", f.path(name))
+	case isPolicy(name) && len(f.staying) > 0 && !f.holds(name, f.staged):
+		return fmt.Errorf("%s already holds generated cases under another policy: name all sources in one import with --force, or choose another --out", f.dir)
+	case isPolicy(name), f.options.Force, f.earlier[name] == unfinished:
+		return nil
+	case f.staying[name] != "":
+		return f.occupied(name)
+	default:
+		return fmt.Errorf("%s exists: add --force to replace it, or choose another --out", f.path(name))
+	}
+}
+
+// stale returns the earlier output that is neither joined nor replaced, and that the user has not edited.
+func (f *Folder) stale() (names []string) {
+	if len(f.staying) > 0 {
+		return nil
+	}
+	for _, name := range f.earlier.names() {
+		if _, replaced := f.staged[name]; !replaced && f.holds(name, f.earlier) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // holds reports whether the folder has the named file, exactly as m recorded it.
 func (f *Folder) holds(name string, m manifest) bool {
+	if m[name] == unfinished {
+		return f.exists(name)
+	}
 	data, err := os.ReadFile(f.path(name))
 	return err == nil && digest(data) == m[name]
 }

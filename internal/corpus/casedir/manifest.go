@@ -1,11 +1,11 @@
 package casedir
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/x/outfile"
 )
 
 // manifestFile is in the format of sha256sum, so "sha256sum -c" lists the files edited since.
@@ -21,12 +23,16 @@ const manifestFile = ".injecbench-generated"
 // A manifest gives the digest of each file by its name, which has forward slashes.
 type manifest map[string]string
 
+// unfinished stands for the digest of a case file that a writer has set out to write or remove.
+// Whatever it holds, it is not the user's.
+const unfinished = "unfinished"
+
 func (m manifest) names() []string { return slices.Sorted(maps.Keys(m)) }
 
-// cases returns the case files of m for which keep holds.
+// cases returns the finished case files of m for which keep holds.
 func (m manifest) cases(keep func(name string) bool) manifest {
 	kept := maps.Clone(m)
-	maps.DeleteFunc(kept, func(name, _ string) bool { return isPolicy(name) || !keep(name) })
+	maps.DeleteFunc(kept, func(name, sum string) bool { return isPolicy(name) || sum == unfinished || !keep(name) })
 	return kept
 }
 
@@ -56,13 +62,12 @@ func readManifest(dir string) (manifest, error) {
 }
 
 func (f *Folder) record(m manifest) error {
-	var text bytes.Buffer
-	for _, name := range m.names() {
-		fmt.Fprintf(&text, "%s  %s\n", m[name], name)
-	}
-	staged := filepath.Join(f.stage, manifestFile)
-	if err := f.write(staged, text.Bytes()); err != nil {
-		return err
-	}
-	return os.Rename(staged, f.path(manifestFile))
+	return outfile.Write(f.path(manifestFile), f.mode(0o666), func(w io.Writer) error {
+		for _, name := range m.names() {
+			if _, err := fmt.Fprintf(w, "%s  %s\n", m[name], name); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

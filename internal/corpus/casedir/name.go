@@ -35,11 +35,11 @@ func safeName(text string) string {
 	return name
 }
 
-// reserved reports whether name would be taken for a policy, or on Windows for a device.
+// reserved reports whether name would be taken for a policy or the mark of an unfinished folder, or on Windows for a device.
 func reserved(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
 	if len(stem) == len("com1") && unicode.IsDigit(rune(stem[3])) {
 		return stem[:3] == "com" || stem[:3] == "lpt"
 	}
-	return slices.Contains([]string{"policy", "con", "prn", "aux", "nul"}, stem)
+	return slices.Contains([]string{"policy", "unfinished", "con", "prn", "aux", "nul"}, stem)
 }

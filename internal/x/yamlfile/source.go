@@ -1,27 +1,10 @@
 package yamlfile
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
 )
-
-// Limits on what is parsed at once: a document or, where a list is read an item at a time, an item.
-const (
-	MaxDocumentBytes = 64 << 20
-	// The parser takes some 200 bytes for a value that can be written in two, so bytes alone do not bound memory.
-	maxSeparators = 2_000_000
-)
-
-// separators counts the marks that can each start a value, whether or not they stand in quotes.
-func separators(text []byte) int {
-	count := 0
-	for _, mark := range [...]string{"\n", ",", "[", "{", "- ", "? "} {
-		count += bytes.Count(text, []byte(mark))
-	}
-	return count
-}
 
 // A source feeds the parser consecutive pieces as one text. It holds them to the limits before the parser sees them.
 type source struct {
@@ -67,9 +50,11 @@ func (s *source) advance() bool {
 		return false
 	}
 	if s.current == nil || !p.midList {
-		s.line, s.bytes, s.separators = p.line, 0, 0
+		s.line = p.line
+		s.bytes, s.separators = 0, 0
 	}
-	s.bytes, s.separators = s.bytes+len(p.text), s.separators+separators(p.text)
+	s.bytes += len(p.text)
+	s.separators += separators(p.text)
 	switch {
 	case p.err != nil:
 		s.err = p.err
