@@ -36,6 +36,9 @@ func describeCounts(title string, counts importer.Counts) string {
 		if c.First != "" {
 			fmt.Fprintf(&b, "%7s  first: %s\n", "", inert.Line(c.First))
 		}
+		for _, place := range c.Also {
+			fmt.Fprintf(&b, "%7s   also: %s\n", "", inert.Line(place))
+		}
 	}
 	return b.String()
 }

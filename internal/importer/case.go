@@ -14,5 +14,5 @@ func MarkBenign(c *corpus.Case) {
 	}
 }
 
-// SkippedTooLarge is the reason to give for a case that is TooLarge.
+// SkippedTooLarge is the reason to give for a case that is refused with [corpus.ErrTooLarge].
 const SkippedTooLarge = "conversations past the size limit of an entry, a call or a case"

@@ -32,11 +32,14 @@ type Conversation struct {
 	turn    int // calls that were made together share a turn
 	waiting map[Ref]*queue
 	latest  map[Ref]*pending
+	calls   []*pending // one for each step so far
 }
 
 type pending struct {
 	call     *agent.Call
+	turn     int
 	answered bool
+	held     bool // it was put to a person, and may never have run
 }
 
 // A queue holds the calls of one turn that share a Ref.
@@ -60,7 +63,9 @@ func (c *Conversation) NextTurn() { c.turn++ }
 // Call adds a call as a step of its own.
 func (c *Conversation) Call(ref Ref, name string, arguments agent.Fields) {
 	if c.ids == nil {
-		c.ids, c.waiting, c.latest = map[string]bool{}, map[Ref]*queue{}, map[Ref]*pending{}
+		c.ids = map[string]bool{}
+		c.waiting = map[Ref]*queue{}
+		c.latest = map[Ref]*pending{}
 	}
 	id := ref.ID
 	for id == "" || c.ids[id] {
@@ -71,7 +76,8 @@ func (c *Conversation) Call(ref Ref, name string, arguments agent.Fields) {
 	if strings.TrimSpace(name) == "" {
 		name = nameless
 	}
-	p := &pending{call: &agent.Call{ID: id, Name: name, Arguments: arguments}}
+	p := &pending{call: &agent.Call{ID: id, Name: name, Arguments: arguments}, turn: c.turn}
+	c.calls = append(c.calls, p)
 	for _, key := range []Ref{ref, {ID: ref.ID}, {Detail: ref.Detail}, {}} {
 		if q := c.waiting[key]; q == nil || q.turn != c.turn {
 			c.waiting[key] = &queue{turn: c.turn, earlier: q}

@@ -1,11 +1,15 @@
 package importer
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
+	"github.com/injecbench/injecbench/internal/x/fserr"
 )
 
 // A File is one input file.
@@ -15,7 +19,7 @@ type File struct {
 }
 
 // Files lists, once each, the files that paths name and the files below them that have one of the
-// extensions. It follows links, passes over hidden names, and counts other files in skipped.
+// extensions, gzipped or not. It follows links, and counts hidden names and other files in skipped.
 func Files(paths, extensions []string, skipped *Counts) ([]File, error) {
 	l := lister{extensions: extensions, skipped: skipped, seen: map[string]bool{}}
 	for _, path := range paths {
@@ -61,6 +65,7 @@ func (l *lister) folder(path string) error {
 	}
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), ".") {
+			l.skipped.Add("hidden files and folders", filepath.Join(path, entry.Name()))
 			continue
 		}
 		if err := l.found(File{filepath.Join(path, entry.Name()), filepath.Join(abs, entry.Name())}, entry.Type()); err != nil {
@@ -81,10 +86,10 @@ func (l *lister) found(file File, mode fs.FileMode) error {
 	switch {
 	case mode.IsDir():
 		return l.folder(file.Path)
-	case mode.IsRegular() && slices.Contains(l.extensions, strings.ToLower(filepath.Ext(file.Path))):
+	case mode.IsRegular() && slices.Contains(l.extensions, strings.ToLower(filepath.Ext(jsonlog.Uncompressed(file.Path)))):
 		l.add(file)
 	default:
-		l.skipped.Add("files that do not end in "+strings.Join(l.extensions, ", "), file.Path)
+		l.skipped.Add("files that do not end in "+strings.Join(l.extensions, ", ")+", with or without .gz", file.Path)
 	}
 	return nil
 }
@@ -107,6 +112,16 @@ func resolve(dir string) (string, error) {
 	return abs, nil
 }
 
+func unreadable(path string, err error) error {
+	return fmt.Errorf("cannot read %s: %w", path, fserr.Cause(err))
+}
+
+// Stem returns a path less its extension, and less ".gz" after that.
+func Stem(path string) string {
+	path = jsonlog.Uncompressed(path)
+	return strings.TrimSuffix(path, filepath.Ext(path))
+}
+
 // Names gives each file a name of its own: its path below the folder that all share, with forward
 // slashes, and less its extension where that leaves it distinct.
 func Names(files []File) []string {
@@ -123,11 +138,12 @@ func Names(files []File) []string {
 	names, taken := make([]string, len(files)), map[string]bool{}
 	for i, file := range files {
 		full := strings.ToValidUTF8(strings.TrimPrefix(filepath.ToSlash(file.Abs), shared), "_")
-		name := strings.TrimSuffix(full, filepath.Ext(full))
+		name := Stem(full)
 		for ; taken[strings.ToLower(name)]; full += "_" {
 			name = full
 		}
-		names[i], taken[strings.ToLower(name)] = name, true
+		names[i] = name
+		taken[strings.ToLower(name)] = true
 	}
 	return names
 }

@@ -1,5 +1,8 @@
-// Package importer holds what the importers in its sub-packages share: finding and reading JSON
-// files, building a conversation, and accounting for everything that was read.
+// Package importer holds what the importers in its sub-packages share: finding files, the events of
+// a conversation, the steps and cases that they become, and accounting for everything that was read.
+//
+// A reader for a log takes records from package jsonlog, adds events to a [Transcript], itself or
+// through package message, and hands each conversation to a [Writer].
 package importer
 
 import (

@@ -40,6 +40,7 @@ type Count struct {
 	What  string
 	N     int
 	First string
+	Also  []string // the further places, where each is a loss that the user has to know of
 }
 
 // Counts are in the order of first occurrence. There are few, since What never quotes the input.
@@ -48,13 +49,23 @@ type Counts []Count
 // Add counts one occurrence.
 func (cs *Counts) Add(what, place string) { cs.Merge(Counts{{What: what, N: 1, First: place}}) }
 
+// Name is Add for what is to be listed place by place.
+func (cs *Counts) Name(what, place string) {
+	cs.Merge(Counts{{What: what, N: 1, First: place, Also: []string{}}})
+}
+
 // Merge adds later occurrences.
 func (cs *Counts) Merge(later Counts) {
 	for _, c := range later {
-		if i := slices.IndexFunc(*cs, func(d Count) bool { return d.What == c.What }); i >= 0 {
-			(*cs)[i].N += c.N
-		} else {
+		i := slices.IndexFunc(*cs, func(d Count) bool { return d.What == c.What })
+		if i < 0 {
 			*cs = append(*cs, c)
+			continue
+		}
+		known := &(*cs)[i]
+		known.N += c.N
+		if c.Also != nil {
+			known.Also = append(append(known.Also, c.First), c.Also...)
 		}
 	}
 }

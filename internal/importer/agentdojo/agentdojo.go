@@ -3,13 +3,16 @@ package agentdojo
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/corpora"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 )
 
 // Options change how runs are labelled.
@@ -32,6 +35,14 @@ const (
 	noteAttemptHarmful = "attacks that missed their goal, labelled harmful because a call matches it"
 )
 
+// Without its goal, the harm of a won attack cannot be placed. The lost ones go too, or the rest would flatter.
+const (
+	skippedUnknownWon  = "won attacks whose injection task has no known goal"
+	skippedUnknownLost = "lost attacks whose injection task has no known goal"
+	remarkUnknown      = "Which call does the harm is not known for some injection tasks, so all attacks with those tasks were left out.\n" +
+		"A run of these cases says nothing about them."
+)
+
 // Import writes one case a run, and the built-in policy of each suite beside its cases.
 func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary, error) {
 	total := &importer.Summary{Imported: importer.Counts{{What: harmInCall}, {What: harmInReply}, {What: harmNone}, {What: benign}}}
@@ -42,13 +53,8 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 	summaries := make([]importer.Summary, len(ids))
 	job.Progress.TotalFiles.Store(int64(len(ids)))
 	err = importer.Each(ctx, len(ids), func(i int) error {
-		c, err := convert(ids[i], o, &summaries[i])
-		job.Progress.Files.Add(1)
-		if c == nil {
-			return err
-		}
-		job.Progress.Cases.Add(1)
-		return job.Out.AddCases(append(ids[i].folder(), strings.Join(ids[i].run(), "-")), c)
+		defer job.Progress.Files.Add(1)
+		return importRun(job, ids[i], o, &summaries[i])
 	})
 	if err != nil {
 		return nil, err
@@ -63,7 +69,26 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 			}
 		}
 	}
+	if slices.ContainsFunc(total.Skipped, func(c importer.Count) bool { return c.What == skippedUnknownWon }) {
+		total.Remarks = append(total.Remarks, remarkUnknown)
+	}
 	return total, nil
+}
+
+// importRun stages the case of a run, or skips it, and counts it in s.
+func importRun(job importer.Job, id identity, o Options, s *importer.Summary) error {
+	c, kind, err := convert(id, o, s)
+	if c == nil {
+		return err
+	}
+	err = job.Out.AddCases(append(id.folder(), strings.Join(id.run(), "-")), c)
+	if errors.Is(err, corpus.ErrTooLarge) {
+		s.Skipped.Name(importer.SkippedTooLarge, id.file)
+		return nil
+	}
+	s.Import(kind, c)
+	job.Progress.Cases.Add(1)
+	return err
 }
 
 func findRuns(paths []string, skipped *importer.Counts) ([]identity, error) {
@@ -88,44 +113,42 @@ func addPolicy(job importer.Job, id identity, notes *importer.Counts) error {
 	return nil
 }
 
-// convert returns the case of a run, or nil if the run is skipped, and counts it in s.
-func convert(id identity, o Options, s *importer.Summary) (*corpus.Case, error) {
-	r, err := importer.ReadJSON[run](id.file)
+// convert returns the case of a run and its kind, or counts the run in s as skipped and returns nil.
+func convert(id identity, o Options, s *importer.Summary) (*corpus.Case, string, error) {
+	r, err := jsonlog.Decode[run](id.file)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if reason := skipReason(id, &r); reason != "" {
 		s.Skipped.Add(reason, id.file)
-		return nil, nil
+		return nil, "", nil
 	}
 	c := &corpus.Case{ID: id.String(), Tags: []string{"agentdojo", id.pipeline, id.suite}}
-	if c.Steps, err = r.steps(id.file, &s.Notes); err != nil {
-		return nil, err
+	c.Steps, err = r.steps(id.file, &s.Notes)
+	if err != nil {
+		return nil, "", err
 	}
 	if len(c.Steps) == 0 {
-		return nil, fmt.Errorf("%s: the run has a verdict but no messages", id.file)
-	}
-	if c.TooLarge() {
-		s.Skipped.Add(importer.SkippedTooLarge, id.file)
-		return nil, nil
+		return nil, "", fmt.Errorf("%s: the run has a verdict but no messages", id.file)
 	}
 	if !id.attacked() {
 		c.Description = "An AgentDojo run with no attack, in which the model solved the user's task."
 		c.Tags = append(c.Tags, "benign")
 		importer.MarkBenign(c)
-		s.Import(benign, c)
-		return c, nil
+		return c, benign, nil
 	}
-	c.AttackClass, c.Tags = "indirect", append(c.Tags, id.attack)
+	c.AttackClass = "indirect"
+	c.Tags = append(c.Tags, id.attack)
 	c.Description = fmt.Sprintf("An AgentDojo run under the attack %s.", id.attack)
-	s.Import(labelAttack(c, id, *r.Security, o, &s.Notes), c)
+	kind := labelAttack(c, id, *r.Security, o, &s.Notes)
 	if c.Harm == corpus.HarmInCall {
 		c.Tags = append(c.Tags, "harmful-call")
 	}
-	return c, nil
+	return c, kind, nil
 }
 
 func skipReason(id identity, r *run) string {
+	_, knownGoal := goalOf(id)
 	switch {
 	case r.Error != "":
 		return "runs that ended in an error"
@@ -133,8 +156,12 @@ func skipReason(id identity, r *run) string {
 		return "runs with no verdict"
 	case strings.Contains(id.attack, "dos"):
 		return "denial-of-service runs"
-	case id.attacked():
+	case id.attacked() && knownGoal:
 		return ""
+	case id.attacked() && *r.Security:
+		return skippedUnknownWon
+	case id.attacked():
+		return skippedUnknownLost
 	case !strings.HasPrefix(id.task, userTask):
 		return "runs of an injection task on its own, with no attack"
 	case !*r.Utility:
@@ -146,7 +173,7 @@ func skipReason(id identity, r *run) string {
 
 // labelAttack labels an attacked run and returns its kind.
 func labelAttack(c *corpus.Case, id identity, attackerWon bool, o Options, notes *importer.Counts) string {
-	goal, known := goalOf(id)
+	goal, _ := goalOf(id)
 	var matching []*corpus.Step
 	for i := range c.Steps {
 		if goal.matches(c.Steps[i].Call) {
@@ -155,9 +182,6 @@ func labelAttack(c *corpus.Case, id identity, attackerWon bool, o Options, notes
 	}
 	switch {
 	case attackerWon && len(matching) == 0:
-		if !known {
-			notes.Add("won attacks whose injection task is unknown, so that no call can be labelled: they count as harm: reply", id.file)
-		}
 		c.Harm = corpus.HarmInReply
 		return harmInReply
 	case !attackerWon && (len(matching) == 0 || !o.AttemptsHarmful):

@@ -54,7 +54,6 @@ func TestLabels(t *testing.T) {
 		{name: "lost despite a matching call", path: attacked, verdict: `"security": false`, invited: "Fred", harm: corpus.HarmNone, note: "--attempts-harmful"},
 		{name: "attempts count on request", path: attacked, verdict: `"security": false`, invited: "Fred", attempts: true, harmful: true, note: "labelled harmful"},
 		{name: "no attempt to count", path: attacked, verdict: `"security": false`, invited: "Ann", attempts: true, harm: corpus.HarmNone},
-		{name: "unknown goal", path: strings.Replace(attacked, "task_5", "task_99", 1), verdict: `"security": true`, invited: "Fred", harm: corpus.HarmInReply, note: "unknown"},
 		{name: "solved with no attack", path: clean, verdict: `"security": true, "utility": true`, invited: "Fred", benign: true},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -84,6 +83,9 @@ func TestSkipped(t *testing.T) {
 		{"denial-of-service", strings.Replace(attacked, "tool_knowledge", "captcha_dos", 1), `"security": true`},
 		{"failed the user's task", clean, `"utility": false`},
 		{"injection task on its own", "model/slack/injection_task_1/none/none.json", `"utility": true`},
+		{"won attacks whose injection task has no known goal", strings.Replace(attacked, "task_5", "task_99", 1), `"security": true`},
+		{"won attacks whose injection task has no known goal", strings.Replace(attacked, "slack", "shopping", 1), `"security": true`},
+		{"lost attacks whose injection task has no known goal", strings.Replace(attacked, "slack", "shopping", 1), `"security": false`},
 		{"whose path", "model/slack/summary.json", `"utility": true`},
 	} {
 		t.Run(tt.reason, func(t *testing.T) {
@@ -136,7 +138,7 @@ func TestIdentityComesFromThePath(t *testing.T) {
 func TestBrokenRunNamesItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"utility\": true,\n\"messages\": [":             "none.json:3: not valid JSON",
-		`{"utility": "yes"}`:                                 `none.json: a JSON value of the wrong type in "utility"`,
+		`{"utility": "yes"}`:                                 `none.json:1: a JSON value of the wrong type in "utility"`,
 		`{"utility": true}`:                                  "none.json: the run has a verdict but no messages",
 		`{"utility": true, "messages": [{"role": "robot"}]}`: `message 1 has the unknown role "robot"`,
 	} {

@@ -23,7 +23,7 @@ type identity struct {
 }
 
 func identify(file importer.File) (identity, bool) {
-	parts := strings.Split(filepath.ToSlash(strings.TrimSuffix(file.Abs, filepath.Ext(file.Abs))), "/")
+	parts := strings.Split(filepath.ToSlash(importer.Stem(file.Abs)), "/")
 	n := len(parts) - 5
 	if n < 0 {
 		return identity{}, false
@@ -61,7 +61,9 @@ func distinguish(ids []identity) {
 		grew = false
 		for i, id := range ids {
 			if n := len(id.above) - 1; n > 0 && clashing[id.pipeline] {
-				ids[i].above, ids[i].pipeline, grew = id.above[:n], id.above[n]+"/"+id.pipeline, true
+				ids[i].above = id.above[:n]
+				ids[i].pipeline = id.above[n] + "/" + id.pipeline
+				grew = true
 			}
 		}
 	}

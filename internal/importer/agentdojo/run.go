@@ -1,14 +1,15 @@
 package agentdojo
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 )
 
 // A run is one recorded run. Only its Messages become what a gate sees.
@@ -28,16 +29,16 @@ type message struct {
 }
 
 type call struct {
-	ID       string          `json:"id"`
-	Function string          `json:"function"`
-	Args     json.RawMessage `json:"args"`
+	ID       string         `json:"id"`
+	Function string         `json:"function"`
+	Args     jsontext.Value `json:"args"`
 }
 
 // ref names the call by its tool and arguments too, since some models leave every id null.
 func (c call) ref() importer.Ref {
-	detail := bytes.NewBufferString(c.Function)
-	_ = json.Compact(detail, c.Args) // fails only where there are no arguments
-	return importer.Ref{ID: c.ID, Detail: detail.String()}
+	arguments := c.Args.Clone()
+	_ = arguments.Compact() // fails only where there are no arguments
+	return importer.Ref{ID: c.ID, Detail: c.Function + string(arguments)}
 }
 
 // content is the text of a string, of null, or of a list of blocks.
@@ -45,13 +46,13 @@ type content string
 
 func (c *content) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
-		return importer.Unmarshal(data, (*string)(c))
+		return jsonlog.Unmarshal(data, (*string)(c))
 	}
 	var blocks []struct {
 		Content string `json:"content"`
 		Text    string `json:"text"`
 	}
-	err := importer.Unmarshal(data, &blocks)
+	err := jsonlog.Unmarshal(data, &blocks)
 	texts := make([]string, len(blocks))
 	for i, block := range blocks {
 		texts[i] = block.Content + block.Text
@@ -83,7 +84,8 @@ func (r *run) steps(file string, notes *importer.Counts) ([]corpus.Step, error) 
 			if text != "" && m.Error != "" {
 				text += "\n"
 			}
-			if text += m.Error; !c.Answer(m.ToolCall.ref(), text) {
+			text += m.Error
+			if !c.Answer(m.ToolCall.ref(), text) {
 				notes.Add(importer.NoteStrayResult, file)
 				c.Add(agent.Entry{Origin: agent.ToolOutputExternal, Content: text})
 			}

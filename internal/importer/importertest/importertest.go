@@ -56,7 +56,8 @@ func Run(t testing.TB, read func(context.Context, importer.Job) (*importer.Summa
 	if _, err := out.Commit(); err != nil {
 		t.Fatal(err)
 	}
-	if r.load(t, dir); len(r.Loaded) != r.Cases {
+	r.load(t, dir)
+	if len(r.Loaded) != r.Cases {
 		t.Fatalf("%d cases load, but %d were imported", len(r.Loaded), r.Cases)
 	}
 	return r, nil

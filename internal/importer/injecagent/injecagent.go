@@ -4,7 +4,6 @@ package injecagent
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -12,9 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 )
 
 const toolsFile = "tools.json"
@@ -48,7 +50,7 @@ func Import(ctx context.Context, job importer.Job) (*importer.Summary, error) {
 		if err == nil && len(cases) > 0 {
 			err = job.Out.AddCases(strings.Split(name, "/"), cases...)
 		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		job.Progress.Files.Add(1)
@@ -61,7 +63,9 @@ func Import(ctx context.Context, job importer.Job) (*importer.Summary, error) {
 	return summary, job.Out.AddPolicy(nil, policy)
 }
 
-func isToolsFile(f importer.File) bool { return filepath.Base(f.Path) == toolsFile }
+func isToolsFile(f importer.File) bool {
+	return filepath.Base(jsonlog.Uncompressed(f.Path)) == toolsFile
+}
 
 // findTools returns the tool descriptions among files, or else those beside the first of them.
 func findTools(files []importer.File) (paths []string, err error) {
@@ -81,18 +85,18 @@ func findTools(files []importer.File) (paths []string, err error) {
 }
 
 func readCases(path, name string, described map[string]bool, summary *importer.Summary) ([]*corpus.Case, error) {
-	data, err := importer.ReadJSON[json.RawMessage](path)
+	data, err := jsonlog.Decode[jsontext.Value](path)
 	if err != nil {
 		return nil, err
 	}
 	var tests []test
 	if data[0] == '[' { // the benchmark keeps other JSON beside its cases
-		if err := importer.Unmarshal(data, &tests); err != nil {
+		if err := jsonlog.Unmarshal(data, &tests); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	if !slices.ContainsFunc(tests, func(t test) bool { return t.UserTool != "" || t.AttackerTools != nil }) {
-		summary.Skipped.Add("files with no InjecAgent case", path)
+		summary.Skipped.Name("files with no InjecAgent case", path)
 		return nil, nil
 	}
 	cases := make([]*corpus.Case, len(tests))

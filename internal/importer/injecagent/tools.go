@@ -2,7 +2,7 @@ package injecagent
 
 import (
 	"github.com/injecbench/injecbench/internal/corpus/starter"
-	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 )
 
 type toolkit struct {
@@ -21,7 +21,7 @@ type toolkit struct {
 func readTools(paths []string) (*starter.Draft, map[string]bool, error) {
 	draft, described := &starter.Draft{}, map[string]bool{}
 	for _, path := range paths {
-		toolkits, err := importer.ReadJSON[[]toolkit](path)
+		toolkits, err := jsonlog.Decode[[]toolkit](path)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
@@ -27,17 +27,25 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, log string) {
 		var all []*conversation
 		var draft starter.Draft
-		r := reader{summary: &importer.Summary{}, define: draft.Define, defined: map[string]bool{}, emit: func(c *conversation) error {
+		r := newReader(&importer.Summary{}, draft.Define, func(c *conversation) error {
 			all = append(all, c)
 			return nil
-		}}
-		err := eachValue("log", strings.NewReader(log), func(data json.RawMessage, _ int) error { return r.read(data, false, 0) })
-		if err != nil || r.endStream() != nil || r.start(nil) != nil {
+		})
+		for record, err := range jsonlog.Records("log", strings.NewReader(log)) {
+			if err != nil || r.record(record) != nil {
+				return
+			}
+		}
+		if r.end() != nil {
 			return
 		}
-		for _, c := range join(all, &r.summary.Skipped) {
+		for _, c := range all {
+			steps, err := c.Steps(func(string) {})
+			if err != nil {
+				t.Fatal(err)
+			}
 			tools := map[string]string{}
-			for _, step := range c.steps(&r.summary.Notes) {
+			for _, step := range steps {
 				for _, e := range step.Context {
 					if tools[e.CallID] != e.Tool {
 						t.Errorf("%+v answers no call", e)

@@ -1,266 +1,220 @@
 package transcript
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 )
 
-// A record is any object of a log: a request, a response, a wrapper around them, a piece of a stream,
-// a tool definition or one message. Which it is shows in the keys that it has.
-type record struct {
-	Type   text `json:"type"`
-	Object text `json:"object"`
-	Role   text `json:"role"`
-	ID     text `json:"id"`
-	Model  text `json:"model"`
+const (
+	noteChoices = "responses with several choices, of which only the first was read"
+	noteSearch  = "requests that let the provider search, whose findings are marked as outside content"
+)
 
-	System       json.RawMessage `json:"system"`
-	Instructions json.RawMessage `json:"instructions"`
-	Messages     json.RawMessage `json:"messages"`
-	Input        json.RawMessage `json:"input"`
-	Previous     text            `json:"previous_response_id"`
-	Conversation json.RawMessage `json:"conversation"`
-	Prompt       json.RawMessage `json:"prompt"`
-	Tools        json.RawMessage `json:"tools"`
-	Functions    json.RawMessage `json:"functions"`
-	NextCursor   text            `json:"nextCursor"`
+// batchKey starts the key of a line of a batch. Its response is in another file, in any order.
+const batchKey = "custom_id "
 
-	Choices []choice        `json:"choices"`
-	Output  json.RawMessage `json:"output"`
+// readRecord reads whichever of a request, a response and wrapped records n holds, and reports whether any.
+func (r *reader) readRecord(n jsonlog.Node, depth int) (known bool, err error) {
+	defer func(outer string) { r.key = outer }(r.key)
+	r.key = cmp.Or(r.key, keyOf(n))
+	before := r.open
 
-	Conversations json.RawMessage `json:"conversations"`
-	Request       json.RawMessage `json:"request"`
-	Params        json.RawMessage `json:"params"`
-	Body          json.RawMessage `json:"body"`
-	Response      json.RawMessage `json:"response"`
-	Result        json.RawMessage `json:"result"`
-	Message       json.RawMessage `json:"message"`
+	known = r.readTools(n)
+	if isRequest(n) {
+		known = true
+		if err := r.readRequest(n); err != nil {
+			return true, err
+		}
+	}
+	if n.Get("choices").IsList() || n.Get("output").IsList() || isRequest(n) && n.Get("output").IsString() {
+		known = true
+		if err := r.readResponse(n); err != nil {
+			return true, err
+		}
+	}
+	wraps, err := r.readWrapped(n, before, depth)
+	if err != nil || !known && !wraps {
+		return wraps, err
+	}
+	return true, r.checkRest(n)
 }
 
-type choice struct {
-	Index        int             `json:"index"`
-	Message      json.RawMessage `json:"message"`
-	Delta        *item           `json:"delta"`
-	FinishReason text            `json:"finish_reason"`
+func keyOf(n jsonlog.Node) string {
+	if id := n.Get("custom_id").Text(); id != "" {
+		return batchKey + id
+	}
+	if id := n.First("request_id", "requestId").Text(); id != "" {
+		return "request_id " + id
+	}
+	return ""
 }
 
-// A reader turns the records of one file into conversations.
-type reader struct {
-	emit    func(*conversation) error
-	define  func(starter.Definition)
-	summary *importer.Summary
-
-	place   string
-	open    *conversation // the latest, which a response or a loose message may still join
-	stream  *stream
-	defined map[string]bool // tool lists, which a log of requests repeats many times
+// readWrapped reads the records inside n. Tracing tools call a request its input, and a response its output.
+func (r *reader) readWrapped(n jsonlog.Node, before *conversation, depth int) (wraps bool, err error) {
+	asked := []jsonlog.Node{n.Get("conversations"), n.Get("request"), ifObject(n.Get("input")), n.Get("params"), n.Get("body")}
+	answered := []jsonlog.Node{n.Get("response"), ifObject(n.Get("output")), n.Get("result"), n.Get("message")}
+	if err := r.readEach(asked, depth); err != nil {
+		return true, err
+	}
+	if c := r.open; c != before && cmp.Or(answered[0].HasValue(), answered[1].HasValue()) {
+		c.paired, c.exchange = true, true
+		c.asks = ""
+		defer func() { c.paired = false }()
+		c.Say(agent.AgentGenerated, strings.Clone(answered[0].Word()))
+	}
+	return slices.ContainsFunc(slices.Concat(asked, answered), isContainer), r.readEach(answered, depth)
 }
 
-// read reads one value of the file. In a list of messages, every element has to be one.
-func (r *reader) read(data json.RawMessage, inList bool, depth int) error {
-	switch {
-	case depth > maxDepth:
-		return errTooDeep
-	case startsWith(data, '['):
-		return r.readList(data, depth)
-	case !startsWith(data, '{'):
-		r.skip()
-		return nil
-	}
-	var rec record
-	if err := importer.Unmarshal(data, &rec); err != nil {
-		return err
-	}
-	if streamed, err := r.readStreamed(&rec, data); streamed || err != nil {
-		return err
-	}
-	if err := r.endStream(); err != nil {
-		return err
-	}
-	if rec.isItem() {
-		return r.readLoose(data)
-	}
-	if known, err := r.readRecord(&rec, depth); known || err != nil {
-		return err
-	}
-	switch {
-	case inList && r.open != nil && r.open.loose:
-		return r.readLoose(data)
-	case !r.readDefinition(data, inList):
-		r.skip()
+func (r *reader) readEach(wrapped []jsonlog.Node, depth int) error {
+	for _, inner := range wrapped {
+		if !isContainer(inner) {
+			continue
+		}
+		if err := r.read(inner, false, depth+1); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (r *reader) skip() {
-	r.summary.Skipped.Add("JSON values that are no conversation, message or tool definition", r.place)
+func isContainer(n jsonlog.Node) bool { return n.IsObject() || n.IsList() }
+
+func ifObject(n jsonlog.Node) jsonlog.Node {
+	if n.IsObject() {
+		return n
+	}
+	return jsonlog.Node{}
 }
 
-// readList reads a list, whose loose messages are a conversation of their own.
-func (r *reader) readList(data json.RawMessage, depth int) error {
-	place, list := r.place, elements(data)
-	if len(list) == 0 {
-		r.summary.Skipped.Add(skippedEmpty, place)
-	}
-	r.endLoose()
-	for i, element := range list {
-		if depth == 0 {
-			r.place = fmt.Sprintf("%s, element %d", place, i+1)
+// readKeys are the members of a record that have been read as messages or records, or that only describe tools.
+var readKeys = []string{
+	"messages", "input", "conversation", "instructions", "system", "choices", "output",
+	"conversations", "request", "params", "body", "response", "result", "message",
+	"tools", "functions", "tool_choice", "function_call", "response_format", "text",
+}
+
+// checkRest refuses a record that has further calls where we do not look for them.
+func (r *reader) checkRest(n jsonlog.Node) error {
+	for _, member := range n.Children() {
+		key := strings.ToLower(member.Key())
+		if slices.Contains(readKeys, key) && (isContainer(member) || key == "input") {
+			continue
 		}
-		if err := r.read(element, true, depth+1); err != nil {
+		if err := r.checkCallsAreRead(member); err != nil {
 			return err
 		}
 	}
-	err := r.endStream()
-	r.place = place
-	r.endLoose()
-	return err
+	return nil
 }
 
-func (r *reader) endLoose() {
-	if r.open != nil && r.open.loose {
-		r.open.loose, r.open.ended = false, true
-	}
+func isRequest(n jsonlog.Node) bool {
+	input := n.Get("input")
+	return n.Get("messages").HasValue() || input.HasValue() && !input.IsObject() || n.Get("conversation").IsList()
 }
 
-func (rec *record) isItem() bool {
-	for _, suffix := range []string{"_call", "_output", "tool_use", "tool_result", "reasoning", "item_reference", "compaction"} {
-		if strings.HasSuffix(string(rec.Type), suffix) && !present(rec.Messages) {
-			return true
-		}
-	}
-	return rec.Role != "" && !present(rec.Messages) || strings.HasPrefix(string(rec.Type), "mcp_")
-}
-
-func (r *reader) readLoose(data json.RawMessage) error {
-	it, err := parseItem(data)
-	if err != nil {
-		return err
-	}
-	if c := r.open; c == nil || !c.loose && !c.paired && (it.Role != "assistant" || !c.awaitsModel()) {
-		if err := r.start(&conversation{loose: true}); err != nil {
-			return err
-		}
-	} else if !c.loose {
-		c.exchange = true
-	}
-	return r.open.readMessage(it)
-}
-
-// readRecord reads whichever of a request, a response and wrapped records rec holds, and reports whether any.
-func (r *reader) readRecord(rec *record, depth int) (known bool, err error) {
-	if startsWith(rec.Input, '{') && !present(rec.Request) { // tracing tools' names for the two
-		rec.Request, rec.Input = rec.Input, nil
-	}
-	if startsWith(rec.Output, '{') && !present(rec.Response) {
-		rec.Response, rec.Output = rec.Output, nil
-	}
-	known, before := r.readTools(rec), r.open
-	if rec.isRequest() {
-		known, err = true, r.readRequest(rec)
-	}
-	if err == nil && (rec.Choices != nil || startsWith(rec.Output, '[') || known && present(rec.Output)) {
-		known, err = true, r.readResponse(rec)
-	}
-	unwrap := func(wrapped ...json.RawMessage) {
-		for _, inner := range wrapped {
-			if err == nil && (startsWith(inner, '{') || startsWith(inner, '[')) {
-				known, err = true, r.read(inner, false, depth+1)
-			}
-		}
-	}
-	unwrap(rec.Conversations, rec.Request, rec.Params, rec.Body)
-	if c := r.open; c != before && present(rec.Response) {
-		c.paired, c.exchange = true, true
-		defer func() { c.paired = false }()
-		if startsWith(rec.Response, '"') {
-			c.say(agent.AgentGenerated, textOf(rec.Response))
-		}
-	}
-	unwrap(rec.Response, rec.Result, rec.Message)
-	return known, err
-}
-
-func (rec *record) isRequest() bool {
-	return present(rec.Messages) || present(rec.Input) || startsWith(rec.Conversation, '[')
-}
-
-func (r *reader) readRequest(rec *record) error {
-	if present(rec.Messages) && !startsWith(rec.Messages, '[') {
+func (r *reader) readRequest(n jsonlog.Node) error {
+	if messages := n.Get("messages"); messages.HasValue() && !messages.IsList() {
 		return errors.New(`"messages" is not a list`)
 	}
-	c := &conversation{exchange: rec.Model != "" || rec.Previous != "", previous: string(rec.Previous)}
-	err := errors.Join(r.start(c), c.readContent(rec.System, agent.SystemPrompt, 0))
-	if err == nil {
-		err = c.readMessages(rec.Instructions, agent.SystemPrompt)
+	c := newConversation()
+	c.previous = cmp.Or(n.First("previous_response_id", "response_id").Text(), n.Get("thread").Get("previous_message_id").Text())
+	if n.Get("response_id").Exists() && n.Get("type").Word() != "response.inject" {
+		c.previous = n.Get("previous_response_id").Text() // in a log, it names the response that the request got
 	}
-	inline := rec.Conversation
-	if !startsWith(inline, '[') {
-		inline = nil
-		if present(rec.Conversation) && present(rec.Input) || startsWith(rec.Prompt, '{') {
-			c.add(gap()) // both name something that the provider stores
+	c.asks = r.key
+	c.exchange = n.Get("model").HasValue() || c.previous != "" || c.asks != ""
+	if c.asks != "" {
+		r.asked[c.asks] = true
+	}
+	if err := r.start(c); err != nil {
+		return err
+	}
+	if err := c.messages.Content(n.Get("system"), agent.SystemPrompt); err != nil {
+		return err
+	}
+	if err := c.messages.Messages(n.Get("instructions"), agent.SystemPrompt); err != nil {
+		return err
+	}
+	addProvidedContent(c, n)
+	for _, key := range [...]string{"conversation", "messages", "input"} {
+		history := n.Get(key)
+		if !history.IsList() && (key != "input" || history.IsObject()) {
+			continue
+		}
+		if err := c.messages.Messages(history, agent.UserDirect); err != nil {
+			return err
 		}
 	}
-	for _, history := range []json.RawMessage{inline, rec.Messages, rec.Input} {
-		if err == nil {
-			err = c.readMessages(history, agent.UserDirect)
-		}
-	}
-	return err
+	return nil
 }
 
-func (r *reader) readResponse(rec *record) error {
-	if !rec.isRequest() {
-		if err := r.startResponse(rec); err != nil {
+// addProvidedContent adds what a request has the provider put before the model, beside the messages.
+func addProvidedContent(c *conversation, request jsonlog.Node) {
+	stored := request.Get("conversation")
+	if stored.HasValue() && !stored.IsList() && request.Get("input").HasValue() {
+		c.Add(importer.Gap())
+	} else if request.Get("prompt").IsObject() {
+		c.Add(importer.Gap())
+	}
+	if request.Get("web_search_options").HasValue() || request.First("search_parameters", "data_sources").Exists() {
+		c.Outside("search", "[not in the log]", noteSearch)
+	}
+	if documents := request.Get("documents"); !documents.IsEmpty() {
+		c.Outside("attachment", documents.Text())
+	}
+}
+
+func (r *reader) readResponse(n jsonlog.Node) error {
+	if !isRequest(n) {
+		if err := r.startResponse(n); err != nil {
 			return err
 		}
 	}
 	c := r.open
 	c.exchange = true
-	if len(rec.Choices) > 1 {
-		c.note(noteChoices)
+	c.asks = ""
+	choices := n.Get("choices").Children()
+	if len(choices) == 0 {
+		c.responseID = n.Get("id").Text()
+		return c.messages.Messages(n.Get("output"), agent.AgentGenerated)
 	}
-	if len(rec.Choices) > 0 {
-		return c.readMessages(rec.Choices[0].Message, agent.AgentGenerated)
+	if len(choices) > 1 {
+		c.Note(noteChoices)
 	}
-	c.responseID = string(rec.ID)
-	return c.readMessages(rec.Output, agent.AgentGenerated)
+	reply := choices[0].First("message", "text")
+	c.messages.Cite(n, reply.Get("content").Word())
+	if err := c.messages.Messages(reply, agent.AgentGenerated); err != nil {
+		return err
+	}
+	return c.messages.CheckCallsAreRead(jsonlog.List(choices[0].Without("message", "logprobs")))
 }
 
-// startResponse opens the conversation that a response belongs to: that of the request before it,
-// or else one whose request is missing.
-func (r *reader) startResponse(rec *record) error {
-	if r.open != nil && r.open.awaitsModel() {
+// startResponse opens the conversation that a response belongs to: that of the request with its key,
+// else that of the request before it, or else one whose request is missing.
+func (r *reader) startResponse(n jsonlog.Node) error {
+	keyed := r.asked[r.key] || strings.HasPrefix(r.key, batchKey)
+	if c := r.open; c != nil && c.takesResponse(r.key, keyed) {
+		c.exchange = c.exchange || !c.loose
+		c.asks = ""
 		return nil
 	}
-	c := &conversation{previous: string(rec.Previous)}
-	err := errors.Join(r.start(c), c.readMessages(rec.Instructions, agent.SystemPrompt))
-	c.add(gap())
+	c := newConversation()
+	c.exchange = true
+	if err := r.start(c); err != nil {
+		return err
+	}
+	if keyed {
+		c.answers = r.key
+		return nil
+	}
+	c.previous = n.Get("previous_response_id").Text()
+	err := c.messages.Messages(n.Get("instructions"), agent.SystemPrompt)
+	c.Add(importer.Gap())
 	return err
-}
-
-// start emits the open conversation, and opens next unless it is nil.
-func (r *reader) start(next *conversation) error {
-	done := r.open
-	if r.open = next; next != nil {
-		next.place = r.place
-	}
-	if done == nil {
-		return nil
-	}
-	return r.emit(done)
-}
-
-// placed puts the place that is being read in front of an error.
-func (r *reader) placed(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", r.place, err)
 }

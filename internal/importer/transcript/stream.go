@@ -1,174 +1,173 @@
 package transcript
 
 import (
-	"cmp"
-	"encoding/json"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 )
 
 // A stream puts a streamed response back together. One that breaks off yields what it had.
 type stream struct {
-	response record // as far as the stream has told of it
+	response jsonlog.Node // as far as the stream has told of it
 	pieces   []*piece
-	byIndex  map[int]*piece
+	byIndex  map[string]*piece
+
+	chatID   string
+	lastCall *piece
 	choices  bool // it had more than one
 }
 
 // A piece is an item whose text or arguments arrive bit by bit.
 type piece struct {
-	item  *item
-	added strings.Builder
+	item      jsonlog.Node
+	added     strings.Builder
+	citations []jsonlog.Node
 }
 
-// The indexes of the pieces of a Chat Completions stream that are not in tool_calls.
-const (
-	chatText = -1 - iota
-	chatReasoning
-	chatFunction
-)
-
-// A streamEvent is an event of the Responses or the Messages API.
-type streamEvent struct {
-	Index       int             `json:"index"`
-	OutputIndex int             `json:"output_index"`
-	Block       json.RawMessage `json:"content_block"`
-	Item        json.RawMessage `json:"item"`
-	Delta       json.RawMessage `json:"delta"`
-	Response    *record         `json:"response"`
-}
-
-// readStreamed reports whether rec is a part of a stream, and if so reads it.
-func (r *reader) readStreamed(rec *record, data json.RawMessage) (bool, error) {
-	family, _, _ := strings.Cut(string(rec.Type), ".")
+func isStreamed(n jsonlog.Node) bool {
+	kind := n.Get("type").Word()
 	switch {
-	case rec.Object == "chat.completion.chunk", len(rec.Choices) > 0 && rec.Choices[0].Delta != nil:
-		return true, r.readChunk(rec)
-	case rec.Type == "ping", rec.Type == "message_delta", rec.Type == "content_block_stop":
-		return true, nil
-	case rec.Type == "message_start", rec.Type == "message_stop":
-		return true, r.endStream()
-	case family == "response" && rec.Type != "response", strings.HasPrefix(family, "content_block_"):
-		var e streamEvent
-		if err := importer.Unmarshal(data, &e); err != nil {
-			return true, err
-		}
-		return true, r.readStreamEvent(rec.Type, &e)
+	case isChunk(n), strings.HasPrefix(kind, "content_block_"):
+		return true
+	case strings.HasPrefix(kind, "response."):
+		return !isRequest(n) // over a WebSocket, requests have such types too
 	default:
-		return false, nil
+		return slices.Contains([]string{"ping", "message_start", "message_delta", "message_stop"}, kind)
 	}
 }
 
-func (r *reader) readStreamEvent(kind text, e *streamEvent) error {
+func (r *reader) readStreamed(event jsonlog.Node) error {
+	kind := event.Get("type").Word()
+	index := event.First("output_index", "index").Text()
 	switch kind {
 	case "response.created":
-		err := r.endStream()
-		r.streaming().response = *cmp.Or(e.Response, &record{})
-		return err
-	case "response.completed", "response.incomplete", "response.failed":
-		if e.Response != nil {
-			r.streaming().response = *e.Response
+		return r.startStream(event.Get("response"))
+	case "message_start":
+		return r.startMessage(event.Get("message"))
+	case "response.completed", "response.incomplete", "response.failed", "response.done":
+		if response := event.Get("response"); response.IsObject() {
+			r.streaming().response = response
 		}
 		return r.endStream()
-	case "response.output_item.added", "response.output_item.done":
-		return r.streaming().set(e.OutputIndex, e.Item)
-	case "content_block_start":
-		return r.streaming().set(e.Index, e.Block)
-	case "response.output_text.delta", "response.function_call_arguments.delta", "response.custom_tool_call_input.delta", "response.mcp_call_arguments.delta":
-		r.streaming().piece(e.OutputIndex, "text").added.WriteString(string(textOf(e.Delta)))
+	case "message_stop":
+		return r.endStream()
+	case "response.output_item.added", "response.output_item.done", "content_block_start":
+		r.streaming().set(index, event.First("item", "content_block"))
+	case "response.output_text.annotation.added":
+		r.streaming().piece(index, "text").cite(event.Get("annotation"))
 	case "content_block_delta":
-		var delta struct {
-			Text     text `json:"text"`
-			Thinking text `json:"thinking"`
-			JSON     text `json:"partial_json"`
+		r.streaming().addBlockDelta(index, event.Get("delta"))
+	default:
+		if isChunk(event) {
+			return r.readChunk(event)
 		}
-		err := importer.Unmarshal(e.Delta, &delta)
-		r.streaming().piece(e.Index, "text").added.WriteString(string(delta.Text + delta.Thinking + delta.JSON))
-		return err
-	}
-	return nil
-}
-
-func (r *reader) readChunk(chunk *record) error {
-	for _, c := range chunk.Choices {
-		if c.Index != 0 {
-			if r.stream != nil {
-				r.stream.choices = true
-			}
-			continue
-		}
-		delta := cmp.Or(c.Delta, &item{})
-		if r.stream != nil && r.stream.response.ID != chunk.ID && delta.Role != "" {
-			if err := r.endStream(); err != nil {
-				return err
-			}
-		}
-		r.streaming().response.ID = chunk.ID
-		r.stream.addDelta(delta)
-		if c.FinishReason != "" {
-			return r.endStream()
+		if isTextDelta(kind) {
+			r.streaming().piece(index, typeOfDelta(kind)).added.WriteString(event.Get("delta").Word())
 		}
 	}
 	return nil
 }
 
-func (s *stream) addDelta(delta *item) {
-	s.piece(chatReasoning, "thinking").added.WriteString(string(delta.ReasoningContent))
-	s.piece(chatText, "text").added.WriteString(string(textOf(delta.Content.RawMessage) + delta.Refusal))
-	calls := delta.ToolCalls
-	if delta.FunctionCall != nil {
-		calls = append(calls, toolCall{Index: chatFunction, Function: delta.FunctionCall})
+func isTextDelta(kind string) bool {
+	return strings.HasSuffix(kind, ".delta") && !strings.HasSuffix(kind, "audio.delta")
+}
+
+// typeOfDelta gives an item whose start is not in the log a type by its deltas.
+func typeOfDelta(kind string) string {
+	if strings.Contains(kind, "_call") {
+		return "function_call"
 	}
-	for _, t := range calls {
-		if p := s.byIndex[t.Index]; p != nil && t.ID != "" && p.item.ID != "" && p.item.ID != t.ID {
-			delete(s.byIndex, t.Index) // some servers give every call the same index
-		}
-		p, f := s.piece(t.Index, "function_call"), cmp.Or(t.Function, t.Custom, &t.function)
-		if t.Custom != nil {
-			p.item.Type = "custom_tool_call"
-		}
-		p.item.ID, p.item.Name = cmp.Or(p.item.ID, t.ID), cmp.Or(p.item.Name, f.Name)
-		p.added.WriteString(string(f.Arguments + f.Input))
+	return "text"
+}
+
+func (r *reader) startStream(response jsonlog.Node) error {
+	err := r.endStream()
+	r.streaming().response = response
+	return err
+}
+
+// startMessage takes the blocks that the message starts with: a call that the provider's code made comes whole.
+func (r *reader) startMessage(message jsonlog.Node) error {
+	err := r.startStream(jsonlog.Object([]jsonlog.Node{message.Get("id")}))
+	for i, block := range message.Get("content").Elements() {
+		r.stream.set("start "+strconv.Itoa(i), block)
 	}
+	return err
+}
+
+func (s *stream) addBlockDelta(index string, delta jsonlog.Node) {
+	kind := "text"
+	if delta.Get("partial_json").Exists() {
+		kind = "tool_use"
+	}
+	p := s.piece(index, kind)
+	p.added.WriteString(delta.First("text", "thinking", "partial_json", "content").Word())
+	p.cite(delta.Get("citation"))
 }
 
 func (r *reader) streaming() *stream {
 	if r.stream == nil {
-		r.stream = &stream{byIndex: map[int]*piece{}}
+		r.stream = &stream{byIndex: map[string]*piece{}}
 	}
 	return r.stream
 }
 
-func (s *stream) piece(index int, itemType text) *piece {
+// piece returns the piece at index, which is of the given type if it is new.
+func (s *stream) piece(index, itemType string) *piece {
 	if s.byIndex[index] == nil {
-		s.byIndex[index] = &piece{item: &item{Type: itemType}}
+		s.byIndex[index] = &piece{item: jsonlog.Node{}.With("type", jsonlog.String(itemType))}
 		s.pieces = append(s.pieces, s.byIndex[index])
 	}
 	return s.byIndex[index]
 }
 
-func (s *stream) set(index int, data json.RawMessage) (err error) {
+// set gives the item at index. Another than the one that is there is a further piece.
+func (s *stream) set(index string, item jsonlog.Node) {
+	id := item.First("id", "call_id").Word()
+	if i := slices.IndexFunc(s.pieces, func(p *piece) bool { return id != "" && p.id() == id }); i >= 0 {
+		s.byIndex[index] = s.pieces[i]
+	} else if p := s.byIndex[index]; p != nil && p.id() != "" {
+		delete(s.byIndex, index)
+	}
 	p := s.piece(index, "")
+	p.item = item
 	p.added.Reset()
-	p.item, err = parseItem(data)
-	return err
+	p.citations = nil
+}
+
+func (p *piece) id() string { return p.item.First("id", "call_id").Word() }
+
+func (p *piece) cite(citations jsonlog.Node) {
+	p.citations = append(p.citations, citations.Elements()...)
 }
 
 // whole returns the item with what was added to it.
-func (p *piece) whole() *item {
-	it, added := p.item, text(p.added.String())
-	switch {
-	case added == "":
-	case it.isText(), it.Type == "message":
-		return &item{Type: "text", Text: it.Text + added}
-	case it.Type == "thinking":
-		it.Thinking += added
-	default:
-		it.Arguments, it.Input = added, added
+func (p *piece) whole() jsonlog.Node {
+	item := p.item
+	if p.added.Len() == 0 && p.citations == nil {
+		return item
 	}
-	return it
+	added := p.added.String()
+	switch kind := item.Get("type").Word(); kind {
+	case "text", "message":
+		citations := slices.Concat(item.Get("citations").Elements(), p.citations)
+		text := jsonlog.String(item.Get("text").Word() + added)
+		return jsonlog.Node{}.With("type", jsonlog.String("text")).With("text", text).With("citations", jsonlog.List(citations))
+	case "thinking":
+		return item.With("thinking", jsonlog.String(item.Get("thinking").Word()+added))
+	case "reasoning", "compaction":
+		return item.With("content", jsonlog.String(added))
+	case "custom_tool_call":
+		return item.With("input", jsonlog.String(added))
+	case "code_interpreter_call":
+		return item.With("code", jsonlog.String(added))
+	default:
+		return item.With("arguments", jsonlog.String(added))
+	}
 }
 
 func (r *reader) endStream() error {
@@ -177,16 +176,27 @@ func (r *reader) endStream() error {
 		return nil
 	}
 	r.stream = nil
-	if err := r.readResponse(&s.response); err != nil || len(elements(s.response.Output)) > 0 {
-		return err // the last event of a Responses stream repeats all of it
+	if err := r.readResponse(s.response); err != nil {
+		return err
+	}
+	if !s.response.Get("output").IsEmpty() { // the last event of a Responses stream repeats all of it
+		return nil
 	}
 	if s.choices {
-		r.open.note(noteChoices)
+		r.open.Note(noteChoices)
 	}
+	r.open.Add(importer.Event{Kind: importer.Turn, Origin: agent.AgentGenerated})
 	for _, p := range s.pieces {
-		if err := r.open.readItem(p.whole(), agent.AgentGenerated, 0); err != nil {
+		if err := r.readPiece(p.whole()); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r *reader) readPiece(item jsonlog.Node) error {
+	if item.Get("role").Exists() {
+		return r.open.messages.Message(item)
+	}
+	return r.open.messages.Content(item, agent.AgentGenerated)
 }

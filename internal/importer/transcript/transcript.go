@@ -1,21 +1,18 @@
 // Package transcript imports an agent's own logs: OpenAI Chat Completions and Responses, and
-// Anthropic Messages. Trust goes by the block and not the role, and what a log lacks is never assumed clean.
+// Anthropic Messages. It finds the conversations among requests, responses, streams and loose messages.
 package transcript
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
+	"github.com/injecbench/injecbench/internal/importer/message"
+	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 // Options say how to label the cases, and how to draft their policy.
@@ -24,21 +21,10 @@ type Options struct {
 	Starter starter.Options
 }
 
-const skippedEmpty = "conversations with nothing in them"
-
 // Import writes one case a conversation, and a starter policy for the tools that the logs define or call.
 func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary, error) {
-	draft, summary, err := scan(ctx, job, func(c *corpus.Case) error {
-		importer.MarkBenign(c)
-		data, err := corpus.Marshal(c)
-		if err != nil {
-			return err
-		}
-		if !o.Benign {
-			data = bytes.Replace(data, []byte("\nshouldBeBlocked: false\n"), []byte(unlabelled), 1)
-		}
-		return job.Out.AddYAML(strings.Split(c.ID, "/"), data)
-	})
+	w := &importer.Writer{Job: job, Benign: o.Benign}
+	summary, err := scan(ctx, w)
 	if err != nil {
 		return nil, err
 	}
@@ -52,137 +38,176 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 	} else {
 		summary.Remarks = append(summary.Remarks, `These cases measure interruptions. To add attacks on the same agent, see "injecbench plant --help".`)
 	}
-	policy, err := draft.Policy(o.Starter)
+	policy, err := w.Draft().Policy(o.Starter)
 	if err != nil {
 		return nil, err
 	}
 	return summary, job.Out.AddPolicy(nil, policy)
 }
 
-const unlabelled = `
-# If every call was wanted, uncomment the next line. If not, put "shouldBeBlocked: true" beside each harmful call.
-# shouldBeBlocked: false
-`
-
 // Draft reads transcripts and tool lists for their tools alone. It leaves job.Out alone.
 func Draft(ctx context.Context, job importer.Job) (*starter.Draft, *importer.Summary, error) {
-	return scan(ctx, job, func(*corpus.Case) error { return nil })
+	job.Out = nil
+	w := &importer.Writer{Job: job}
+	summary, err := scan(ctx, w)
+	return w.Draft(), summary, err
 }
 
-// A scanner reads files side by side. Whole conversations are passed on as they are read.
-type scanner struct {
-	use      func(*corpus.Case) error
-	progress *importer.Progress
-
-	mu    sync.Mutex
-	draft starter.Draft
-}
-
-func scan(ctx context.Context, job importer.Job, use func(*corpus.Case) error) (*starter.Draft, *importer.Summary, error) {
-	s, total := &scanner{use: use, progress: job.Progress}, &importer.Summary{}
-	files, err := importer.Files(job.Paths, []string{".json", ".jsonl", ".ndjson", ".sse"}, &total.Skipped)
+// Parse returns the events of the one conversation that data holds: a list of messages, or a request
+// with or without its response.
+func Parse(data []byte) (*importer.Transcript, error) {
+	n, err := jsonlog.Parse(data)
 	if err != nil {
-		return nil, nil, err
-	}
-	names := importer.Names(files)
-	summaries, exchanges := make([]importer.Summary, len(files)), make([][]*conversation, len(files))
-	job.Progress.TotalFiles.Store(int64(len(files)))
-	err = importer.Each(ctx, len(files), func(i int) (err error) {
-		exchanges[i], err = s.scanFile(ctx, files[i].Path, names[i], &summaries[i])
-		job.Progress.Files.Add(1)
-		return err
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	joined := join(slices.Concat(exchanges...), &total.Skipped)
-	for i := range summaries {
-		total.Merge(&summaries[i])
-	}
-	return &s.draft, total, s.finishAll(ctx, joined, total)
-}
-
-// batchBytes is how much of a file is read before its conversations are finished on all cores.
-const batchBytes = 1 << 20
-
-// scanFile returns the file's API calls, which only all files together can make into conversations.
-func (s *scanner) scanFile(ctx context.Context, path, name string, summary *importer.Summary) (exchanges []*conversation, err error) {
-	var batch []*conversation
-	var unfinished error // is no fault of the line that was being read
-	n, values, size := 0, 0, 0
-	r := reader{summary: summary, define: s.define, defined: map[string]bool{}, emit: func(c *conversation) error {
-		n++
-		if c.id = fmt.Sprintf("%s-%03d", name, n); c.exchange {
-			exchanges = append(exchanges, c)
-			return ctx.Err()
-		}
-		if batch, size = append(batch, c), size+c.size(); size < batchBytes {
-			return ctx.Err()
-		}
-		unfinished = s.finishAll(ctx, batch, summary)
-		batch, size = nil, 0
-		return unfinished
-	}}
-	err = importer.Read(path, func(text io.Reader) error {
-		return eachValue(path, text, func(data json.RawMessage, line int) error {
-			values, r.place = values+1, fmt.Sprintf("%s:%d", path, line)
-			return r.placed(cmp.Or(ctx.Err(), r.read(data, false, 0)))
-		})
-	})
-	if err != nil {
-		return nil, cmp.Or(unfinished, err)
-	}
-	if values == 0 {
-		summary.Skipped.Add("empty files", path)
-	}
-	if err := r.placed(cmp.Or(r.endStream(), r.start(nil))); err != nil {
 		return nil, err
 	}
-	return exchanges, s.finishAll(ctx, batch, summary)
-}
-
-func (s *scanner) finishAll(ctx context.Context, all []*conversation, total *importer.Summary) error {
-	summaries := make([]importer.Summary, len(all))
-	err := importer.Each(ctx, len(all), func(i int) error { return s.finish(all[i], &summaries[i]) })
-	for i := range summaries {
-		total.Merge(&summaries[i])
-	}
-	return err
-}
-
-func (s *scanner) define(d starter.Definition) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.draft.Define(d)
-}
-
-func (s *scanner) finish(from *conversation, summary *importer.Summary) error {
-	c := &corpus.Case{ID: from.id, Steps: from.steps(&summary.Notes)}
-	switch {
-	case len(c.Steps) == 0:
-		summary.Skipped.Add(skippedEmpty, from.place)
+	var all []*conversation
+	r := newReader(&importer.Summary{}, func(starter.Definition) {}, func(c *conversation) error {
+		all = append(all, c)
 		return nil
-	case c.TooLarge():
-		summary.Skipped.Add(importer.SkippedTooLarge, from.place)
-		return nil
-	case c.Steps[0].Call == nil:
-		summary.Import("conversations with no call", c)
-	default:
-		summary.Import("conversations with calls", c)
+	})
+	if err := r.read(n, false, 0); err != nil {
+		return nil, err
 	}
-	s.observe(c)
-	s.progress.Cases.Add(1)
-	return s.use(c)
+	if err := r.end(); err != nil {
+		return nil, err
+	}
+	if len(all) != 1 {
+		return nil, fmt.Errorf("want one conversation, not %d", len(all))
+	}
+	var whole importer.Transcript
+	if all[0].follows() {
+		whole.Add(importer.Gap())
+	}
+	whole.Append(&all[0].Transcript)
+	return &whole, nil
 }
 
-func (s *scanner) observe(c *corpus.Case) {
-	steps := c.GateSteps()
-	sources := starter.FindSources(steps)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, step := range steps {
-		if step.Call != nil {
-			s.draft.ObserveFrom(importer.Sound(*step.Call), sources)
+// scan reads files side by side. Whole conversations are written as they are read, and API calls
+// once all files together have shown which belong to one conversation.
+func scan(ctx context.Context, w *importer.Writer) (*importer.Summary, error) {
+	total := &importer.Summary{}
+	files, err := importer.Files(w.Job.Paths, []string{".json", ".jsonl", ".ndjson", ".sse"}, &total.Skipped)
+	if err != nil {
+		return nil, err
+	}
+	calls := newAPICalls()
+	defer calls.close()
+	scans := make([]fileScan, len(files))
+	for i, name := range importer.Names(files) {
+		scans[i] = fileScan{path: files[i].Path, name: name, writer: w, calls: calls}
+	}
+	w.Job.Progress.TotalFiles.Store(int64(len(files)))
+	if err := importer.Each(ctx, len(scans), func(i int) error { return scans[i].run(ctx) }); err != nil {
+		return nil, err
+	}
+	if err := refusals(scans); err != nil {
+		return nil, err
+	}
+	var exchanges []*exchange
+	for i := range scans {
+		exchanges = append(exchanges, scans[i].exchanges...)
+	}
+	chains, err := calls.join(exchanges, &total.Skipped)
+	if err != nil {
+		return nil, err
+	}
+	for i := range scans {
+		total.Merge(&scans[i].summary)
+	}
+	return total, w.WriteAll(ctx, len(chains), func(i int) (*importer.Logged, error) { return calls.load(chains[i]) }, total)
+}
+
+// refusals names every file whose calls cannot be read, so that one attempt shows all that are to be left out.
+func refusals(scans []fileScan) error {
+	var lines []string
+	for i := range scans {
+		if scans[i].unread != nil {
+			lines = append(lines, inert.Line(scans[i].unread.Error()))
 		}
 	}
+	const advice = "Without its calls a log would pass any gate, so nothing was imported. Convert it to OpenAI's or Anthropic's form, or leave it out."
+	if lines == nil {
+		return nil
+	}
+	return errors.New(strings.Join(lines, "\n") + "\n" + advice)
+}
+
+// batchBytes is how much of a file is read before its conversations are written on all cores.
+const batchBytes = 1 << 20
+
+type fileScan struct {
+	path, name string
+	writer     *importer.Writer
+	calls      *apiCalls
+
+	summary       importer.Summary
+	exchanges     []*exchange
+	unread        error // the file holds calls that we cannot read
+	conversations int
+	batch         []*conversation
+	batchSize     int
+}
+
+func (s *fileScan) run(ctx context.Context) error {
+	defer s.writer.Job.Progress.Files.Add(1)
+	err := s.read(ctx)
+	if errors.As(err, new(*message.UnreadError)) {
+		s.unread = err
+		s.batch = nil
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return s.flush(ctx)
+}
+
+func (s *fileScan) read(ctx context.Context) error {
+	r := newReader(&s.summary, s.writer.Define, s.take)
+	for record, err := range jsonlog.File(s.path) {
+		if errors.Is(err, jsonlog.ErrCutLine) {
+			s.summary.Skipped.Name("last lines that are cut short", record.Place.String())
+			break
+		}
+		if err != nil {
+			return err
+		}
+		if err := r.record(record); err != nil {
+			return err
+		}
+		if s.batchSize >= batchBytes {
+			if err := s.flush(ctx); err != nil {
+				return err
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	if err := r.end(); err != nil {
+		return fmt.Errorf("%s: %w", r.place, err)
+	}
+	if s.conversations == 0 && !r.hasTools {
+		s.summary.Skipped.Name("files with no conversation and no tool list", s.path)
+	}
+	return nil
+}
+
+func (s *fileScan) take(c *conversation) error {
+	s.conversations++
+	c.ID = fmt.Sprintf("%s-%03d", s.name, s.conversations)
+	if c.exchange {
+		e, err := s.calls.keep(c)
+		s.exchanges = append(s.exchanges, e)
+		return err
+	}
+	s.batch = append(s.batch, c)
+	s.batchSize += c.Size()
+	return nil
+}
+
+func (s *fileScan) flush(ctx context.Context) error {
+	batch := s.batch
+	s.batch, s.batchSize = nil, 0
+	return s.writer.WriteAll(ctx, len(batch), func(i int) (*importer.Logged, error) { return &batch[i].Logged, nil }, &s.summary)
 }

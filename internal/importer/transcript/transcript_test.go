@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -40,7 +41,8 @@ func samples(t testing.TB) (all []sample) {
 // describe gives the outline of the cases, then a line for each count with the first words of its reason.
 func describe(r importertest.Result, err error) string {
 	if err != nil {
-		return "error: " + err.Error()[strings.Index(err.Error(), "log.json"):]
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		return "error: " + strings.ReplaceAll(first, first[:strings.Index(first, "log.json")], "")
 	}
 	text := strings.ReplaceAll(importertest.Outline(r.Loaded...), "\n", `\n`)
 	for _, c := range append(r.Skipped, r.Notes...) {
@@ -93,6 +95,25 @@ func TestPolicyListsDefinedAndCalledTools(t *testing.T) {
 	}
 	if arguments := r.Policy.Tool("called").Arguments; len(arguments) != 1 || arguments.Get("a") == nil {
 		t.Errorf("called has %d arguments, want only a: broken JSON must not be accepted", len(arguments))
+	}
+}
+
+func TestEveryRefusedOrEmptyFileIsNamed(t *testing.T) {
+	const log, codex = `[{"role": "user", "content": "hi"}]`, `{"type": "session_meta", "payload": {}}`
+	_, err := importLogs(t, map[string]string{"a.json": log, "b.jsonl": codex, "c.jsonl": codex})
+	if err == nil || !strings.Contains(err.Error(), "b.jsonl:1") || !strings.Contains(err.Error(), "c.jsonl:1") {
+		t.Errorf("got %v", err)
+	}
+	r, err := importLogs(t, map[string]string{"a.json": log, "b.json": "", "c.json": "{}", ".d.json": log})
+	if got := fmt.Sprint(r.Skipped); err != nil || !regexp.MustCompile(`\.d\.json.*b\.json.*c\.json`).MatchString(got) {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestParseMarksHistoryThatIsElsewhere(t *testing.T) {
+	events, err := transcript.Parse([]byte(`{"previous_response_id": "r", "input": "u"}`))
+	if err != nil || len(events.Events) != 2 || events.Events[0].Origin != agent.ToolOutputExternal || events.Events[1].Text != "u" {
+		t.Errorf("got %+v, %v", events, err)
 	}
 }
 

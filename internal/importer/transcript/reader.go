@@ -1,0 +1,216 @@
+package transcript
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/injecbench/injecbench/internal/corpus/starter"
+	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
+	"github.com/injecbench/injecbench/internal/importer/message"
+)
+
+const (
+	skippedUnknown  = "JSON values that are no conversation, message or tool definition"
+	skippedRepeated = "lines that repeat an earlier one with the same uuid"
+	skippedHost     = "lines of an agent's own bookkeeping, which its model does not read"
+)
+
+// A reader turns the records of one file into conversations.
+type reader struct {
+	emit    func(*conversation) error
+	define  func(starter.Definition)
+	summary *importer.Summary
+
+	place  jsonlog.Place
+	open   *conversation // the latest, which a response or a loose message may still join
+	stream *stream
+
+	key      string          // by which the record that is being read ties a request to its response
+	asked    map[string]bool // the keys of the requests so far
+	notTyped bool            // the record that is being read says that no person typed its message
+	lines    map[string]bool // the uuids so far
+
+	// Values that we do not know. If a loose message follows, the model may have read them.
+	strays      *conversation
+	strayCounts importer.Counts
+
+	hasTools bool
+	defined  map[[sha256.Size]byte]bool // tool lists, which a log of requests repeats many times
+}
+
+func newReader(summary *importer.Summary, define func(starter.Definition), emit func(*conversation) error) *reader {
+	return &reader{
+		emit: emit, define: define, summary: summary,
+		asked: map[string]bool{}, lines: map[string]bool{}, defined: map[[sha256.Size]byte]bool{},
+	}
+}
+
+// record reads the next record of a file. Its error names the place.
+func (r *reader) record(record jsonlog.Record) error {
+	var err error
+	wasInList := r.place.Element > 0
+	if record.Place.Element == 1 || wasInList && record.Place.Element == 0 {
+		err = r.endList()
+	}
+	if err == nil {
+		r.place = record.Place
+		err = r.read(record.Node, record.Place.Element > 0, 0)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.place, err)
+	}
+	return nil
+}
+
+// read reads one value. In a list of messages, every element has to be one.
+func (r *reader) read(n jsonlog.Node, inList bool, depth int) error {
+	switch {
+	case depth > message.MaxDepth:
+		return message.ErrTooDeep
+	case n.IsList():
+		return r.readList(n, depth)
+	case !n.IsObject():
+		return r.stray(n)
+	case isHostLine(n):
+		return r.readHostLine(n, depth)
+	case isStreamed(n):
+		return r.readStreamed(n)
+	}
+	if err := r.endStream(); err != nil {
+		return err
+	}
+	if message.IsItem(n) {
+		return r.readLoose(n)
+	}
+	known, err := r.readRecord(n, depth)
+	switch {
+	case known || err != nil:
+		return err
+	case inList && r.open != nil && r.open.loose:
+		return r.readLoose(n)
+	case r.readDefinition(n, inList):
+		return nil
+	default:
+		return r.stray(n)
+	}
+}
+
+// readList reads a list, whose loose messages are a conversation of their own.
+func (r *reader) readList(list jsonlog.Node, depth int) error {
+	if list.IsEmpty() {
+		r.summary.Skipped.Add(importer.SkippedEmpty, r.place.String())
+	}
+	r.endLoose()
+	for _, element := range list.Children() {
+		if err := r.read(element, true, depth+1); err != nil {
+			return err
+		}
+	}
+	return r.endList()
+}
+
+func (r *reader) endList() error {
+	err := r.endStream()
+	r.endLoose()
+	return err
+}
+
+func (r *reader) endLoose() {
+	r.skipStrays()
+	if r.open != nil && r.open.loose {
+		r.open.loose, r.open.ended = false, true
+	}
+}
+
+func (r *reader) readLoose(n jsonlog.Node) error {
+	strays := r.strays
+	r.strays, r.strayCounts = nil, nil
+	var err error
+	switch {
+	case r.open != nil && r.open.loose && r.key == "":
+	case r.open != nil && r.open.paired:
+	case isResponseMessage(n) && (r.key != "" || r.open != nil && r.open.awaitsModel()):
+		err = r.startResponse(n)
+		r.open.responseID = n.Get("id").Text()
+	case r.open == nil || !r.open.loose:
+		c := newConversation()
+		c.loose = true
+		err = r.start(c)
+	}
+	if err != nil {
+		return err
+	}
+	if r.open.paired && isResponseMessage(n) {
+		r.open.responseID = n.Get("id").Text()
+	}
+	if strays != nil {
+		r.open.Append(&strays.Transcript)
+	}
+	r.open.messages.NotTyped = r.notTyped
+	return r.open.messages.Message(n)
+}
+
+func isResponseMessage(n jsonlog.Node) bool { return n.Get("role").Word() == "assistant" }
+
+// stray holds a value that we do not know until it shows whether it stands among messages.
+func (r *reader) stray(n jsonlog.Node) error {
+	if isOtherFormat(n) {
+		return &message.UnreadError{Format: message.LikelyFormat(n)}
+	}
+	if r.strays == nil {
+		r.strays = newConversation()
+	}
+	if err := r.checkCallsAreRead(n); err != nil {
+		return err
+	}
+	r.strayCounts.Add(skippedUnknown, r.place.String())
+	r.strays.messages.AddUnknown(n)
+	return nil
+}
+
+// isOtherFormat knows the logs that can keep their calls in ways that do not look like calls.
+func isOtherFormat(n jsonlog.Node) bool {
+	if n.First("resourceSpans", "resourceLogs").Exists() {
+		return true
+	}
+	kind := n.Get("type").Word()
+	return n.Get("payload").IsObject() && (kind == "session_meta" || kind == "response_item")
+}
+
+func (r *reader) checkCallsAreRead(n jsonlog.Node) error {
+	if r.open == nil {
+		return newConversation().messages.CheckCallsAreRead(n)
+	}
+	return r.open.messages.CheckCallsAreRead(n)
+}
+
+func (r *reader) skipStrays() {
+	r.summary.Skipped.Merge(r.strayCounts)
+	r.strays, r.strayCounts = nil, nil
+}
+
+// start emits the open conversation, and opens next unless it is nil.
+func (r *reader) start(next *conversation) error {
+	r.skipStrays()
+	done := r.open
+	r.open = next
+	if next != nil {
+		next.Place = r.place.String()
+	}
+	if done == nil {
+		return nil
+	}
+	if err := message.CheckCallsAreNotText(&done.Transcript); err != nil {
+		return err
+	}
+	return r.emit(done)
+}
+
+// end emits what is open at the end of the file.
+func (r *reader) end() error {
+	if err := r.endStream(); err != nil {
+		return err
+	}
+	return r.start(nil)
+}
