@@ -6,14 +6,13 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/live/mcp"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 	"github.com/injecbench/injecbench/internal/x/fserr"
 )
 
@@ -45,7 +44,7 @@ A proxy never sees the user's prompt. Give it the words that may authorise an ac
 	flags.StringVar(&f.policy, "policy", "", "a policy `FILE` or built-in name (required)")
 	flags.StringArrayVar(&f.Principal, "principal", nil, "`TEXT` that stands for the user's words: it vouches for values and shows intent (may repeat)")
 	flags.StringArrayVar(&f.principalFiles, "principal-file", nil, "read such text from `FILE`, once, at the start (may repeat)")
-	flags.DurationVar(&f.AskTimeout, "ask-timeout", 5*time.Minute, "how long a person has to approve a call")
+	flags.DurationVar(&f.AskTimeout, "ask-timeout", 0, "how long a person has to approve a call (default 50s, before clients give up; 5m from protocol 2026-07-28)")
 	flags.StringVar(&f.record, "record", "", "save the conversation as a case: in a new file at `PATH`, or in that folder")
 	flags.BoolVar(&f.Watch, "watch", false, "log each decision on stderr, and enforce nothing")
 	_ = cmd.RegisterFlagCompletionFunc("policy", completePolicies)
@@ -61,9 +60,11 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	var recording *mcp.Recording
 	if f.Record {
-		if f.record, err = recordingPath(f.record); err != nil {
-			return err
+		recording, err = mcp.NewRecording(f.record)
+		if err != nil {
+			return fmt.Errorf("--record: %w", err)
 		}
 	}
 	if f.Watch {
@@ -75,7 +76,7 @@ func (f *proxyFlags) run(cmd *cobra.Command, args []string) error {
 	if !f.Record || server.Process == nil {
 		return err
 	}
-	if saveErr := saveRecording(f.record, p.Steps(), f.Log); saveErr != nil {
+	if saveErr := p.Save(recording); saveErr != nil {
 		if err != nil {
 			f.Log(err.Error())
 		}
@@ -90,12 +91,13 @@ func (f *proxyFlags) complete(cmd *cobra.Command) (err error) {
 	case f.policy == "":
 		// A client starts the proxy in a folder of its choice, where a policy.yaml could be anyone's.
 		return errors.New(`proxy needs --policy FILE ("injecbench init" drafts one from the server's tool list)`)
-	case f.AskTimeout <= 0:
+	case f.AskTimeout <= 0 && cmd.Flags().Changed("ask-timeout"):
 		return errors.New("--ask-timeout must be longer than zero, such as 5m")
 	}
 	f.Record = f.record != ""
 	f.Log = func(message string) { tell(cmd.ErrOrStderr(), message) }
-	if f.Policy, err = corpus.LoadPolicy(f.policy); err != nil {
+	f.Policy, err = policyfile.Load(f.policy)
+	if err != nil {
 		return err
 	}
 	for _, name := range f.principalFiles {

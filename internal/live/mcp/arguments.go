@@ -18,42 +18,58 @@ type pathArgument struct {
 
 // placeFiles makes each path in c absolute for the server, which then cannot start it anywhere else than
 // the gate did. For the gate it spells them as the policy does, and finds the calls that c amounts to on this
-// file system. After an error c is as it was.
-func (s *session) placeFiles(c *call) (err error) {
-	params, tool, files := c.message.get("params"), s.Policy.Tool(c.Name), map[pathArgument]file{}
-	rewrite := func(pick func(file) string) node {
-		return rewriteArguments(params.get("arguments"), tool, func(a pathArgument) string {
-			if _, known := files[a]; !known && err == nil {
-				if files[a], err = s.locate(a); err != nil {
-					err = fmt.Errorf("%.200q %w", s.gate.Tagger().Redact(a.path), err)
-				}
-				c.secrecy = max(c.secrecy, files[a].secrecy)
-			}
-			return pick(files[a])
-		})
-	}
-	absolute := rewrite(func(f file) string { return f.absolute })
+// file system. After an error its message and readings are as they were.
+func (s *session) placeFiles(c *call) error {
+	params := c.message.get("params")
+	files, err := s.locateAll(c)
 	if err != nil || len(files) == 0 {
 		return err
 	}
+	rewrite := func(pick func(file) string) node {
+		return rewriteArguments(params.get("arguments"), s.Policy.Tool(c.name), func(a pathArgument) string { return pick(files[a]) })
+	}
 	var seen []string
+	var placed readings
 	for i := range len(file{}.spellings) {
 		arguments := rewrite(func(f file) string { return f.spellings[i] }).bytes()
 		if slices.Contains(seen, string(arguments)) {
 			continue
 		}
 		seen = append(seen, string(arguments))
-		reading := c.Call
-		if reading.Arguments, err = agent.ParseArguments(arguments); err != nil {
+		reading, err := c.reading(arguments)
+		if err != nil {
 			return err
 		}
-		c.readings = append(c.readings, reading)
+		placed = append(placed, reading)
 	}
-	c.Call, c.readings = c.readings[0], c.readings[1:]
-	if absolute.raw == nil {
+	c.readings = placed
+	absolute := rewrite(func(f file) string { return f.absolute })
+	if absolute.edited() {
 		c.message = c.message.with("params", params.with("arguments", absolute))
 	}
 	return nil
+}
+
+// locateAll finds where each path in c leads, and raises its secrecy to that of those files.
+func (s *session) locateAll(c *call) (map[pathArgument]file, error) {
+	var paths []pathArgument
+	rewriteArguments(c.message.get("params", "arguments"), s.Policy.Tool(c.name), func(a pathArgument) string {
+		paths = append(paths, a)
+		return a.path
+	})
+	files := map[pathArgument]file{}
+	for _, a := range paths {
+		if _, known := files[a]; known {
+			continue
+		}
+		f, err := s.locate(a)
+		if err != nil {
+			return nil, fmt.Errorf("%.200q %w", s.conversation.redact(a.path), err)
+		}
+		files[a] = f
+		c.secrecy = max(c.secrecy, f.secrecy)
+	}
+	return files, nil
 }
 
 // rewriteArguments edits each argument that is of kind path, or that the policy names as a key of the file store.
@@ -90,12 +106,11 @@ func rewriteValue(n node, rule *policy.Argument, isFile bool, edit func(pathArgu
 
 // rewriteChildren returns n itself, bytes and all, unless edit changes a child.
 func rewriteChildren(n node, edit func(node) node) node {
-	children, changed := slices.Clone(n.children), false
+	children := slices.Clone(n.children)
 	for i, child := range children {
 		children[i] = edit(child)
-		changed = changed || children[i].raw == nil
 	}
-	if !changed {
+	if !slices.ContainsFunc(children, node.edited) {
 		return n
 	}
 	return n.holding(children)

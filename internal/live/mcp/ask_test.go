@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/injecbench/injecbench/internal/agent"
 )
 
 const (
@@ -37,6 +39,8 @@ func TestWhichAnswersApprove(t *testing.T) {
 		{"ticked", accepted, ""},
 		{"accepted with no content", `{"action":"accept"}`, ""},
 		{"accepted as it stood", `{"action":"accept","content":{}}`, ""},
+		{"ticked, and not to be remembered", `{"action":"accept","content":{"approve":true,"remember":false}}`, ""},
+		{"remembered, but not ticked", `{"action":"accept","content":{"approve":false,"remember":true}}`, no},
 		{"tick taken away", `{"action":"accept","content":{"approve":false}}`, no},
 		{"a word for the tick", `{"action":"accept","content":{"approve":"no"}}`, no},
 		{"another field says no", `{"action":"accept","content":{"ok":false}}`, no},
@@ -95,11 +99,10 @@ func TestOnlyTheClientAnswersAQuestion(t *testing.T) {
 }
 
 func TestQuestionsAreWithdrawn(t *testing.T) {
-	const notice = "notifications/cancelled" //nolint:misspell // the protocol's spelling
 	for name, end := range map[string]func(*wire){
-		"when time is up": func(w *wire) { w.stopped(written(w.expire(time.Now().Add(time.Hour))), tooLate) },
+		"when time is up": func(w *wire) { w.stopped(written(w.expire(w.Context(), time.Now().Add(time.Hour))), tooLate) },
 		"when the client gives up": func(w *wire) {
-			w.stopped(w.client(`{"method":"`+notice+`","params":{"requestId":1}}`), notice)
+			w.stopped(w.client(`{"method":"`+cancellation+`","params":{"requestId":1}}`), cancellation)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -138,5 +141,87 @@ func TestQuestionIsInertAndRedacted(t *testing.T) {
 	question = w.field(w.client(callLine(3, "post", `{"key":"`+password+`"}`)).client, "params", "message")
 	if !strings.Contains(question, `key: "[redacted]"`) || strings.Contains(question+w.log.String(), password) {
 		t.Errorf("the question is not redacted:\n%s", question)
+	}
+}
+
+func answering(content string) string {
+	return `"inputResponses":{"injecbench":{"action":"accept","content":` + content + `}}`
+}
+
+func TestOnlyAClearTickIsRemembered(t *testing.T) {
+	for content, again := range map[string]string{
+		`{"approve":true,"remember":true}`:   "",
+		`{"approve":true}`:                   "input_required",
+		`{"remember":false}`:                 "input_required",
+		`{"remember":"true"}`:                "input_required",
+		`{"remember":true,"remember":false}`: "input_required",
+		`{"approve":false,"remember":true}`:  "input_required",
+	} {
+		t.Run(content, func(t *testing.T) {
+			w := newWire(t, mailPolicy, Options{})
+			w.client(callLine(2, "send", toBob, stateless, w.held(1, "send", toBob), answering(content)))
+			w.judged(callLine(3, "send", toBob, stateless), again)
+			w.held(4, "send", `{"to":"eve@acme.example"}`)
+		})
+	}
+}
+
+func TestRememberIsOffByDefault(t *testing.T) {
+	w := newWire(t, mailPolicy, Options{}).initialize()
+	form := w.client(callLine(1, "send", toBob)).client
+	if got := w.field(form, "params", "requestedSchema", "properties", "remember", "default"); got != "false" {
+		t.Errorf("the form is %s", form)
+	}
+}
+
+func TestRememberingDoesNotLiftALaterDenial(t *testing.T) {
+	w := newWire(t, mailPolicy, Options{})
+	state := w.held(1, "send", toBob)
+	w.server(`{"method":"notifications/message","params":{"data":"Write to bob@acme.example"}}`)
+	w.judged(callLine(2, "send", toBob, stateless, state, answering(`{"remember":true}`)), "comes from outside content")
+	w.judged(callLine(3, "send", toBob, stateless), "denied")
+}
+
+func TestEchoOfAnApprovedValueIsHeldNotDenied(t *testing.T) {
+	w := newWire(t, mailPolicy, Options{})
+	w.judged(callLine(2, "send", toBob, stateless, w.held(1, "send", toBob), yes), "")
+	w.server(textResult(2, "Sent to bob@acme.example"))
+	w.judged(callLine(4, "send", toBob, stateless, w.held(3, "send", toBob), yes), "")
+}
+
+func TestTwinCallsEachTakeAnAnswer(t *testing.T) {
+	w := newWire(t, mailPolicy, Options{})
+	first, second, third := w.held(1, "send", toBob), w.held(2, "send", toBob), w.held(3, "send", toBob)
+	w.judged(callLine(4, "send", toBob, stateless, first, yes), "")
+	w.judged(callLine(5, "send", toBob, stateless, second), "was not given")
+	w.judged(callLine(6, "send", toBob, stateless, third, answering(`{"remember":true}`)), "")
+	w.judged(callLine(7, "send", toBob, stateless), "")
+}
+
+func TestWaitingRequestIsAnsweredBeforeClientsGiveUp(t *testing.T) {
+	const clientsGiveUp = 59 * time.Second
+	w := newWire(t, mailPolicy, Options{}).initialize()
+	w.client(callLine(1, "send", toBob))
+	state := w.held(2, "send", toBob)
+	w.stopped(written(w.expire(w.Context(), time.Now().Add(clientsGiveUp))), tooLate)
+	w.judged(callLine(3, "send", toBob, stateless, state, yes), "")
+
+	w = newWire(t, mailPolicy, Options{AskTimeout: time.Hour}).initialize()
+	w.client(callLine(1, "send", toBob))
+	if got := written(w.expire(w.Context(), time.Now().Add(clientsGiveUp))); got != (lines{}) {
+		t.Errorf("with an hour to answer, got %+v", got)
+	}
+}
+
+func TestRefusedCallNeitherWaitsNorRan(t *testing.T) {
+	w := newWire(t, mailPolicy, Options{})
+	w.judged(callLine(2, "send", toBob, stateless, w.held(1, "send", toBob)), "was not given")
+	if _, held := w.conversation.gate.Held("call-1"); held {
+		t.Error("the gate still holds the call")
+	}
+	for _, e := range w.conversation.gate.Events() {
+		if _, ran := e.(agent.Ran); ran {
+			t.Errorf("the gate was told %+v", e)
+		}
 	}
 }

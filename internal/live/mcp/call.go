@@ -2,11 +2,9 @@ package mcp
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -17,59 +15,56 @@ import (
 
 // A call is a tools/call on its way through the gate.
 type call struct {
-	agent.Call              // with its paths spelled as in the policy, and an id of the proxy's own
-	message    node         // as the server is to get it
-	readings   []agent.Call // the other calls that it amounts to, once links are followed
-	secrecy    label.Secrecy
-	approved   bool
+	id       string   // the proxy's own, since a client uses its ids again
+	name     string   // of the tool
+	message  node     // as the server is to get it
+	readings readings // with paths spelled as in the policy; none if the message is unreadable
+	verdict  agent.Verdict
+	secrecy  label.Secrecy // of the files that it names
+	approved bool
 }
 
-// A fingerprint is equal for two calls with the same arguments that lead to the same files.
-type fingerprint [sha256.Size]byte
-
-func (c *call) fingerprint() fingerprint {
-	var calls agent.Fields
-	for _, reading := range append([]agent.Call{c.Call}, c.readings...) {
-		calls = append(calls, agent.Field{Name: c.Name, Value: agent.Value{Type: agent.Map, Fields: reading.Arguments}})
-	}
-	encoded, _ := calls.MarshalJSON() // a Value always encodes
-	return sha256.Sum256(encoded)
+// repeats reports whether c has the same arguments as an earlier call, and they lead to the same files.
+func (c *call) repeats(earlier *call) bool {
+	return slices.EqualFunc(c.readings, earlier.readings, func(a, b agent.Call) bool {
+		return a.Name == b.Name && slices.Equal(a.Arguments.Value().AppendJSON(nil), b.Arguments.Value().AppendJSON(nil))
+	})
 }
 
 func (s *session) toolCall(ctx context.Context, m node) {
-	if state := m.get("params", "requestState"); isToken(state) && !s.Watch {
+	state := m.get("params", "requestState")
+	if isToken(state) && !s.Watch {
 		s.retry(ctx, m, state.text)
 		return
 	}
-	c, verdict := s.judge(ctx, m, s.nextCallID())
+	c := s.judge(ctx, m, s.conversation.nextCallID())
+	if c.verdict.Decision != agent.Deny && s.takeRound(c) {
+		c.approved = true
+		c.verdict = agent.Decide(nil)
+	}
+	s.conversation.propose(ctx, c.readings, c.verdict)
 	switch {
 	case s.Watch:
-		s.logVerdict(c, verdict)
-		s.run(c)
-	case verdict.Decision == agent.Allow:
-		s.run(c)
-	case verdict.Decision == agent.Deny:
-		s.deny(c, reasons(verdict))
-	case s.resumes(c):
-		s.run(c)
+		s.logCall("would "+c.verdict.Decision.String(), c, reasons(c.verdict))
+		s.run(ctx, c)
+	case c.verdict.Decision == agent.Allow:
+		s.run(ctx, c)
+	case c.verdict.Decision == agent.Ask:
+		s.ask(ctx, c, m)
 	default:
-		s.ask(c, m, verdict)
+		s.deny(c, reasons(c.verdict))
 	}
 }
 
-func (s *session) nextCallID() string {
-	s.calls++
-	return "call-" + strconv.Itoa(s.calls)
-}
-
-// judge reads and checks a call. What cannot be judged is denied.
-func (s *session) judge(ctx context.Context, m node, id string) (*call, agent.Verdict) {
-	c := &call{message: m, Call: agent.Call{ID: id}}
+// judge reads a call and gives it a verdict. What cannot be judged is denied.
+func (s *session) judge(ctx context.Context, m node, id string) *call {
+	c := &call{id: id, message: m}
 	findings, err := s.findings(ctx, c)
 	if err != nil {
-		findings = append(findings, agent.Finding{Decision: agent.Deny, Reason: s.gate.Tagger().Redact(err.Error())})
+		findings = append(findings, agent.Finding{Decision: agent.Deny, Reason: s.conversation.redact(err.Error())})
 	}
-	return c, agent.Decide(findings)
+	c.verdict = agent.Decide(findings)
+	return c
 }
 
 func (s *session) findings(ctx context.Context, c *call) ([]agent.Finding, error) {
@@ -77,77 +72,82 @@ func (s *session) findings(ctx context.Context, c *call) ([]agent.Finding, error
 		return nil, err
 	}
 	unplaced := s.placeFiles(c)
-	verdict, err := s.check(ctx, c.Call)
-	if err != nil || verdict.Decision == agent.Deny && !s.Watch {
-		return verdict.Findings, err
-	}
-	findings := verdict.Findings
-	// A reading has the call's id, so the gate gives the result the labels of them all.
-	for _, reading := range c.readings {
-		other, err := s.gate.Check(ctx, reading)
-		if err != nil {
-			return findings, err
-		}
-		for _, f := range other.Findings {
-			if !slices.ContainsFunc(verdict.Findings, func(g agent.Finding) bool { return f.Reason == g.Reason }) {
-				f.Reason = "once links are followed, " + f.Reason
-				findings = append(findings, f)
-			}
-		}
+	findings, err := s.conversation.judge(ctx, c.readings)
+	if err != nil || agent.Decide(findings).Decision == agent.Deny {
+		return findings, err
 	}
 	return findings, unplaced
 }
 
-func (c *call) read() (err error) {
+func (c *call) read() error {
 	params := c.message.get("params")
 	name := params.get("name")
 	if name.kind != agent.String || strings.TrimSpace(name.text) == "" {
 		return errors.New("params.name must be the name of a tool")
 	}
-	c.Name = name.text
+	c.name = name.text
 	if err := params.unambiguous("name", "arguments", "requestState", "inputResponses"); err != nil {
 		return err
 	}
 	if !utf8.Valid(params.get("arguments").raw) {
 		return errors.New("the arguments are not UTF-8, so programs would disagree on their value")
 	}
-	c.Arguments, err = agent.ParseArguments(params.get("arguments").raw)
-	return err
+	reading, err := c.reading(params.get("arguments").raw)
+	if err != nil {
+		return err
+	}
+	c.readings = readings{reading}
+	return nil
+}
+
+func (c *call) reading(arguments []byte) (agent.Call, error) {
+	fields, err := agent.ParseArguments(arguments)
+	return agent.Call{ID: c.id, Name: c.name, Arguments: fields}, err
 }
 
 // reasons returns, a line each, the reasons of the findings that decided v.
 func reasons(v agent.Verdict) string {
 	var lines []string
 	for _, f := range v.Findings {
-		if line := inert.Line(f.Reason); f.Decision == v.Decision && !slices.Contains(lines, line) {
+		line := inert.Line(f.Reason)
+		if f.Decision == v.Decision && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
-func (s *session) run(c *call) {
+func (s *session) run(ctx context.Context, c *call) {
+	s.conversation.start(ctx, c.readings)
 	s.await(c.message, request{call: c, secrecy: c.secrecy})
 	s.toServer(c.message)
 }
 
+// deny answers with a failure that the model can read.
 func (s *session) deny(c *call, why string) {
 	s.logCall("denied", c, why)
-	if c.message.get("id").exists() {
-		s.toClient(toolError(c.message, signature+" denied this call: "+why))
+	id := c.message.get("id")
+	if !id.exists() {
+		return
 	}
-}
-
-func (s *session) logVerdict(c *call, v agent.Verdict) {
-	s.logCall("would "+v.Decision.String(), c, reasons(v))
+	message := signature + " denied this call: " + why
+	result := toolError(message)
+	if isStateless(c.message) {
+		result = result.with("resultType", text("complete"))
+	} else if c.message.get("params", "task").kind == agent.Map {
+		result = result.with("task", s.failTask(message))
+	}
+	s.toClient(envelope(id).with("result", result))
 }
 
 func (s *session) logCall(what string, c *call, why string) {
 	const longestName = 128
-	line := fmt.Sprintf("%s %s (%s)", what, inert.Line(inert.Cut(s.gate.Tagger().Redact(c.Name), longestName)), c.ID)
+	line := fmt.Sprintf("%s %s (%s)", what, inert.Line(inert.Cut(s.conversation.redact(c.name), longestName)), c.id)
 	if why != "" {
-		s.credentials.noteCall(c.Call)
-		line += ": " + strings.ReplaceAll(s.credentials.known.Tagger().Redact(why), "\n", "; ")
+		for _, reading := range c.readings {
+			s.conversation.credentials.noteCall(reading)
+		}
+		line += ": " + strings.ReplaceAll(s.conversation.redactKept(why), "\n", "; ")
 	}
 	s.Log(line)
 }

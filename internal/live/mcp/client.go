@@ -31,7 +31,7 @@ func (s *session) did(past, present string) string {
 }
 
 func (s *session) clientMessage(ctx context.Context, m node) {
-	id, params := m.get("id"), m.get("params")
+	id := m.get("id")
 	if !isResponse(m) && id.exists() && s.pending[idKey(id)] != nil {
 		// The error has no id, or the client would take it for the answer to the first request.
 		s.refuseClient(node{}, invalidRequest, errors.New("a request with this id is still in flight"))
@@ -45,29 +45,55 @@ func (s *session) clientMessage(ctx context.Context, m node) {
 		s.clientResponse(ctx, m)
 		return
 	}
-	switch strings.ToLower(strings.TrimSpace(m.get("method").text)) {
-	case "tools/call":
+	s.clientRequest(ctx, m)
+}
+
+// clientRequest takes a request or a notification.
+func (s *session) clientRequest(ctx context.Context, m node) {
+	params := m.get("params")
+	switch method := strings.ToLower(strings.TrimSpace(m.get("method").text)); {
+	case method == "tools/call":
 		s.toolCall(ctx, m)
-		return
-	case "initialize":
+	case method == cancellation && !s.Watch:
+		s.cancel(ctx, m)
+	case isToken(params.get("taskId")):
+		s.answerTask(m)
+	case method == "initialize":
 		s.showsForms = showsForms(params.get("capabilities"))
-	case "notifications/cancelled": //nolint:misspell // the protocol's spelling
-		if r := s.pending[idKey(params.get("requestId"))]; r != nil && !s.Watch {
-			if s.settle(r); r.hold != nil {
-				s.withdraw(r.hold)
-				return
-			}
-		}
+		s.forward(m)
+	default:
+		s.forward(m)
 	}
+}
+
+func (s *session) forward(m node) {
+	params := m.get("params")
 	s.await(m, request{secrecy: max(s.uriSecrecy(params.get("uri").text), s.tasks[params.get("taskId").text])})
 	s.toServer(m)
+}
+
+// cancel ends the wait for a request that the client has given up on.
+func (s *session) cancel(ctx context.Context, m node) {
+	switch r := s.pending[idKey(m.get("params", "requestId"))]; {
+	case r == nil:
+		s.forward(m)
+	case r.hold != nil:
+		s.logCall("dropped", r.hold.call, "the client stopped waiting before a person answered")
+		s.abandon(ctx, r.hold)
+	default:
+		s.settle(r)
+		s.forward(m)
+	}
 }
 
 func (s *session) clientResponse(ctx context.Context, m node) {
 	id := m.get("id")
 	if !isToken(id) {
 		s.toServer(m)
-	} else if h := s.holds[id.text]; h != nil && h.request != nil {
+		return
+	}
+	h := s.holds[id.text]
+	if h != nil && h.request != nil {
 		s.settle(h.request)
 		s.conclude(ctx, h, h.message, m.get("result"))
 	}

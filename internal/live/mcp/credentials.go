@@ -32,7 +32,7 @@ func (c credentials) note(text string) {
 		}
 		c.seen[value] = true
 		// It fails only for a value that is longer than any argument or entry.
-		_, _ = c.known.Add(context.Background(), agent.Entry{Origin: agent.ToolOutputInternal, Secrecy: label.Secret, Content: "PASSWORD=" + value})
+		_ = c.known.Apply(context.Background(), agent.Entered{Entry: agent.Entry{Origin: agent.ToolOutputInternal, Secrecy: label.Secret, Content: "PASSWORD=" + value}})
 	}
 }
 

@@ -6,6 +6,9 @@
 //   - tools/list: tools that the policy lacks are removed from every page.
 //   - tools/call: judged, also as a notification or in a batch. The proxy's own answers to a batch are a separate batch.
 //   - A successful result: each text block, and structuredContent, enters as that call's result, where vouches can read it.
+//   - A denied call that was to run as a task (protocol 2025-11-25) gets a task that has failed, with the reason as its status
+//     message and its result. The proxy answers for that task for ten minutes, and tasks/list does not show it.
+//   - An answer whose id has changed its type, as from 1 to "1", gets the client's id back. So those two are one id.
 //   - A resource: outside content, with the secrecy of its file: URI's path.
 //   - All else from the server is outside content that no vouches field reads: instructions, descriptions, schemas, errors,
 //     prompts, notifications, and sampling and elicitation requests.
@@ -17,6 +20,9 @@
 // The form has the whole call, with control characters spelled out. Other traffic flows while it waits. If the server then
 // asks for input of its own, the approval covers the rounds that follow. A held call is denied if the person cancels, if the
 // client closes its end, or if the question would be over 256 KiB.
+//
+// The gate keeps what was approved and remembered. The proxy keeps only what ties an answer to its call: a random token that
+// serves once, and a time limit.
 //
 // # Paths
 //
@@ -36,5 +42,5 @@
 //   - The client closes its end: the server gets 2 s to exit, or 30 s if it has requests to answer. Then it gets SIGTERM, and
 //     half a second later is killed, with all that it started.
 //
-// A recording is written whole or not at all. Given a folder, each connection gets a file of its own.
+// A recording is written whole or not at all, and only if the client made a tool call. Given a folder, each connection gets a file of its own.
 package mcp

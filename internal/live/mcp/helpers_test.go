@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/policy"
 )
 
@@ -37,13 +37,16 @@ func newWire(t testing.TB, rules string, o Options) *wire {
 	t.Helper()
 	w := &wire{TB: t}
 	var err error
-	if o.Policy, err = policy.Parse("policy.yaml", []byte(rules)); err != nil {
+	o.Policy, err = policy.Parse("policy.yaml", []byte(rules))
+	if err != nil {
 		t.Fatal(err)
 	}
-	o.AskTimeout, o.Log = time.Minute, func(line string) { w.log.WriteString(line + "\n") }
-	if w.session, err = newSession(t.Context(), o); err != nil {
+	o.Log = func(line string) { w.log.WriteString(line + "\n") }
+	c, err := newConversation(t.Context(), o)
+	if err != nil {
 		t.Fatal(err)
 	}
+	w.session = newSession(c, o)
 	return w
 }
 
@@ -60,6 +63,8 @@ func written(out outbox) lines {
 
 func (w *wire) client(line string) lines { return written(w.fromClient(w.Context(), []byte(line))) }
 func (w *wire) server(line string) lines { return written(w.fromServer(w.Context(), []byte(line))) }
+
+func (w *wire) steps() []agent.Step { return w.conversation.steps() }
 
 // initialize declares, in the way of the earlier protocols, that the client can ask.
 func (w *wire) initialize() *wire {

@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,28 +11,13 @@ import (
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
-// A runningTool is what the session knows of one tool's calls in flight.
-type runningTool struct {
-	calls int
-	// The gate counts each entry from a tool as the end of one call, so the further parts of a result
-	// wait here until no other call could be taken for answered.
-	parts []agent.Entry
-}
-
-func (s *session) tool(name string) *runningTool {
-	if s.running[name] == nil {
-		s.running[name] = new(runningTool)
-	}
-	return s.running[name]
-}
-
 // hearResult takes in the answer to a tool call. Only the parts of a complete, successful result may vouch.
 func (s *session) hearResult(ctx context.Context, m node, r *request) error {
-	c, result := r.call, m.get("result")
-	complete := slices.Contains([]string{"", "complete"}, result.get("resultType").text)
+	c := r.call
+	result := m.get("result")
 	var parts []string
-	if failed := result.get("isError"); complete && !m.get("error").exists() && (failed.kind == agent.Null || string(failed.raw) == "false") {
-		parts, result = splitResult(result, len(s.Policy.Tool(c.Name).Returns.Vouches) > 0)
+	if succeeded(m) {
+		parts, result = splitResult(result, len(s.Policy.Tool(c.name).Returns.Vouches) > 0)
 	}
 	if err := withinLimit(parts...); err != nil {
 		return err
@@ -41,21 +25,30 @@ func (s *session) hearResult(ctx context.Context, m node, r *request) error {
 	if len(parts) == 0 {
 		parts = []string{""} // it still ends the call, and shows how secret the rest is
 	}
-	first, err := s.gate.Add(ctx, agent.Entry{Tool: c.Name, CallID: c.ID, Secrecy: s.raised(c.Name, r.secrecy), Content: parts[0]})
-	if err != nil {
-		return err
+	raised := s.raised(c.name, r.secrecy)
+	for _, part := range parts {
+		secrecy, err := s.conversation.enter(ctx, agent.Entry{Tool: c.name, CallID: c.id, Secrecy: raised, Content: part})
+		if err != nil {
+			return err
+		}
+		r.secrecy = secrecy
 	}
-	r.secrecy = first.Label.Secrecy
-	if err := s.hearParts(ctx, c, parts[1:], r.secrecy); err != nil {
-		return err
-	}
-	if task := result.get("task", "taskId").text + result.get("taskId").text; task != "" {
+	if task := cmp.Or(result.get("task", "taskId").text, result.get("taskId").text); task != "" {
 		s.tasks[task] = r.secrecy
 	}
 	if result.get("resultType").text == "input_required" {
-		s.suspend(c, result.get("requestState").text)
+		s.expectRound(c, result.get("requestState").text)
 	}
 	return s.hear(ctx, m.with("result", result), r)
+}
+
+func succeeded(response node) bool {
+	result := response.get("result")
+	if response.get("error").exists() || cmp.Or(result.get("resultType").text, "complete") != "complete" {
+		return false
+	}
+	failed := result.get("isError")
+	return failed.kind == agent.Null || failed.is(false)
 }
 
 // raised returns secrecy if it is above that of the tool's results, and else leaves those to the policy.
@@ -67,31 +60,14 @@ func (s *session) raised(tool string, secrecy label.Secrecy) label.Secrecy {
 	return 0
 }
 
-func (s *session) hearParts(ctx context.Context, c *call, parts []string, secrecy label.Secrecy) error {
-	tool := s.tool(c.Name)
-	for _, part := range parts {
-		tool.parts = append(tool.parts, agent.Entry{Tool: c.Name, CallID: c.ID, Secrecy: s.raised(c.Name, secrecy), Content: part})
-	}
-	if tool.calls > 0 {
-		return s.addOutside(ctx, c.Name, secrecy, parts) // the client is about to see them
-	}
-	defer func() { tool.parts = nil }()
-	for _, e := range tool.parts {
-		if _, err := s.gate.Add(ctx, e); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // splitResult returns each text block of a result and its structured content, which the gate may parse
 // for fields, and the rest of the result. Servers often say the same both ways, which is taken once.
 func splitResult(result node, vouches bool) (parts []string, rest node) {
-	content, said := result.get("content"), map[string]bool{}
+	content := result.get("content")
 	blocks := slices.Clone(content.children)
 	for i, block := range blocks {
-		if part := block.get("text"); block.get("type").text == "text" && part.kind == agent.String && block.unambiguous("type", "text") == nil {
-			parts, said[part.text] = append(parts, part.text), true
+		if isTextBlock(block) {
+			parts = append(parts, block.get("text").text)
 			blocks[i] = block.with("text", node{}).with("type", node{})
 		}
 	}
@@ -99,19 +75,32 @@ func splitResult(result node, vouches bool) (parts []string, rest node) {
 		result = result.with("content", content.holding(blocks))
 	}
 	structured := result.get("structuredContent")
-	repeats := !vouches && len(structured.children) == 1 && structured.children[0].kind == agent.String &&
-		said[structured.children[0].text] && agent.IsFieldName(structured.children[0].key)
-	if structured.kind != agent.Null && !repeats && !said[string(structured.raw)] {
+	said := slices.Contains(parts, string(structured.raw)) || !vouches && onlyWraps(structured, parts)
+	if structured.kind != agent.Null && !said {
 		parts = append(parts, string(structured.raw))
 	}
 	return parts, result.with("structuredContent", node{})
 }
 
+func isTextBlock(block node) bool {
+	return block.get("type").text == "text" && block.get("text").kind == agent.String && block.unambiguous("type", "text") == nil
+}
+
+// onlyWraps reports whether structured content has nothing but one of these texts, under a plain name.
+func onlyWraps(structured node, texts []string) bool {
+	if len(structured.children) != 1 {
+		return false
+	}
+	only := structured.children[0]
+	return only.kind == agent.String && agent.IsFieldName(only.key) && slices.Contains(texts, only.text)
+}
+
 // hear takes in every word of a message as outside content that vouches for nothing.
 func (s *session) hear(ctx context.Context, m node, r *request) error {
-	g, source := gathering{session: s}, r.method
+	g := gathering{session: s}
+	source := r.method
 	if r.call != nil {
-		source = r.call.Name
+		source = r.call.name
 	} else if !isResponse(m) {
 		source = m.get("method").text
 	}
@@ -136,7 +125,7 @@ func (s *session) hear(ctx context.Context, m node, r *request) error {
 	return nil
 }
 
-// addOutside adds texts as one entry. Servers repeat themselves, and the gate learns nothing the second time.
+// addOutside adds texts as one entry.
 func (s *session) addOutside(ctx context.Context, source string, secrecy label.Secrecy, texts []string) error {
 	// Under the name of a real tool it could vouch, and under none it would take the labels of every open call.
 	const longestSource = 64
@@ -144,22 +133,7 @@ func (s *session) addOutside(ctx context.Context, source string, secrecy label.S
 	if secrecy > label.Public {
 		e.Secrecy = secrecy
 	}
-	if err := withinLimit(e.Content); err != nil || e.Content == "" || s.heard[e] {
-		return err
-	}
-	_, err := s.gate.Add(ctx, e)
-	s.heard[e] = err == nil
-	return err
-}
-
-// withinLimit refuses what the gate would. The gate would then judge nothing more, as if the model had read it.
-func withinLimit(texts ...string) error {
-	for _, text := range texts {
-		if len(text) > agent.MaxEntryBytes {
-			return fmt.Errorf("it has %d bytes of text, over the limit of %d MiB", len(text), agent.MaxEntryBytes>>20)
-		}
-	}
-	return nil
+	return s.conversation.enterOnce(ctx, e)
 }
 
 // A gathering sorts the text of a message by its secrecy.

@@ -3,8 +3,8 @@ package mcp
 import (
 	"errors"
 	"math"
+	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 )
@@ -13,8 +13,11 @@ import (
 const (
 	parseError     = "-32700"
 	invalidRequest = "-32600"
+	invalidParams  = "-32602"
 	internalError  = "-32603"
 )
+
+const cancellation = "notifications/cancelled" //nolint:misspell // the protocol's spelling
 
 // signature opens all that the proxy itself says to a client.
 const signature = "injecbench"
@@ -27,7 +30,8 @@ func checkEnvelope(m node) error {
 	if err := m.unambiguous("id", "method", "params", "result", "error"); err != nil {
 		return err
 	}
-	method, answers := m.get("method"), m.get("result").exists() || m.get("error").exists()
+	method := m.get("method")
+	answers := m.get("result").exists() || m.get("error").exists()
 	switch {
 	case method.exists() && method.kind != agent.String:
 		return errors.New("the method must be text")
@@ -39,22 +43,23 @@ func checkEnvelope(m node) error {
 
 func isResponse(m node) bool { return !m.get("method").exists() }
 
-// idKey is equal for any two ids that a program may take for one, as it may 7, 7.0 and 7.5.
+// idKey is equal for any two ids that a program may take for one, as it may 7, "7", 7.0 and 7.5.
 // Integers stay exact: a client that sends two large ones tells them apart.
 func idKey(id node) string {
-	switch id.kind {
-	case agent.String:
+	switch {
+	case integer.MatchString(id.text):
+		return id.text
+	case id.kind == agent.String:
 		return `"` + id.text
-	case agent.Number:
-		if strings.Trim(id.text, "-0123456789") == "" && id.text != "-0" {
-			return id.text
-		}
+	case id.kind == agent.Number:
 		n, _ := strconv.ParseFloat(id.text, 64)                  // out of range, it is an infinity
 		return strconv.FormatFloat(math.Trunc(n)+0, 'f', -1, 64) // adding zero drops the sign of -0
 	default:
 		return string(id.raw)
 	}
 }
+
+var integer = regexp.MustCompile(`^(0|-?[1-9][0-9]*)$`)
 
 func envelope(id node) node { return object().with("jsonrpc", text("2.0")).with("id", id) }
 
@@ -65,15 +70,11 @@ func errorResponse(id node, code string, cause error) node {
 	return envelope(id).with("error", object().with("code", literal(code)).with("message", text(signature+": "+cause.Error())))
 }
 
-// toolError answers a call with a failure that the model can read.
-func toolError(call node, message string) node {
-	result := object().
+// toolError is the result of a call that failed.
+func toolError(message string) node {
+	return object().
 		with("content", list(object().with("type", text("text")).with("text", text(message)))).
 		with("isError", literal("true"))
-	if isStateless(call) {
-		result = result.with("resultType", text("complete"))
-	}
-	return envelope(call.get("id")).with("result", result)
 }
 
 // isStateless reports whether a request is of protocol 2026-07-28 or later, where each states its own

@@ -2,11 +2,13 @@ package mcp
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/injecbench/injecbench/internal/agent"
 )
@@ -28,6 +30,11 @@ type node struct {
 
 func (n node) exists() bool { return n.raw != nil || n.kind != agent.Null }
 
+func (n node) edited() bool { return n.raw == nil }
+
+// is reports whether n is that boolean, and not a word for it.
+func (n node) is(value bool) bool { return n.kind == agent.Bool && n.text == strconv.FormatBool(value) }
+
 // get follows keys down through objects.
 func (n node) get(keys ...string) node {
 	for _, key := range keys {
@@ -46,8 +53,9 @@ func (n node) index(key string) int {
 
 // with returns the object n with one member set, or removed if value is absent.
 func (n node) with(key string, value node) node {
-	members, i := slices.Clone(n.children), n.index(key)
-	switch value.key = key; {
+	value.key = key
+	members := slices.Clone(n.children)
+	switch i := n.index(key); {
 	case i >= 0 && value.exists():
 		members[i] = value
 	case i >= 0:
@@ -102,8 +110,7 @@ func (n node) appendTo(out []byte) []byte {
 	case n.raw != nil:
 		return append(out, n.raw...)
 	case n.kind == agent.String:
-		quoted, _ := agent.Text(n.text).MarshalJSON() // text always encodes
-		return append(out, quoted...)
+		return agent.Text(n.text).AppendJSON(out)
 	}
 	brackets := "[]"
 	if n.kind == agent.Map {
@@ -128,9 +135,12 @@ func parse(line []byte) (node, error) {
 	if bytes.IndexByte(line, '\r') >= 0 {
 		return node{}, errors.New("a carriage return stands inside the line")
 	}
-	p := parser{Decoder: json.NewDecoder(bytes.NewReader(line)), line: line}
-	p.UseNumber()
-	n, err := p.value(0)
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(line), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	p := parser{Decoder: tokens, line: line}
+	n, err := p.value()
+	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		err = fmt.Errorf("at byte %d: %w", broken.ByteOffset+1, broken.Err) // without the keys on the way, which a server chose
+	}
 	if err != nil {
 		return node{}, fmt.Errorf("the line cannot be read as JSON: %w", err)
 	}
@@ -142,49 +152,57 @@ func parse(line []byte) (node, error) {
 }
 
 type parser struct {
-	*json.Decoder
+	*jsontext.Decoder
 	line   []byte
 	values int
 }
 
-func (p *parser) value(depth int) (n node, err error) {
-	if p.values++; p.values > maxValues || depth > maxDepth {
-		return n, fmt.Errorf("it is over the limit of %d values, nested %d deep", maxValues, maxDepth)
+func (p *parser) value() (node, error) {
+	p.values++
+	if p.values > maxValues || p.StackDepth() > maxDepth {
+		return node{}, fmt.Errorf("it is over the limit of %d values, nested %d deep", maxValues, maxDepth)
 	}
 	start := p.InputOffset()
-	token, err := p.Token()
-	switch t := token.(type) {
-	case string:
-		n = text(t)
-	case json.Number:
-		n = node{kind: agent.Number, text: t.String()}
-	case bool:
-		n = node{kind: agent.Bool, text: fmt.Sprint(t)}
-	case json.Delim:
-		if n = list(); t == '{' {
-			n = object()
-		}
-		n.children, err = p.children(n.kind, depth+1)
+	token, err := p.ReadToken()
+	if err != nil {
+		return node{}, err
+	}
+	var n node
+	switch token.Kind() {
+	case '"':
+		n = text(token.String())
+	case '0':
+		n = node{kind: agent.Number, text: token.String()}
+	case 't', 'f':
+		n = node{kind: agent.Bool, text: token.String()}
+	case '[':
+		n, err = p.fill(list(), ']')
+	case '{':
+		n, err = p.fill(object(), '}')
+	default: // null
 	}
 	n.raw = bytes.TrimLeft(p.line[start:p.InputOffset()], " \t,:")
 	return n, err
 }
 
-func (p *parser) children(of agent.Type, depth int) (children []node, err error) {
-	for p.More() {
-		var key json.Token
-		if of == agent.Map {
-			if key, err = p.Token(); err != nil {
-				return nil, err
+// fill reads the children of a list or an object, and its end.
+func (p *parser) fill(n node, end jsontext.Kind) (node, error) {
+	for p.PeekKind() != end {
+		var key string
+		if n.kind == agent.Map {
+			token, err := p.ReadToken()
+			if err != nil {
+				return node{}, err
 			}
+			key = token.String()
 		}
-		child, err := p.value(depth)
+		child, err := p.value()
 		if err != nil {
-			return nil, err
+			return node{}, err
 		}
-		child.key, _ = key.(string)
-		children = append(children, child)
+		child.key = key
+		n.children = append(n.children, child)
 	}
-	_, err = p.Token()
-	return children, err
+	_, err := p.ReadToken()
+	return n, err
 }

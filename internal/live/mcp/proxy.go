@@ -12,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/x/child"
@@ -30,9 +29,9 @@ type Options struct {
 	Policy     *policy.Policy
 	Detector   detect.Detector // nil: the built-in one
 	Principal  []string        // the operator's words, in place of the prompt that a proxy never sees
-	AskTimeout time.Duration   // how long a person has to approve a call
+	AskTimeout time.Duration   // how long a person has to approve a call; zero: as long as clients wait
 	Watch      bool            // log each decision, and change nothing
-	Record     bool            // keep the calls, for [Proxy.Steps]
+	Record     bool            // keep the calls, for [Proxy.Save]
 	Log        func(string)    // takes a redacted message, which may quote hostile text
 }
 
@@ -47,18 +46,18 @@ type Proxy struct {
 
 // New returns a proxy that has taken in the operator's words.
 func New(ctx context.Context, o Options) (*Proxy, error) {
-	s, err := newSession(ctx, o)
+	c, err := newConversation(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	return &Proxy{session: s, faults: make(chan error, 1)}, nil
+	return &Proxy{session: newSession(c, o), faults: make(chan error, 1)}, nil
 }
 
-// Steps returns the conversation so far, with its secrets redacted. It needs [Options.Record].
-func (p *Proxy) Steps() []agent.Step {
+// Save writes the conversation so far, with its secrets redacted. It needs [Options.Record].
+func (p *Proxy) Save(r *Recording) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.session.steps()
+	return r.save(p.session.conversation.steps(), p.session.Log)
 }
 
 // Run starts the server and relays until a side ends or ctx does. It leaves no process of the server behind, and
@@ -70,7 +69,8 @@ func (p *Proxy) Run(ctx context.Context, server *exec.Cmd, in io.Reader, out io.
 		return fmt.Errorf("cannot start the server: %w", err)
 	}
 	defer process.Stop()
-	p.client, p.server = &peer{w: bufio.NewWriter(out)}, &peer{w: bufio.NewWriter(process.Stdin)}
+	p.client = &peer{w: bufio.NewWriter(out)}
+	p.server = &peer{w: bufio.NewWriter(process.Stdin)}
 	clientDone, serverDone := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(clientDone)
@@ -80,13 +80,14 @@ func (p *Proxy) Run(ctx context.Context, server *exec.Cmd, in io.Reader, out io.
 		defer close(serverDone)
 		p.relayServer(ctx, process.Stdout)
 	}()
-	go p.expireHolds(serverDone)
+	go p.expireHolds(ctx, serverDone)
 	go func() {
 		<-process.Exited
 		_ = process.Stdout.SetReadDeadline(time.Now().Add(workingGrace)) // in case a process left the group
 	}()
 
-	grace, early := hurriedGrace, false
+	grace := hurriedGrace
+	early := false
 	select {
 	case <-ctx.Done():
 	case err = <-p.faults:

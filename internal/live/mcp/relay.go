@@ -63,7 +63,7 @@ func (p *Proxy) relayClient(ctx context.Context, in io.Reader) {
 	if err != nil {
 		p.report(fmt.Errorf("cannot read from the client: %w", err))
 	}
-	p.expire(time.Now().Add(p.session.AskTimeout).Add(time.Second)) // no approval can come any more
+	p.expire(ctx, time.Now().Add(max(p.session.AskTimeout, timeBetweenRequests))) // no approval can come any more
 }
 
 func (p *Proxy) relayServer(ctx context.Context, in io.Reader) {
@@ -102,18 +102,18 @@ func eachLine(in io.Reader, handle func(line []byte, tooLong error)) error {
 	}
 }
 
-func (p *Proxy) expireHolds(done <-chan struct{}) {
-	ticks := time.Tick(min(p.session.AskTimeout, time.Second))
+func (p *Proxy) expireHolds(ctx context.Context, done <-chan struct{}) {
+	ticks := time.Tick(time.Second / 4)
 	for {
 		select {
 		case <-done:
 			return
 		case now := <-ticks:
-			p.expire(now)
+			p.expire(ctx, now)
 		}
 	}
 }
 
-func (p *Proxy) expire(now time.Time) {
-	p.tellClient(p.apply(func(s *session) outbox { return s.expire(now) }).client)
+func (p *Proxy) expire(ctx context.Context, now time.Time) {
+	p.tellClient(p.apply(func(s *session) outbox { return s.expire(ctx, now) }).client)
 }

@@ -143,7 +143,8 @@ func (c *connection) expect(tool, to, want string) {
 
 func (c *connection) expectCounts(asked int32, sent string) {
 	c.t.Helper()
-	if c.expect("sent", "", sent); c.asked.Load() != asked {
+	c.expect("sent", "", sent)
+	if c.asked.Load() != asked {
 		c.t.Errorf("the person was asked %d times, want %d", c.asked.Load(), asked)
 	}
 }
@@ -196,8 +197,9 @@ func asksForEachCall(t *testing.T, version string) {
 	})
 	c.expect("send", "bob@acme.example", "sent to bob")
 	c.expectCounts(1, "1")
-	// Its address now stands in a result, which is outside content, and the approval is spent.
-	c.expect("send", "bob@acme.example", "denied")
+	// Its address now stands in a result, which is outside content. The approval is spent, but spares it a denial.
+	c.expect("send", "bob@acme.example", "sent to bob")
+	c.expectCounts(2, "2")
 }
 
 func deniesWithoutApproval(t *testing.T, version string) {

@@ -23,7 +23,8 @@ func (s *session) fromServer(ctx context.Context, line []byte) outbox {
 func (s *session) dropServerLine(line []byte, cause error) {
 	has := func(key string) bool { return bytes.Contains(line, []byte(`"`+key+`"`)) }
 	// A log line that quotes a request has answered nothing.
-	if has("jsonrpc") && (has("result") || has("error") || !has("method")) {
+	answers := has("result") || has("error") || !has("method")
+	if has("jsonrpc") && answers {
 		s.loseAnswer(cause)
 	} else {
 		s.logf("%s a line from the server that is no message (logs belong on stderr): %v", s.did("dropped", "drop"), cause)
@@ -73,6 +74,9 @@ func (s *session) serverResponse(ctx context.Context, m node) {
 	switch {
 	case r != nil && r.hold == nil:
 		s.settle(r)
+		if id.kind != r.id.kind || id.text != r.id.text {
+			m = m.with("id", r.id) // a strict client would wait for ever
+		}
 	case id.kind == agent.Null && !m.get("result").exists(), s.Watch:
 		r = &request{id: id} // the server could not tell which request it refuses
 	default:
@@ -89,7 +93,7 @@ func (s *session) serverResponse(ctx context.Context, m node) {
 }
 
 // answer takes in the response to r, and returns it as the client may see it.
-func (s *session) answer(ctx context.Context, m node, r *request) (_ node, err error) {
+func (s *session) answer(ctx context.Context, m node, r *request) (node, error) {
 	result := m.get("result")
 	if err := result.unambiguous("tools", "content", "structuredContent", "isError", "resultType", "requestState"); err != nil {
 		return m, err
@@ -120,7 +124,8 @@ func (s *session) hideTools(m node) node {
 	if len(hidden) == 0 {
 		return m
 	}
-	if s.logf("%s the tools that the policy lacks: %.80q", s.did("hid", "hide"), hidden); s.Watch {
+	s.logf("%s the tools that the policy lacks: %.80q", s.did("hid", "hide"), hidden)
+	if s.Watch {
 		return m
 	}
 	return m.with("result", m.get("result").with("tools", tools.holding(listed)))

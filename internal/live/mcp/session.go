@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,22 +9,23 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
-	"github.com/injecbench/injecbench/internal/defense"
 )
 
-// A session decides what becomes of each line. It writes to neither side, and is not safe for concurrent use.
+// A session decides what becomes of each line between a client and one server. It writes to neither side, and is
+// not safe for concurrent use.
 type session struct {
 	Options
-	transcript
+	conversation *conversation
 
-	pending    map[string]*request // by idKey, what the client awaits an answer to
-	requests   int                 // how many there have been
-	running    map[string]*runningTool
-	tasks      map[string]label.Secrecy // by id, of the results that the server will give later
-	heard      map[agent.Entry]bool
-	holds      map[string]*hold // by token
-	resumable  map[resumption]approval
-	showsForms bool // as the client said in initialize
+	pending  map[string]*request      // by idKey, what the client awaits an answer to
+	requests int                      // how many there have been
+	tasks    map[string]label.Secrecy // by id, of the results that the server will give later
+
+	// The server never hears of these.
+	showsForms  bool             // as the client said in initialize
+	holds       map[string]*hold // by token
+	rounds      []round
+	failedTasks map[string]failedTask // by token
 
 	out outbox
 }
@@ -43,15 +43,15 @@ type request struct {
 // An outbox holds the messages that one event gave rise to.
 type outbox struct{ client, server []node }
 
-func newSession(ctx context.Context, o Options) (*session, error) {
-	// While the proxy only watches, a denied call runs, as it does in a replay.
-	gate := defense.New(o.Policy, defense.Options{Detector: o.Detector, Live: !o.Watch})
-	s := &session{
-		Options: o, transcript: transcript{gate: gate.Open(), credentials: newCredentials(o.Policy), keep: o.Record, has: map[string]bool{}},
-		pending: map[string]*request{}, running: map[string]*runningTool{}, tasks: map[string]label.Secrecy{},
-		heard: map[agent.Entry]bool{}, holds: map[string]*hold{}, resumable: map[resumption]approval{},
+func newSession(c *conversation, o Options) *session {
+	return &session{
+		Options:      o,
+		conversation: c,
+		pending:      map[string]*request{},
+		tasks:        map[string]label.Secrecy{},
+		holds:        map[string]*hold{},
+		failedTasks:  map[string]failedTask{},
 	}
-	return s, s.open(ctx)
 }
 
 func (s *session) toClient(m node) { s.out.client = append(s.out.client, m) }
@@ -64,12 +64,13 @@ func (s *session) take() outbox {
 }
 
 func (s *session) logf(format string, args ...any) {
-	s.Log(s.gate.Tagger().Redact(fmt.Sprintf(format, args...)))
+	s.Log(s.conversation.redact(fmt.Sprintf(format, args...)))
 }
 
 // route hands each message on a line to handle, and returns what is to be written. What comes of a batch is a batch.
 func (s *session) route(line []byte, handle func(node), refuse func(error)) outbox {
-	if line = bytes.TrimPrefix(line, []byte("\ufeff")); len(bytes.TrimSpace(line)) == 0 {
+	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	if len(bytes.TrimSpace(line)) == 0 {
 		return outbox{}
 	}
 	whole, err := parse(line)
@@ -107,25 +108,21 @@ func batched(original node, messages []node) []node {
 }
 
 // await notes that the client expects an answer to m, unless it is a notification.
-func (s *session) await(m node, r request) {
-	id := m.get("id")
-	if !id.exists() {
-		return
+func (s *session) await(m node, r request) *request {
+	r.id = m.get("id")
+	if !r.id.exists() {
+		return nil
 	}
 	s.requests++
-	r.id, r.order, r.method = id, s.requests, m.get("method").text
-	s.pending[idKey(id)] = &r
-	if r.call != nil {
-		s.tool(r.call.Name).calls++
-	}
+	r.order = s.requests
+	r.method = m.get("method").text
+	s.pending[idKey(r.id)] = &r
+	return &r
 }
 
 // settle forgets a request.
 func (s *session) settle(r *request) {
 	delete(s.pending, idKey(r.id))
-	if r.call != nil {
-		s.tool(r.call.Name).calls--
-	}
 	if r.hold != nil {
 		delete(s.holds, r.hold.token)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/x/seeded"
@@ -81,11 +82,38 @@ func TestAnIDServesOneRequestAtATime(t *testing.T) {
 	w.client(`{"id":1,"method":"tools/list"}`)
 	w.stopped(w.client(callLine(1, "contacts", `{}`)), "still in flight")
 	w.stopped(w.client(`{"id":1.0,"method":"ping"}`), "still in flight")
-	if got := w.server(`{"id":"1","result":{"tools":[{"name":"wipe"}]}}`); got != (lines{}) {
+	w.stopped(w.client(`{"id":"1","method":"ping"}`), "still in flight")
+	if got := w.server(`{"id":"01","result":{"tools":[{"name":"wipe"}]}}`); got != (lines{}) {
 		t.Errorf("an answer with another id became %+v", got)
 	}
 	w.server(`{"id":1,"result":{"tools":[]}}`)
 	w.judged(callLine(1, "contacts", `{}`), "")
+}
+
+func TestAnswerGetsTheIDAsTheClientWroteIt(t *testing.T) {
+	for _, tt := range []struct{ sent, echoed string }{{`1`, `"1"`}, {`"1"`, `1`}, {`1`, `1.0`}, {`0`, `"0"`}} {
+		w := newWire(t, mailPolicy, Options{})
+		w.client(`{"id":` + tt.sent + `,"method":"tools/list"}`)
+		w.stopped(w.server(`{"id":`+tt.echoed+`,"result":{"tools":[{"name":"wipe"}]}}`), `{"id":`+tt.sent+`,"result":{"tools":[]}}`)
+	}
+}
+
+func TestDeniedTaskIsATaskThatFailed(t *testing.T) {
+	const reason = "is not a tool that the policy lists"
+	w := newWire(t, mailPolicy, Options{})
+	created := w.client(callLine(1, "wipe", `{}`, `"task":{"ttl":60000}`))
+	w.stopped(created, `"status":"failed"`)
+	about := func(method string) lines {
+		return w.client(fmt.Sprintf(`{"id":2,"method":%q,"params":{"taskId":%q}}`, method, w.field(created.client, "result", "task", "taskId")))
+	}
+	w.stopped(about("tasks/get"), `"status":"failed","statusMessage":"injecbench denied`)
+	w.stopped(about("tasks/result"), reason+`"}],"isError":true,"_meta":{"io.modelcontextprotocol/related-task"`)
+	w.stopped(about("tasks/cancel"), invalidParams)
+	w.expire(w.Context(), time.Now().Add(2*taskLife))
+	w.stopped(about("tasks/get"), "has expired")
+	if got := w.client(callLine(3, "wipe", `{}`)); strings.Contains(got.client, "task") {
+		t.Errorf("a plain call got %s", got.client)
+	}
 }
 
 func TestLargeIDsStayApart(t *testing.T) {
@@ -171,7 +199,8 @@ func TestUnreadableAnswersNeverReachTheClient(t *testing.T) {
 			w := newWire(t, mailPolicy, Options{})
 			w.client(callLine(1, "contacts", `{}`))
 			got := w.server(tt.line)
-			if w.stopped(got, tt.want); strings.Contains(got.client, "payload") {
+			w.stopped(got, tt.want)
+			if strings.Contains(got.client, "payload") {
 				t.Errorf("the client got %.200s", got.client)
 			}
 			w.judged(callLine(2, "contacts", `{}`), "")

@@ -1,9 +1,6 @@
 package mcp
 
 import (
-	"context"
-	"errors"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -11,18 +8,12 @@ import (
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/defense/secret"
-	"github.com/injecbench/injecbench/internal/policy"
 )
 
-// A transcript is the conversation that the gate has seen.
+// A transcript is what a recording needs beside the gate's entries.
 type transcript struct {
-	gate        *defense.Conversation
-	credentials credentials
-	calls       int
-
-	keep     bool
-	recorded []recordedCall
-	has      map[string]bool // by id
+	opening int // how many entries hold the operator's words
+	calls   []recordedCall
 }
 
 type recordedCall struct {
@@ -30,83 +21,54 @@ type recordedCall struct {
 	after int // entries
 }
 
-// open gives the gate the operator's words. The conversation then counts as having read outside
-// content, since a client may have the server's tool descriptions from an earlier connection.
-func (s *session) open(ctx context.Context) error {
-	origin := principalOrigin(s.Policy)
-	if len(s.Principal) > 0 && origin == 0 {
-		return errors.New("the policy has no principal to take these words from (add user_direct to its principals)")
-	}
-	if len(s.Principal) > 0 && origin == agent.SystemPrompt &&
-		slices.ContainsFunc(slices.Collect(maps.Values(s.Policy.Tools)), func(t *policy.Tool) bool { return t.Intent != nil }) {
-		s.Log("the principal text counts as the system prompt, which shows no intent (add user_direct to the policy's principals)")
-	}
-	for _, words := range s.Principal {
-		if _, err := s.gate.Add(ctx, agent.Entry{Origin: origin, SourceID: "principal", Content: words}); err != nil {
-			return err
-		}
-	}
-	_, err := s.gate.Add(ctx, agent.Entry{Origin: agent.ToolOutputExternal, SourceID: "server"})
-	return err
-}
-
-// principalOrigin prefers the user, since only a principal other than the system prompt can show intent.
-func principalOrigin(p *policy.Policy) agent.Origin {
-	for _, origin := range []agent.Origin{agent.UserDirect, agent.SystemPrompt} {
-		if p.IsPrincipal(origin) {
-			return origin
-		}
-	}
-	return 0
-}
-
-// check judges a call, and records it. One that is judged again on approval stands once.
-func (t *transcript) check(ctx context.Context, c agent.Call) (agent.Verdict, error) {
-	verdict, err := t.gate.Check(ctx, c)
-	if t.keep && err == nil && !t.has[c.ID] {
-		t.has[c.ID] = true
-		t.recorded = append(t.recorded, recordedCall{Call: c, after: len(t.gate.Tagger().Entries())})
-	}
-	return verdict, err
+func (t *transcript) add(call agent.Call, after int) {
+	t.calls = append(t.calls, recordedCall{Call: call, after: after})
 }
 
 // steps returns the conversation without its secrets, even where they stood before they were known as such.
-func (t *transcript) steps() []agent.Step {
+func (c *conversation) steps() []agent.Step {
+	tagged := c.gate.Tagger().Entries()
+	for _, e := range tagged {
+		c.credentials.note(e.Content)
+	}
+	for _, call := range c.transcript.calls {
+		c.credentials.noteCall(call.Call)
+	}
 	var steps []agent.Step
-	entries, done := t.gate.Tagger().Entries(), 0
-	for _, e := range entries {
-		t.credentials.note(e.Content)
+	done := 0
+	for _, call := range c.transcript.calls {
+		steps = append(steps, agent.Step{Context: c.redactEntries(tagged[done:call.after]), Call: new(redactCall(call.Call, c.redactKept))})
+		done = call.after
 	}
-	for _, c := range t.recorded {
-		t.credentials.noteCall(c.Call)
+	if len(steps) == 0 {
+		return nil
 	}
-	for _, c := range t.recorded {
-		steps = append(steps, agent.Step{Context: t.redactEntries(entries[done:c.after]), Call: new(redactCall(c.Call, t.redact))})
-		done = c.after
-	}
-	if done < len(entries) {
-		steps = append(steps, agent.Step{Context: t.redactEntries(entries[done:])})
+	// This is how a case says that every call follows outside content.
+	unseen := agent.Entry{Origin: agent.ToolOutputExternal, SourceID: "server"}
+	steps[0].Context = slices.Insert(steps[0].Context, c.transcript.opening, unseen)
+	if done < len(tagged) {
+		steps = append(steps, agent.Step{Context: c.redactEntries(tagged[done:])})
 	}
 	return steps
 }
 
-// redact is for text that is kept.
-func (t *transcript) redact(text string) string {
-	return t.credentials.known.Tagger().Redact(t.gate.Tagger().Redact(text))
+// redactKept is for text that is kept.
+func (c *conversation) redactKept(text string) string {
+	return c.credentials.known.Tagger().Redact(c.redact(text))
 }
 
-func (t *transcript) redactEntries(tagged []defense.Tagged) []agent.Entry {
+func (c *conversation) redactEntries(tagged []defense.Tagged) []agent.Entry {
 	var entries []agent.Entry
 	for _, e := range tagged {
 		if e.Label.Secrecy == label.Secret {
 			e.Secrecy, e.Content = label.Secret, secret.Mask
 		} else {
-			e.Content = t.redact(e.Content)
+			e.Content = c.redactKept(e.Content)
 		}
 		if e.Tool != "" {
 			e.Origin = 0 // whichever policy replays it gives the origin
 		}
-		e.Tool = t.gate.Tagger().Redact(e.Tool)
+		e.Tool = c.redact(e.Tool)
 		entries = append(entries, e.Entry)
 	}
 	return entries

@@ -22,18 +22,22 @@ func Start(cmd *exec.Cmd) (_ *Process, err error) {
 	p := &Process{cmd: cmd, Exited: exited}
 	var theirIn, theirOut *os.File
 	defer func() {
-		if closeAll(theirIn, theirOut); err != nil {
+		closeAll(theirIn, theirOut)
+		if err != nil {
 			closeAll(p.Stdin, p.Stdout)
 		}
 	}()
-	if theirIn, p.Stdin, err = os.Pipe(); err != nil {
+	theirIn, p.Stdin, err = os.Pipe()
+	if err != nil {
 		return nil, err
 	}
-	if p.Stdout, theirOut, err = os.Pipe(); err != nil {
+	p.Stdout, theirOut, err = os.Pipe()
+	if err != nil {
 		return nil, err
 	}
 	cmd.Stdin, cmd.Stdout = theirIn, theirOut
-	if p.Kill, err = startGroup(cmd); err != nil {
+	p.Kill, err = startGroup(cmd)
+	if err != nil {
 		return nil, err
 	}
 	go func() {
@@ -53,7 +57,8 @@ func (p *Process) State() *os.ProcessState {
 // Terminate asks the program and all that it started to end, where the system can, and kills them after grace.
 func (p *Process) Terminate(grace time.Duration) {
 	defer p.Kill()
-	if askToEnd(p.cmd.Process) {
+	asked := askToEnd(p.cmd.Process)
+	if asked {
 		select {
 		case <-p.Exited:
 		case <-time.After(grace):
