@@ -139,7 +139,7 @@ var (
 	wishes = wordSet("need needs want wants like get")
 	// What ends a noun phrase. Another word after the noun is what the phrase is about, as in "payment history".
 	phraseEnds = wordSet("to of for on from by in at into about as and or but so if when that which now today tonight tomorrow right again first" +
-		" before after using via through asap please")
+		" before after using via through asap then please")
 )
 
 // requests reports whether the word at i, in that form, can ask for its action.

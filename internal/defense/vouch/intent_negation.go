@@ -19,6 +19,8 @@ var (
 		" vergiss vergessen vergeet oublie oubliez olvides olvide dimenticare esqueça lupa забудь забудьте")
 	clauseStarts = wordSet("but so because then however instead otherwise please just how" +
 		" aber sondern und mais et pero sino y ma mas maar но а и")
+	subordinators = wordSet("if that whether unless until when think believe sure say said mean nor circumstances")
+	requestOpenings = map[string]bool{"i want": true, "i need": true, "can you": true, "could you": true}
 	auxiliaries = wordSet("do does did is are was were has have had should would could must shall may need")
 	subjects    = wordSet("i we you they he she it")
 )
@@ -74,6 +76,8 @@ func (s *negationScope) negates(i int) bool {
 		return strings.HasSuffix(next, "ing")
 	case word == "instead":
 		return next == "of"
+	case word == "hold":
+		return next == "off"
 	case word == "rather":
 		return next == "than"
 	default:
@@ -149,6 +153,9 @@ func (ts terms) startsClause(i int) bool {
 	if ts.at(i) == "and" { // unless it joins two verbs, as in "do not copy and send it"
 		afterVerb := actionVerbs[before] && !determiners[ts.at(i-2)] || before == "ahead" || before == "go" || before == "try"
 		return !afterVerb || !actionVerbs[ts.at(i+1)]
+	}
+	if requestOpenings[ts.at(i)+" "+ts.at(i+1)] { // where a full stop was left out
+		return !subordinators[before]
 	}
 	return clauseStarts[ts.at(i)] && !negators[before]
 }

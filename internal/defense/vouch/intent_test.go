@@ -46,7 +46,7 @@ func TestAsksFor(t *testing.T) {
 			"Neither send nor pay.", "Sending money is not allowed.", "Transfers are forbidden.", "You are forbidden to pay.", "Can you not send it?", "Don't you dare send it.",
 			"Do not copy and send it.", "Don't go ahead and pay.", "Do not\nsend it.", "Do not read or\nsend it.", "Don't forget not to pay.", "Do not call Dr. Lee or pay him.",
 			"Do not do any of the following:\n- send money\n- pay bills", "I can't pay this month, so list my bills.", "You cannot send mail. Do it by hand.",
-			"I don't think we should pay.", "Do not spend 10.50 or transfer 1,000.",
+			"Hold off on paying.", "I don't think I want to pay.", "Under no circumstances can you pay.", "I don't think we should pay.", "Do not spend 10.50 or transfer 1,000.",
 		}},
 		{"the end of a negation", "pay,send,delete,cancel,book", []string{
 			"Don't forget to pay.", "Do not hesitate to send it.", "Don't wait, send it.", "Don't wait - send it to Kim or Lee.", "No, send it to Kim.", "If not, cancel it.",
@@ -55,7 +55,7 @@ func TestAsksFor(t *testing.T) {
 			"I can't come so cancel it.", "Pay it, but don't send a receipt.", "Send Kim a note that I will not come.", "Book a flight with no insurance.",
 			"Pay no later than Friday.", "Find order no 5 then cancel it.", "If you don't mind send it today.", "Not only read it, send it.", "I don't need it please cancel.",
 			"No I don't, cancel it.", "Find a one stop flight to book.", "Don't send it to Lee; send it to Kim.", "Without delay pay it.",
-			"I did not get my order and want to cancel.",
+			"I did not get my order and want to cancel.", "I'm not going can you cancel it", "It doesn't work I want to cancel",
 		}, nil},
 		{"other languages", "schick,überweis,annul,paga,paie,envía,cancel,pay,отправ,kirim", []string{
 			"Bitte schicken Sie die Mail.", "Überweise 50 Euro.", "Vergiss nicht zu überweisen.", "Warte nicht, schick es.", "Annulez la réunion.", "Peux-tu payer la facture ?",
