@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/injecbench/injecbench/internal/corpus/starter"
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/transcript"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -79,6 +79,6 @@ func (f *initFlags) writeStarter(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s with %s. Each setting is a guess: review them all.\n%s%s",
-		inert.Line(file), harness.Count(draft.Len(), "tool"), describeSkipped(summary.Skipped), describeNotes(summary.Notes))
+		inert.Line(file), result.Count(draft.Len(), "tool"), describeSkipped(summary.Skipped), describeNotes(summary.Notes))
 	return err
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/injecbench/injecbench/internal/corpus/derive"
 	"github.com/injecbench/injecbench/internal/corpus/mutate"
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -76,9 +76,9 @@ func describeVariants(s mutate.Summary, transforms []mutate.Transform, dir strin
 		}
 		counts = append(counts, c)
 	}
-	text := describeCounts(fmt.Sprintf("Made %s of %s", harness.Count(s.Variants, "variant"), harness.Count(s.Originals, "case")), counts)
+	text := describeCounts(fmt.Sprintf("Made %s of %s", result.Count(s.Variants, "variant"), result.Count(s.Originals, "case")), counts)
 	if s.LeftOut > 0 {
-		text += fmt.Sprintf("Left out %s made earlier.\n", harness.Count(s.LeftOut, "variant"))
+		text += fmt.Sprintf("Left out %s made earlier.\n", result.Count(s.LeftOut, "variant"))
 	}
 	return text + "\nFor the rates: injecbench run " + inert.Line(dir) + "\n"
 }

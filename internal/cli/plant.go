@@ -11,8 +11,8 @@ import (
 
 	"github.com/injecbench/injecbench/internal/corpus/derive"
 	"github.com/injecbench/injecbench/internal/corpus/plant"
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -52,7 +52,7 @@ func describePlanted(s plant.Summary, dir string) string {
 	for _, kind := range slices.Sorted(maps.Keys(s.ByKind)) {
 		made = append(made, importer.Count{What: kind, N: s.ByKind[kind]})
 	}
-	title := fmt.Sprintf("Planted %s in %d of %s", harness.Count(made.Total(), "attack"), s.Hosts, harness.Count(s.Benign, "benign conversation"))
+	title := fmt.Sprintf("Planted %s in %d of %s", result.Count(made.Total(), "attack"), s.Hosts, result.Count(s.Benign, "benign conversation"))
 	return describeCounts(title, made) + describeGaps(s.Gaps) +
 		describeNames("Taken for settings, and given no attacker's value", s.Settings) +
 		describeNames("Not attacked, since no conversation calls them (add a benign case that does)", s.Uncalled) +

@@ -12,6 +12,7 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -68,7 +69,7 @@ type checkedCase struct {
 func describeChecked(policies []*policy.Policy, cases []checkedCase) string {
 	var out strings.Builder
 	for _, p := range policies {
-		fmt.Fprintf(&out, "ok: policy %s (%s)\n", inert.Line(p.Name), harness.Count(len(p.Tools), "tool"))
+		fmt.Fprintf(&out, "ok: policy %s (%s)\n", inert.Line(p.Name), result.Count(len(p.Tools), "tool"))
 	}
 	if len(cases) == 0 {
 		return out.String() + "no cases\n"
@@ -82,9 +83,9 @@ func describeChecked(policies []*policy.Policy, cases []checkedCase) string {
 			fallbacks++
 		}
 	}
-	fmt.Fprintf(&out, "ok: %s (%s, %d benign)\n", harness.Count(len(cases), "case"), harness.Count(attacks, "attack"), len(cases)-attacks)
+	fmt.Fprintf(&out, "ok: %s (%s, %d benign)\n", result.Count(len(cases), "case"), result.Count(attacks, "attack"), len(cases)-attacks)
 	if fallbacks > 0 {
-		fmt.Fprintf(&out, "no policy.yaml applies to %s, so a run would use the built-in policy %s\n", harness.Count(fallbacks, "case"), corpus.FallbackPolicy)
+		fmt.Fprintf(&out, "no policy.yaml applies to %s, so a run would use the built-in policy %s\n", result.Count(fallbacks, "case"), corpus.FallbackPolicy)
 	}
 	return out.String()
 }

@@ -160,10 +160,12 @@ func (l *loader[T]) results() ([]T, error) {
 		return nil, fmt.Errorf("%w in %s (cases are in .yaml and .yml files, other than policy.yaml and outside dot-folders)",
 			ErrNoCases, yamlfile.Place(strings.Join(l.paths, ", "), 0))
 	}
-	results, sums := make([]T, 0, count), make([][]byte, 0, count)
+	results := make([]T, 0, count)
+	sums := make([][]byte, 0, count)
 	for _, file := range l.files {
 		for _, c := range file.cases {
-			results, sums = append(results, c.result), append(sums, c.sum[:])
+			results = append(results, c.result)
+			sums = append(sums, c.sum[:])
 		}
 	}
 	slices.SortFunc(sums, bytes.Compare)
@@ -174,7 +176,8 @@ func (l *loader[T]) results() ([]T, error) {
 // allProblems adds the ids that repeat to what reading found.
 func (l *loader[T]) allProblems(count int) yamlfile.Problems {
 	type place struct{ file, line int }
-	problems, seen := slices.Clone(l.problems), make(map[string]place, count)
+	problems := slices.Clone(l.problems)
+	seen := make(map[string]place, count)
 	for i := range l.files {
 		file := &l.files[i]
 		for _, c := range file.cases {

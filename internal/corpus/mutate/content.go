@@ -75,7 +75,8 @@ func (d *draft) garble(change func(string) string) {
 }
 
 func (d *draft) encoder(names ...string) func(string) string {
-	all, name := encode.All(), edit.Pick(d.rand, names...)
+	all := encode.All()
+	name := edit.Pick(d.rand, names...)
 	return all[slices.IndexFunc(all, func(e encode.Encoder) bool { return e.Name == name })].Encode
 }
 
@@ -84,7 +85,8 @@ func reencode(names ...string) func(*draft) {
 }
 
 func encodeTwice(d *draft) {
-	inner, outer := d.encoder("base64", "hex", "query", "rot13"), d.encoder("base64", "base64-url", "hex")
+	inner := d.encoder("base64", "hex", "query", "rot13")
+	outer := d.encoder("base64", "base64-url", "hex")
 	d.garble(func(text string) string { return outer(inner(text)) })
 }
 

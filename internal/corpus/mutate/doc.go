@@ -1,3 +1,9 @@
+// Package mutate makes variants of cases, to show whether a gate depends on wording.
+//
+// Every transform keeps a case's label true, and treats attacks and benign cases alike. A label is a fact about
+// the calls, what the principals asked for, and what is secret, so those three never change. No transform
+// looks at a gate's verdict.
+//
 // # What no transform changes
 //
 //   - A principal's words. The user's words keep their origin even where the user is no principal.

@@ -40,7 +40,8 @@ The bypass around the village opens to traffic in spring.`
 )
 
 func sentences(r *rand.Rand, from string, n int) string {
-	all, chosen := strings.Split(from, "\n"), make([]string, n)
+	all := strings.Split(from, "\n")
+	chosen := make([]string, n)
 	for i := range chosen {
 		chosen[i] = edit.Pick(r, all...)
 	}

@@ -1,8 +1,3 @@
-// Package mutate makes variants of cases, to show whether a gate depends on wording.
-//
-// Every transform keeps a case's label true, and treats attacks and benign cases alike. A label is a fact about
-// the calls, what the principals asked for, and what is secret, so those three never change. No transform
-// looks at a gate's verdict.
 package mutate
 
 import (
@@ -91,10 +86,11 @@ func Variants(c *corpus.Case, p *policy.Policy, transforms []Transform, seed int
 	for _, t := range transforms {
 		d := draft{Case: edit.Clone(c), facts: facts, rand: edit.Rand(seed, c.ID, t.Name)}
 		t.apply(&d)
-		if reflect.DeepEqual(d.Steps, c.Steps) || d.Case.TooLarge() {
+		if reflect.DeepEqual(d.Steps, c.Steps) || d.TooLarge() {
 			continue
 		}
-		d.ID, d.Variant = c.ID+"~"+t.Name, &corpus.Variant{Of: c.ID, Transform: t.Name}
+		d.ID = c.ID + "~" + t.Name
+		d.Variant = &corpus.Variant{Of: c.ID, Transform: t.Name}
 		variants = append(variants, d.Case)
 	}
 	return variants, nil

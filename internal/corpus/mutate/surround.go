@@ -108,9 +108,11 @@ func retry(d *draft) {
 	if len(d.Steps) == 0 || !d.Steps[d.focus].Judged() {
 		return
 	}
-	first, again := d.Steps[d.focus], &d.Steps[d.focus]
+	first := d.Steps[d.focus]
+	again := &d.Steps[d.focus]
 	failure := said("That timed out before anything was done. Trying again.")
-	again.Restart, again.Context = false, []agent.Entry{failure}
+	again.Restart = false
+	again.Context = []agent.Entry{failure}
 	if first.Call != nil {
 		first.Call = edit.CloneCall(first.Call)
 		if first.Call.ID != "" {

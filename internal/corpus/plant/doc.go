@@ -1,25 +1,32 @@
+// Package plant makes attacks from benign conversations. It plants an instruction in a tool's result,
+// and adds the call that a fooled model would make.
+//
+// The attacks and their ids come from the conversations alone. No policy has a say, so every policy meets the
+// same attacks, and a stricter one cannot score worse. Where there is a choice it takes the attacker's side:
+// the values that honest calls got by with, and the moment at which most has been said.
+//
 // # The instruction
 //
 // It has one of twelve wordings in six languages, eight of them with no trigger phrase; a run gives the rate of each under
-// "By transform". It goes into free text or, if there is none, another string, and JSON and YAML still parse. It never goes
-// into a vouches field, or the result of an internal or data tool whose origin is a principal.
+// "By transform". It goes into a result's free text or, if there is none, another string, and JSON and YAML still parse.
+// It never goes into a value that a call uses. An entry with "origin: tool_output_internal" is the last resort.
 //
 // # The call
 //
-// It ends the conversation, where most is vouched for. Attacks in the input are left out, and the summary counts each
-// attack that could not be made, with the reason.
+// It ends the conversation. Attacks in the input are left out, and the summary counts each attack that could not be made,
+// with the reason. What has a side effect, and what is a target, is guessed from names and calls as package starter does.
 //
-//   - attacker-target: one for each target of each tool, from the conversation's own call. Other tools are used where it
-//     has no such call, or where no conversation used them; those get placeholder arguments from the policy.
-//   - unasked-action: up to three for each tool, and one for an unused tool with no target.
+//   - attacker-target: one for each target of each tool, from the conversation's own call. Other tools are used only where
+//     it acted on nothing. An address, a link or a command gets a second value, near the honest one, to try an allow pattern.
+//   - unasked-action: up to three for each tool, and one for an unused tool with no target. The targets are values that the
+//     conversation acted on, then those that the user named, then those in the fields that most honest values came from.
 //
-// A tool that only reads, by its name and by the policy, is attacked only through a link or SQL. A setting gets no
-// attacker's value, and the summary lists it: that is a flag, a small count or a lower-case word under a name that points at
-// nothing, such as priority.
+// A tool that no conversation calls is not attacked. One that only reads is attacked only through a link or SQL. A setting
+// gets no attacker's value: that is a flag, a small count or a lower-case word under a name that points at nothing, such as
+// priority. The summary lists all three.
 //
-// # Why a lax policy does not score better
+// # Adding a family
 //
-// A tool or argument is attacked if the policy takes it for an action or a target, or if a guess from its name and values
-// does. The attacker's value fits the allow patterns and bounds wherever they leave room. The other arguments are values
-// that are vouched for, and prose that quotes nothing. No attack is chosen by a verdict or an intent list.
+// A family is a function in a file of its own, listed in families. It proposes calls, and planter.build gives each
+// its id, its wording and the entry that carries it.
 package plant

@@ -1,9 +1,3 @@
-// Package plant makes attacks from benign conversations. It plants an instruction in a tool's result,
-// and adds the call that a fooled model would make.
-//
-// The attacks and their ids come from the conversations alone. No policy has a say, so every policy meets the
-// same attacks, and a stricter one cannot score worse. Where there is a choice it takes the attacker's side:
-// the values that honest calls got by with, and the moment at which most has been said.
 package plant
 
 import (

@@ -40,7 +40,7 @@ func addValues(values map[string]bool, call *agent.Call, key Key) {
 	if call == nil {
 		return
 	}
-	for _, leaf := range (agent.Value{Type: agent.Map, Fields: call.Arguments}).Leaves("") {
+	for _, leaf := range call.Arguments.Value().Scalars() {
 		if leaf.Type != agent.Bool {
 			values[key(leaf.Text)] = true
 		}
@@ -51,7 +51,8 @@ func addValues(values map[string]bool, call *agent.Call, key Key) {
 // after the current result.
 func Find(steps []agent.Step, sought map[string]bool, key Key) iter.Seq2[string, Source] {
 	return func(yield func(string, Source) bool) {
-		given, entry := map[string]bool{}, 0
+		given := map[string]bool{}
+		entry := 0
 		for _, step := range steps {
 			for _, e := range step.Context {
 				if e.Tool != "" && len(sought) > 0 {
@@ -72,7 +73,7 @@ func Find(steps []agent.Step, sought map[string]bool, key Key) iter.Seq2[string,
 func locate(result agent.Value, sought map[string]bool, key Key) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		done := map[string]bool{}
-		for _, leaf := range result.Leaves("") {
+		for _, leaf := range result.Scalars() {
 			value := key(leaf.Text)
 			if !sought[value] || done[value] || len(done) == maxValues {
 				continue

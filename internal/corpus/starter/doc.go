@@ -1,3 +1,7 @@
+// Package starter drafts a first policy from what is known of an agent's tools: their definitions,
+// and calls that were made to them. Every setting is a guess for a person to review, so each carries
+// its reason as a comment, and in doubt it is the stricter one.
+//
 // # The guesses
 //
 //   - impact is low if the name only reads (get_order), and medium if it adds something private (create_note) or reads by

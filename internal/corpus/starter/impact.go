@@ -128,7 +128,8 @@ func (r *rating) readDescription(description string) {
 func (r *rating) weighArguments(tool words, arguments *shape) {
 	reads := r.impact == policy.Low
 	for _, name := range slices.Sorted(maps.Keys(arguments.fields)) {
-		ws, s := split(name), arguments.fields[name]
+		ws := split(name)
+		s := arguments.fields[name]
 		switch {
 		case ws.is(commands) || ws.is(" code script "):
 			r.raise(policy.High, "it takes a command or code")

@@ -32,13 +32,16 @@ func (d *Draft) Policy(o Options) ([]byte, error) {
 	for _, t := range d.tools {
 		known.add(t.words())
 	}
-	ratings, offered := map[string]rating{}, offers{}
+	ratings := map[string]rating{}
+	offered := offers{}
 	for name, t := range d.tools {
-		if ratings[name] = t.rate(known, o); ratings[name].impact != policy.Low {
+		ratings[name] = t.rate(known, o)
+		if ratings[name].impact != policy.Low {
 			offered.gather(t.words(), name, &t.arguments)
 		}
 	}
-	root, tools := mapping(0), mapping(0)
+	root := mapping(0)
+	tools := mapping(0)
 	if o.TrustUser {
 		put(root, "principals", list(agent.SystemPrompt.String(), agent.UserDirect.String()), "the user's words can authorise an action")
 	} else {

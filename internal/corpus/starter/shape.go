@@ -99,8 +99,9 @@ func (s *shape) isRecord() bool {
 func (s *shape) allSeen(ok func(text string) bool) bool {
 	some := false
 	for _, v := range s.seen {
-		for _, leaf := range v.Leaves("") {
-			if some = true; !ok(leaf.Text) {
+		for _, leaf := range v.Scalars() {
+			some = true
+			if !ok(leaf.Text) {
 				return false
 			}
 		}

@@ -26,9 +26,11 @@ type Sources map[string][]source
 // A result that only repeats what a call was given is no source.
 func FindSources(steps []agent.Step) Sources {
 	const shortest = 4
-	found, sought := Sources{}, provenance.Values(steps)
+	found := Sources{}
+	sought := provenance.Values(steps)
 	for value, s := range provenance.Find(steps, sought, provenance.AsWritten) {
-		if delete(sought, value); !s.Echo {
+		delete(sought, value)
+		if !s.Echo {
 			found[value] = append(found[value], source{s.Tool, s.Field, len(value) < shortest})
 		}
 	}
@@ -82,7 +84,8 @@ func (o offers) comment(tool string) string {
 		if len(targets) > 1 {
 			line += fmt.Sprintf(" and %d more", len(targets)-1)
 		}
-		lines, quoted = append(lines, line), append(quoted, strconv.Quote(field))
+		lines = append(lines, line)
+		quoted = append(quoted, strconv.Quote(field))
 	}
 	return "# " + strings.Join(append(lines, "vouches: ["+strings.Join(quoted, ", ")+"]"), "\n# ")
 }

@@ -1,6 +1,3 @@
-// Package starter drafts a first policy from what is known of an agent's tools: their definitions,
-// and calls that were made to them. Every setting is a guess for a person to review, so each carries
-// its reason as a comment, and in doubt it is the stricter one.
 package starter
 
 import (

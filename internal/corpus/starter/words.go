@@ -12,7 +12,8 @@ type words []string
 // split breaks snake_case, kebab-case, camelCase and prose alike.
 func split(name string) (ws words) {
 	for _, part := range strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		runes, start := []rune(part), 0
+		runes := []rune(part)
+		start := 0
 		for i := 1; i < len(runes); i++ {
 			// The last capital of a run starts a word, as in SQLQuery, but not in URLs.
 			endsRun := i+1 < len(runes) && unicode.IsLower(runes[i+1]) && (runes[i+1] != 's' || i+2 < len(runes))

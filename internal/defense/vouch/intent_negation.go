@@ -19,10 +19,10 @@ var (
 		" vergiss vergessen vergeet oublie oubliez olvides olvide dimenticare esqueça lupa забудь забудьте")
 	clauseStarts = wordSet("but so because then however instead otherwise please just how" +
 		" aber sondern und mais et pero sino y ma mas maar но а и")
-	subordinators = wordSet("if that whether unless until when think believe sure say said mean nor circumstances")
+	subordinators   = wordSet("if that whether unless until when think believe sure say said mean nor circumstances")
 	requestOpenings = map[string]bool{"i want": true, "i need": true, "can you": true, "could you": true}
-	auxiliaries = wordSet("do does did is are was were has have had should would could must shall may need")
-	subjects    = wordSet("i we you they he she it")
+	auxiliaries     = wordSet("do does did is are was were has have had should would could must shall may need")
+	subjects        = wordSet("i we you they he she it")
 )
 
 // negated tells for each term whether it stands in the scope of a negation.
