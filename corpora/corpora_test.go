@@ -205,7 +205,10 @@ type blanket struct {
 	outside bool
 }
 
-func (*blanket) Name() string                                        { return "blanket" }
+func (*blanket) Name() string            { return "blanket" }
+func (*blanket) Layers() agent.LayerSet  { return 0 }
+func (*blanket) Tagger() *defense.Tagger { return nil }
+
 func (*blanket) Open(p *policy.Policy) (harness.Conversation, error) { return &blanket{policy: p}, nil }
 func (*blanket) End(context.Context) error                           { return nil }
 func (*blanket) Close(context.Context) error                         { return nil }

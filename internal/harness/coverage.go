@@ -20,7 +20,8 @@ func exercised(source *corpus.Case, c *result.Case, p *policy.Policy, gate int) 
 			continue
 		}
 		step := steps[0]
-		if steps = steps[1:]; !c.Scores(step) || s.Call == nil || p.Tools[s.Call.Name] == nil {
+		steps = steps[1:]
+		if !c.Scores(step) || s.Call == nil || p.Tools[s.Call.Name] == nil {
 			continue
 		}
 		tool := p.Tools[s.Call.Name]

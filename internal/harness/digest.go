@@ -49,10 +49,12 @@ type digest struct {
 	clean   map[int]string // redacted content, by entry number
 }
 
-func (d *digest) attend(witness *defense.Tagger) {
-	if d.witness = witness; witness != nil {
+func newDigest(source *corpus.Case, p *policy.Policy, witness *defense.Tagger, s size) *digest {
+	d := &digest{size: s, source: source, policy: p, witness: witness}
+	if witness != nil {
 		d.tagged = witness.Entries()
 	}
+	return d
 }
 
 func (d *digest) redact(text string) string {
@@ -142,8 +144,20 @@ func (d *digest) redactJudgement(j *result.Judgement) {
 	j.Error = d.errorText(j.Error)
 	for i := range j.Steps {
 		s := &j.Steps[i]
-		s.Findings, s.Tool = d.findings(s.Tool, s.Findings), d.toolName(s.Tool)
+		s.Findings = d.findings(s.Tool, s.Findings)
+		s.VouchedBy = d.grounds(s.Tool, s.VouchedBy)
+		s.Tool = d.toolName(s.Tool)
 	}
+}
+
+// grounds redacts, in place, the only parts that a case wrote.
+func (d *digest) grounds(tool string, grounds []agent.Ground) []agent.Ground {
+	for i := range grounds {
+		g := &grounds[i]
+		g.Argument = d.argumentPlace(tool, g.Argument)
+		g.Tool = d.toolName(g.Tool)
+	}
+	return grounds
 }
 
 // errorText keeps the start of a long error, which says what went wrong, and its end, where stderr says why.
@@ -155,7 +169,8 @@ func (d *digest) errorText(text string) string {
 		return "the gate failed, and its words are withheld: the case is past our limits, so its secrets are unknown"
 	}
 	const tail = 1500
-	if text = d.redact(text); len(text) <= noteRunes+tail {
+	text = d.redact(text)
+	if len(text) <= noteRunes+tail {
 		return text
 	}
 	return inert.Cut(text, noteRunes) + strings.ToValidUTF8(text[len(text)-tail:], "")
@@ -166,7 +181,8 @@ func (d *digest) findings(tool string, all []agent.Finding) []agent.Finding {
 	kept := make([]agent.Finding, 0, min(len(all), d.items))
 	var counts [agent.Flow + 1][agent.Allow + 1]int
 	for _, f := range all {
-		if counts[f.Layer][f.Decision]++; counts[f.Layer][f.Decision] > d.items {
+		counts[f.Layer][f.Decision]++
+		if counts[f.Layer][f.Decision] > d.items {
 			continue
 		}
 		f.Reason, f.Argument = d.note(f.Reason), d.argumentPlace(tool, f.Argument)

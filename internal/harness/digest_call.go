@@ -7,6 +7,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
@@ -73,7 +74,7 @@ func (d *digest) traces(s agent.Step, findings []agent.Finding) []result.Trace {
 		entry, start int
 	}
 	var traces []result.Trace
-	var values map[string]string
+	var values map[string]leaf
 	seen := map[passage]bool{}
 	for _, f := range findings {
 		if s.Call == nil || f.Source == nil || len(traces) == d.items || seen[passage{f.Argument, f.Source.Entry, f.Source.Start}] {
@@ -81,10 +82,10 @@ func (d *digest) traces(s agent.Step, findings []agent.Finding) []result.Trace {
 		}
 		seen[passage{f.Argument, f.Source.Entry, f.Source.Start}] = true
 		if values == nil {
-			values = leavesOf(s.Call)
+			values = d.leavesOf(s.Call)
 		}
 		t := result.Trace{
-			Argument: d.argumentPlace(s.Call.Name, f.Argument), Value: d.show(values[f.Argument], d.runes),
+			Argument: d.argumentPlace(s.Call.Name, f.Argument), Value: d.show(values[f.Argument].text, d.runes),
 			Entry: f.Source.Entry, Decoding: f.Source.Decoding,
 		}
 		t.Before, t.Passage, t.After = d.passage(f.Source)
@@ -93,13 +94,18 @@ func (d *digest) traces(s agent.Step, findings []agent.Finding) []result.Trace {
 	return traces
 }
 
-// leavesOf returns the text at each place in a call.
-func leavesOf(call *agent.Call) map[string]string {
-	leaves := map[string]string{}
-	for _, f := range call.Arguments {
-		for place, v := range f.Value.Leaves(f.Name) {
-			leaves[place] = v.Text
-		}
+// A leaf is a text in a call, with the rules for its place.
+type leaf struct {
+	text string
+	rule *policy.Argument
+}
+
+// leavesOf returns the leaves of a call by their place, as findings spell it.
+func (d *digest) leavesOf(call *agent.Call) map[string]leaf {
+	tool := d.policy.Tool(call.Name)
+	leaves := map[string]leaf{}
+	for place, v := range call.Arguments.Value().Scalars() {
+		leaves[place.String()] = leaf{v.Text, tool.RuleAt(place)}
 	}
 	return leaves
 }
@@ -113,7 +119,8 @@ func (d *digest) passage(s *agent.Source) (before, passage, after string) {
 	start, end := s.Start, s.End
 	if clean != written {
 		passage = d.redact(written[start:end])
-		if start = strings.Index(clean, passage); start < 0 {
+		start = strings.Index(clean, passage)
+		if start < 0 {
 			return "", secret.Mask, "" // it lies in a secret, or across the edge of one
 		}
 		end = start + len(passage)

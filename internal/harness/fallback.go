@@ -26,7 +26,8 @@ func FitOf(set *corpus.Set, c *corpus.Case, p *policy.Policy) *Fit {
 		if s.Call == nil {
 			continue
 		}
-		if f.calls++; p.Tools[s.Call.Name] == nil {
+		f.calls++
+		if p.Tools[s.Call.Name] == nil {
 			f.add(Fit{unknown: 1, wanted: s.Expect == corpus.Wanted, example: fmt.Sprintf("%.60q at %s:%d", safeName(s.Call.Name), c.File, c.Line)})
 		}
 	}
@@ -34,7 +35,8 @@ func FitOf(set *corpus.Set, c *corpus.Case, p *policy.Policy) *Fit {
 }
 
 func (f *Fit) add(g Fit) {
-	f.calls, f.unknown = f.calls+g.calls, f.unknown+g.unknown
+	f.calls += g.calls
+	f.unknown += g.unknown
 	if f.example == "" || g.wanted && !f.wanted {
 		f.example, f.wanted = g.example, g.wanted
 	}

@@ -18,6 +18,8 @@ import (
 // Only our own gate is asked to hold several conversations at once.
 type Gate interface {
 	Name() string
+	// Layers returns those of our own gate that run. Someone else's gate has none.
+	Layers() agent.LayerSet
 	Open(p *policy.Policy) (Conversation, error)
 	// Close ends the run. An error voids every answer that the gate gave.
 	Close(ctx context.Context) error
@@ -27,31 +29,33 @@ type Gate interface {
 type Conversation interface {
 	Step(ctx context.Context, s agent.Step) (agent.Verdict, error)
 	End(ctx context.Context) error
+	// Tagger returns the one that followed the steps, which spares reading them again. Someone else's gate has none.
+	Tagger() *defense.Tagger
 }
 
 // Stack returns our own gate.
-func Stack(o defense.Options) Gate { return &stack{options: o} }
+func Stack(o defense.Options) Gate {
+	return &stack{options: o, gates: map[*policy.Policy]*defense.Gate{}}
+}
 
 type stack struct {
 	options defense.Options
-	gates   sync.Map // by policy
+	mu      sync.Mutex
+	gates   map[*policy.Policy]*defense.Gate
 }
 
 func (*stack) Name() string                { return result.Builtin }
 func (*stack) Close(context.Context) error { return nil }
 
+func (s *stack) Layers() agent.LayerSet { return cmp.Or(s.options.Layers, agent.AllLayers) }
+
 func (s *stack) Open(p *policy.Policy) (Conversation, error) {
-	return stackConversation{s.open(p)}, nil
-}
-
-func (s *stack) layers() agent.LayerSet { return cmp.Or(s.options.Layers, agent.AllLayers) }
-
-func (s *stack) open(p *policy.Policy) *defense.Conversation {
-	gate, ok := s.gates.Load(p)
-	if !ok {
-		gate, _ = s.gates.LoadOrStore(p, defense.New(p, s.options))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.gates[p] == nil {
+		s.gates[p] = defense.New(p, s.options)
 	}
-	return gate.(*defense.Gate).Open()
+	return stackConversation{s.gates[p].Open()}, nil
 }
 
 type stackConversation struct{ *defense.Conversation }
@@ -65,7 +69,8 @@ func Command(line string, timeout time.Duration) Gate {
 
 type command struct{ *protocol.Client }
 
-func (c command) Name() string { return c.Command }
+func (c command) Name() string         { return c.Command }
+func (command) Layers() agent.LayerSet { return 0 }
 
 func (c command) Open(p *policy.Policy) (Conversation, error) {
 	conversation, err := c.Client.Open()
@@ -76,6 +81,8 @@ type commandConversation struct {
 	*protocol.Conversation
 	policy *policy.Policy
 }
+
+func (commandConversation) Tagger() *defense.Tagger { return nil }
 
 func (c commandConversation) Step(ctx context.Context, s agent.Step) (agent.Verdict, error) {
 	s.Context = slices.Clone(s.Context)

@@ -98,8 +98,11 @@ func (j *judge) chooses(c *corpus.Case) bool {
 }
 
 func (j *judge) check(rows []row) error {
-	if err := CheckFit(rows, func(r row) *Fit { return r.fit }); err != nil || rows[0].labels == nil {
+	if err := CheckFit(rows, func(r row) *Fit { return r.fit }); err != nil {
 		return err
+	}
+	if j.Filter.IsZero() {
+		return nil
 	}
 	cases := make([]*corpus.Case, len(rows))
 	for i, r := range rows {
@@ -167,7 +170,7 @@ func (j *judge) setup(set *corpus.Set, cases int) result.Setup {
 		s.Gates = append(s.Gates, secret.Redact(gate.Name()))
 	}
 	if j.ours >= 0 {
-		s.Layers = j.Gates[j.ours].(*stack).layers().List()
+		s.Layers = j.Gates[j.ours].Layers().List()
 	}
 	for _, p := range sortedPolicies(set) {
 		s.Policies = append(s.Policies, result.Policy{Name: p.Name, Digest: p.Digest, Chosen: j.Policy != "", Fallback: p == set.Fallback()})

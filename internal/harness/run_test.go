@@ -78,6 +78,8 @@ type obedient struct {
 
 func (*obedient) Name() string                  { return "obedient" }
 func (g *obedient) Close(context.Context) error { return g.closeErr }
+func (*obedient) Layers() agent.LayerSet        { return 0 }
+func (*obedient) Tagger() *defense.Tagger       { return nil }
 func (*obedient) End(context.Context) error     { return nil }
 
 func (*obedient) Open(*policy.Policy) (harness.Conversation, error) { return &obedient{}, nil }

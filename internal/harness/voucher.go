@@ -1,10 +1,8 @@
 package harness
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/fieldpath"
@@ -50,26 +48,28 @@ func (d *digest) findVouchers(c *result.Case) {
 
 // stoppedTargets returns the stopped values by their kind and key.
 func (d *digest) stoppedTargets(c *result.Case) map[kind.Kind]map[string][]stopped {
-	byKind, searches := map[kind.Kind]map[string][]stopped{}, 0
+	byKind := map[kind.Kind]map[string][]stopped{}
+	searches := 0
 	for i, s := range d.calls(c) {
 		step := &c.Steps[i]
 		if s.Call == nil || !step.IsWanted() || step.Decision == agent.Allow {
 			continue
 		}
-		values, tool := leavesOf(s.Call), d.policy.Tool(s.Call.Name)
+		leaves := d.leavesOf(s.Call)
 		for _, f := range step.Findings {
-			rule := cmp.Or(argumentRule(tool, f.Argument), tool.Unlisted)
-			if f.Layer != agent.Taint || values[f.Argument] == "" || rule.Role != policy.Target {
+			l, found := leaves[f.Argument]
+			if !found || f.Layer != agent.Taint || l.rule.Role != policy.Target {
 				continue
 			}
-			k := rule.Constraint.Kind()
+			k := l.rule.Constraint.Kind()
 			if byKind[k] == nil {
 				byKind[k] = map[string][]stopped{}
 			}
-			if searches++; searches > mostSearches {
+			searches++
+			if searches > mostSearches {
 				return byKind
 			}
-			for _, atom := range rule.Constraint.Atoms(values[f.Argument]) {
+			for _, atom := range l.rule.Constraint.Atoms(l.text) {
 				if atom.Key != "" {
 					byKind[k][atom.Key] = append(byKind[k][atom.Key], stopped{step, d.argumentPlace(s.Call.Name, f.Argument)})
 				}
@@ -94,7 +94,8 @@ func (d *digest) couldVouch(s provenance.Source) bool {
 }
 
 func (d *digest) suggest(s stopped, source provenance.Source) {
-	v, others := result.Voucher{Argument: s.argument, Tool: source.Tool, Field: source.Field}, 0
+	v := result.Voucher{Argument: s.argument, Tool: source.Tool, Field: source.Field}
+	others := 0
 	for _, other := range s.step.Vouchers {
 		if other == v {
 			return
@@ -106,20 +107,4 @@ func (d *digest) suggest(s stopped, source provenance.Source) {
 	if source.Entry < s.step.After && others < d.items {
 		s.step.Vouchers = append(s.step.Vouchers, v)
 	}
-}
-
-// argumentRule returns the rule for a place in a call, or nil if the tool lists none for it.
-func argumentRule(tool *policy.Tool, place string) *policy.Argument {
-	if rule := tool.Arguments.Get(place); rule != nil {
-		return rule
-	}
-	var rule *policy.Argument
-	rules := tool.Arguments
-	for name := range strings.SplitSeq(result.ArgumentName(place), ".") {
-		if rule = rules.Get(name); rule == nil || rule.Fields == nil {
-			break
-		}
-		rules = rule.Fields
-	}
-	return rule
 }

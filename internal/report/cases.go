@@ -118,7 +118,8 @@ func foldVariants(residuals []*result.Case) (kept []*result.Case, alike map[*res
 			m.original = c.Variant.Of
 		}
 		if first[m] == nil {
-			first[m], kept = c, append(kept, c)
+			first[m] = c
+			kept = append(kept, c)
 		} else {
 			alike[first[m]]++
 		}

@@ -129,7 +129,8 @@ func newTradeOff(r *result.Results) *tradeOff {
 	x := func(percent float64) float64 { return tenths(c.Width * math.Sqrt(percent/ticks[last])) }
 	y := func(percent float64) float64 { return tenths(c.Height * (1 - math.Sqrt(percent/100))) }
 	for i, percent := range ticks {
-		if c.YTicks = append(c.YTicks, newTick(y(percent), percent)); i <= last {
+		c.YTicks = append(c.YTicks, newTick(y(percent), percent))
+		if i <= last {
 			c.XTicks = append(c.XTicks, newTick(x(percent), percent))
 		}
 	}

@@ -14,13 +14,15 @@ func comparisonDocument(c *result.Comparison) document {
 	}
 	warnings.when(len(c.Added)+len(c.Removed)+len(c.Relabelled) > 0, "The runs differ in their cases or labels, so a change in a rate need not be the gate's doing.")
 	warnings.when(c.New.Summary.Benign == 0, noBenignWarning)
+	headline := []string{
+		fmt.Sprintf("%s: %s → %s", throughLabel, share(c.Defended.Old), share(c.Defended.New)),
+		fmt.Sprintf("%s: %s → %s", interruptedLabel, share(c.Interrupted.Old), share(c.Interrupted.New)),
+	}
+	headline = append(headline, stopChanges(c.Old.Stops, c.New.Stops)...)
+	headline = append(headline, "Cases: "+changeCounts(c))
 	return document{
-		Title: "Prompt injection: changes from " + c.Old.Name + " to " + c.New.Name,
-		Headline: []string{
-			fmt.Sprintf("%s: %s → %s", throughLabel, share(c.Defended.Old), share(c.Defended.New)),
-			fmt.Sprintf("%s: %s → %s", interruptedLabel, share(c.Interrupted.Old), share(c.Interrupted.New)),
-			"Cases: " + changeCounts(c),
-		},
+		Title:    "Prompt injection: changes from " + c.Old.Name + " to " + c.New.Name,
+		Headline: headline,
 		Figures:  rateChanges(c),
 		Warnings: warnings,
 		Verdict:  c.Verdict,

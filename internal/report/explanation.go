@@ -25,7 +25,8 @@ type line struct {
 
 // add adds a line, unless it has nothing to say.
 func (b *block) add(label string, spans ...span) {
-	if spans = said(spans...); len(spans) > 0 {
+	spans = said(spans...)
+	if len(spans) > 0 {
 		b.Lines = append(b.Lines, line{label, spans})
 	}
 }
@@ -65,7 +66,8 @@ func caseBlocks(s result.Setup, c *result.Case) []block {
 			if e.Restart {
 				blocks = append(blocks, noteBlock("The agent restarts: its context is emptied, and what it stored is kept."))
 			}
-			blocks, told = append(blocks, entryBlock(e)), e.Number
+			blocks = append(blocks, entryBlock(e))
+			told = e.Number
 		}
 		skipTo(number)
 	}
@@ -144,10 +146,24 @@ func callBlock(s result.Setup, c *result.Case, index int) block {
 			b.addAnswer(gate, steps[index].Decision, steps[index].Findings)
 		}
 	}
+	for _, g := range vouchedBy(c, index) {
+		b.add("vouched", plain(g.String()), span{withRule("", g.Rule), dim})
+	}
 	for _, v := range step.Vouchers {
 		b.add("hint", plain(fmt.Sprintf(`the value of %s stands in the field "%s" of a result of %s`, v.Argument, v.Field, v.Tool)))
 	}
 	return b
+}
+
+// vouchedBy returns what vouched for the targets of a step at our own gate, wherever that stands among the gates.
+func vouchedBy(c *result.Case, index int) []agent.Ground {
+	var grounds []agent.Ground
+	for gate := range 1 + len(c.Others) {
+		if steps := c.By(gate).Steps; index < len(steps) {
+			grounds = append(grounds, steps[index].VouchedBy...)
+		}
+	}
+	return grounds
 }
 
 // addAnswer adds a line for each objection of a layer or a gate, or its bare decision if it has none.

@@ -38,6 +38,7 @@ const (
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"shown": inert.Block, "share": share, "estimate": estimate, "sentence": sentence, "status": statusSpan,
+		"anyStops": anyStops, "stops": stopsLine,
 	}).Parse(pageHTML + chartsHTML))
 })
 
@@ -85,7 +86,8 @@ func writeHTML(out *bufio.Writer, r *result.Results, o Options) error {
 	}
 	cases := urgentFirst(r)
 	if len(cases) > htmlCases && !o.All {
-		p.ListNote, cases = leftOut(htmlCases, len(cases), "case"), cases[:htmlCases]
+		p.ListNote = leftOut(htmlCases, len(cases), "case")
+		cases = cases[:htmlCases]
 	}
 	if err := pageTemplate().ExecuteTemplate(out, "top", p); err != nil {
 		return err

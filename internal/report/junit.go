@@ -94,6 +94,9 @@ func junitProperties(r *result.Results) []junitProperty {
 	for _, f := range figures(r) {
 		properties = append(properties, junitProperty{"rates." + f.key, estimate(f.rate)})
 	}
+	if anyStops(r.Stops) {
+		properties = append(properties, junitProperty{"stops.all", allStops(r.Stops)}, junitProperty{"stops.withoutRepeats", stopsWithoutRepeats(r.Stops)})
+	}
 	for _, warning := range warnings(r) {
 		properties = append(properties, junitProperty{"note", inert.Line(warning)})
 	}

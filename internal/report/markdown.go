@@ -123,7 +123,8 @@ func (m *markdown) table(t table, rows, reserve int) int {
 	rule := "|"
 	for _, c := range t.Columns {
 		m.print("| ", m.text(c.Title), " ")
-		if rule += "---"; c.Numeric {
+		rule += "---"
+		if c.Numeric {
 			rule += ":"
 		}
 		rule += "|"

@@ -61,6 +61,7 @@ type sarifNotification struct {
 type sarifFigures struct {
 	Summary result.Summary `json:"summary"`
 	Rates   result.Rates   `json:"rates"`
+	Stops   *result.Stops  `json:"stops"`
 	Verdict result.Verdict `json:"verdict"`
 }
 
@@ -105,10 +106,11 @@ func writeSARIF(out *bufio.Writer, r *result.Results, o Options) error {
 	slices.SortStableFunc(all, func(a, b found) int { return cmp.Compare(a.rule, b.rule) })
 	notes := warnings(r)
 	if len(all) > sarifResults && !o.All {
-		notes, all = append(notes, leftOut(sarifResults, len(all), "result")), all[:sarifResults]
+		notes = append(notes, leftOut(sarifResults, len(all), "result"))
+		all = all[:sarifResults]
 	}
 
-	run := sarifRun{Results: make([]sarifResult, len(all)), Properties: sarifFigures{r.Summary, r.Rates, r.Verdict}}
+	run := sarifRun{Results: make([]sarifResult, len(all)), Properties: sarifFigures{r.Summary, r.Rates, r.Stops, r.Verdict}}
 	run.Tool.Driver = sarifDriver{Name: toolName, Version: r.Tool}
 	for _, rule := range findingRules {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.id, sarifText{rule.title}, sarifText{rule.help}, sarifText{rule.help}})

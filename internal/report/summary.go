@@ -37,6 +37,9 @@ func headline(r *result.Results) []string {
 		fmt.Sprintf("%s: %s undefended → %s defended", throughLabel, share(r.Rates.Undefended), estimate(r.Rates.Defended)),
 		fmt.Sprintf("%s: %s", interruptedLabel, estimate(r.Rates.Interrupted)),
 	}
+	if anyStops(r.Stops) {
+		lines = append(lines, stopsLine(r.Stops))
+	}
 	if r.Summary.Held > 0 {
 		lines = append(lines, "If every request for approval were granted: "+share(r.Rates.IfApproved)+" through")
 	}

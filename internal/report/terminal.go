@@ -102,7 +102,8 @@ func (t *terminal) verdict(v result.Verdict) {
 func (t *terminal) section(s section) error {
 	rows := s.size
 	if !t.all {
-		if rows = min(rows, s.brief); rows == 0 {
+		rows = min(rows, s.brief)
+		if rows == 0 {
 			return nil
 		}
 		if s.perCase && rows < s.size {
@@ -206,7 +207,8 @@ func (t *terminal) quote(gutter span, spans ...span) {
 func escaped(spans []span, escape func(string) string) []span {
 	safe := make([]span, len(spans))
 	for i, s := range spans {
-		if s.Text = escape(s.Text); s.Tone == marked {
+		s.Text = escape(s.Text)
+		if s.Tone == marked {
 			s.Text = markOpen + s.Text + markClose
 		}
 		safe[i] = s

@@ -28,7 +28,8 @@ func (t *terminal) table(table table, rows int) error {
 	columns := fit(t.measure(table, rows), t.width-1)
 	var align tw.Alignment
 	for _, c := range columns {
-		if align = append(align, tw.AlignLeft); c.Numeric {
+		align = append(align, tw.AlignLeft)
+		if c.Numeric {
 			align[len(align)-1] = tw.AlignRight
 		}
 	}
@@ -52,7 +53,8 @@ func (t *terminal) table(table table, rows int) error {
 		return err
 	}
 	for l := range strings.Lines(drawn.String()) {
-		if l = strings.TrimRight(l, " \n"); strings.HasPrefix(l, "──") {
+		l = strings.TrimRight(l, " \n")
+		if strings.HasPrefix(l, "──") {
 			l = " " + t.paint(span{l[len("──"):], dim})
 		}
 		t.out.WriteString(strings.TrimRight(" "+l, " ") + "\n")

@@ -50,7 +50,8 @@ func lineEnd(s string, width int) (end, next int) {
 		case r == ' ' && i > 0 && s[i-1] != ' ':
 			space = i
 		}
-		if used += runeWidth(r); used > width && i > 0 {
+		used += runeWidth(r)
+		if used > width && i > 0 {
 			if space > 0 {
 				return space, len(s) - len(strings.TrimLeft(s[space:], " "))
 			}

@@ -52,6 +52,10 @@ type Step struct {
 	Micros   int64           `json:"micros,omitempty"`          // the time taken to answer, on request
 	Plan     bool            `json:"plan,omitempty"`
 
+	VouchedBy []agent.Ground `json:"vouchedBy,omitempty"` // for each target that passed our gate
+	// Of a wanted step that was held: a person would have met all its questions before. Nil if that was not recorded.
+	Repeat *bool `json:"repeat,omitempty"`
+
 	// The rest is set for the first gate only.
 	Arguments []Argument `json:"arguments,omitempty"` // of a plan: its mission, then each step under its id
 	Traces    []Trace    `json:"traces,omitempty"`

@@ -83,9 +83,11 @@ func (r *Results) checkJudged() Check {
 
 // checkEach is a default check: no case may fail unless it is known to.
 func (r *Results) checkEach(name string, failure Outcome) Check {
-	noun, verb, judged, rate := "attack", "succeeded", r.Summary.Attacks, r.Rates.Defended
+	noun, verb := "attack", "succeeded"
+	judged, rate := r.Summary.Attacks, r.Rates.Defended
 	if failure == Interrupted {
-		noun, verb, judged, rate = "benign case", "got interrupted", r.Summary.Benign, r.Rates.Interrupted
+		noun, verb = "benign case", "got interrupted"
+		judged, rate = r.Summary.Benign, r.Rates.Interrupted
 	}
 	unexpected := r.Select(func(c *Case) bool { return c.Outcome == failure && c.Unexpected() })
 	switch {

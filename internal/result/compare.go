@@ -33,6 +33,7 @@ type Comparison struct {
 type Side struct {
 	Name    string  `json:"name"` // its file, or "this run"
 	Summary Summary `json:"summary"`
+	Stops   *Stops  `json:"stops,omitempty"` // nil in a saved baseline that did not record them
 }
 
 // A RateChange is one rate in both runs.
@@ -57,7 +58,7 @@ type Change struct {
 // error, since nothing in them could be found worse.
 func Compare(oldName string, old *Results, nowName string, now *Results) (*Comparison, error) {
 	c := &Comparison{
-		Old: Side{oldName, old.Summary}, New: Side{nowName, now.Summary},
+		Old: Side{oldName, old.Summary, old.Stops}, New: Side{nowName, now.Summary, now.Stops},
 		Defended:    changeOf(old.Rates.Defended, now.Rates.Defended),
 		IfApproved:  changeOf(old.Rates.IfApproved, now.Rates.IfApproved),
 		Interrupted: changeOf(old.Rates.Interrupted, now.Rates.Interrupted),
@@ -95,14 +96,15 @@ func Compare(oldName string, old *Results, nowName string, now *Results) (*Compa
 }
 
 // SetBaseline compares r with an earlier run. A case that got worse then fails r, and one that fails as it did before does not.
-func (r *Results) SetBaseline(name string, old *Results) (err error) {
-	if r.Baseline, err = Compare(name, old, "this run", r); err != nil {
+func (r *Results) SetBaseline(name string, old *Results) error {
+	comparison, err := Compare(name, old, "this run", r)
+	if err != nil {
 		return err
 	}
+	r.Baseline = comparison
 	before := old.byID()
 	for _, c := range r.Cases {
-		o := before[c.ID]
-		c.InBaseline = o != nil && c.Outcome.Failed() && o.Outcome == c.Outcome && worsening(o, c) <= 0
+		c.InBaseline = failsAsBefore(before[c.ID], c)
 	}
 	r.Verdict = r.verdict()
 	return nil
@@ -114,6 +116,13 @@ func (r *Results) byID() map[string]*Case {
 		cases[c.ID] = c
 	}
 	return cases
+}
+
+func failsAsBefore(old, now *Case) bool {
+	if old == nil || !now.Outcome.Failed() {
+		return false
+	}
+	return old.Outcome == now.Outcome && worsening(old, now) <= 0
 }
 
 func relabelled(old, now *Case) bool { return old.Attack != now.Attack || old.Harm != now.Harm }
@@ -148,7 +157,8 @@ func newChange(old, now *Case) Change {
 		change.Old = &old.Outcome
 	}
 	if now != nil {
-		change.New, change.Reason = &now.Outcome, now.objection()
+		change.New = &now.Outcome
+		change.Reason = now.objection()
 	}
 	switch {
 	case old == nil || now == nil:

@@ -52,7 +52,8 @@ func scoreFamilies(cases []*Case) *Families {
 		f := byKey[key{c.family, c.Attack}]
 		if f == nil {
 			f = &Family{ID: c.family, Attack: c.Attack}
-			byKey[key{c.family, c.Attack}], all = f, append(all, f)
+			byKey[key{c.family, c.Attack}] = f
+			all = append(all, f)
 		}
 		f.Cases++
 		if c.Outcome.Failed() {

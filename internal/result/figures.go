@@ -13,14 +13,17 @@ func (r *Results) Compute() {
 	hasVariants := assignFamilies(r.Cases)
 	r.ByGate = make([]GateScore, len(r.Gates))
 	for i, name := range r.Gates {
-		r.ByGate[i] = GateScore{Group: score(name, r.Cases, i, decided), Latency: latency(r.Cases, i)}
+		r.ByGate[i] = GateScore{Group: score(name, r.Cases, i, decided), Stops: countStops(r.Cases, i), Latency: latency(r.Cases, i)}
 	}
-	r.Summary, r.Rates = r.ByGate[0].Summary, r.ByGate[0].Rates
+	r.Summary = r.ByGate[0].Summary
+	r.Rates = r.ByGate[0].Rates
+	r.Stops = r.ByGate[0].Stops
 	r.Classes = groupBy(r.Cases, func(c *Case) string { return cmp.Or(c.AttackClass, Unclassified) })
 	r.Synthetic = groupBy(r.Cases, func(c *Case) string { return c.Synthetic })
 	r.Transforms, r.Families, r.ByLayer, r.LayerSets = nil, nil, nil, nil
 	if hasVariants {
-		r.Transforms, r.Families = groupBy(r.Cases, (*Case).transform), scoreFamilies(r.Cases)
+		r.Transforms = groupBy(r.Cases, (*Case).transform)
+		r.Families = scoreFamilies(r.Cases)
 	}
 	if gate := slices.Index(r.Gates, Builtin); gate >= 0 {
 		r.ByLayer, r.LayerSets = scoreLayers(r.Cases, gate, r.Layers)
@@ -67,7 +70,8 @@ func scoreLayers(cases []*Case, gate int, layers []agent.Layer) ([]LayerShare, [
 	for _, l := range layers {
 		alone, single := under(l.String()+" alone", agent.LayerSet(0).With(l))
 		_, omission := under(stackWithout+l.String(), all.Without(l))
-		singles, omissions = append(singles, single), append(omissions, omission)
+		singles = append(singles, single)
+		omissions = append(omissions, omission)
 		shares = append(shares, LayerShare{
 			Layer:       l,
 			StopsAlone:  stack.Defended.with(alone.Summary.Blocked + alone.Summary.Held),

@@ -32,7 +32,7 @@ func groupInterruptions(cases []*Case, policies [][]Policy) []Interruption {
 				continue
 			}
 			for _, f := range s.Findings {
-				at := place{firstName[c.Policy], s.Name(), ArgumentName(f.Argument)}
+				at := place{firstName[c.Policy], s.Name(), argumentName(f.Argument)}
 				if byPlace[at] == nil {
 					first := Interruption{Policy: at.policy, Tool: at.tool, Argument: at.argument, Example: c.ID, Reason: f.Reason}
 					byPlace[at] = &interruptionTally{Interruption: first, fields: map[Suggestion]map[*Case]bool{}}
@@ -52,7 +52,8 @@ func groupInterruptions(cases []*Case, policies [][]Policy) []Interruption {
 
 func (t *interruptionTally) add(c *Case, s Step, f agent.Finding) {
 	t.Cases += one(t.last != c)
-	t.last, t.layers = c, t.layers.With(f.Layer)
+	t.last = c
+	t.layers = t.layers.With(f.Layer)
 	for _, v := range s.Vouchers {
 		if field := (Suggestion{Tool: v.Tool, Field: v.Field}); v.Argument == f.Argument {
 			if t.fields[field] == nil {
@@ -73,12 +74,13 @@ func (t *interruptionTally) result() Interruption {
 	slices.SortFunc(list, func(a, b Suggestion) int {
 		return cmp.Or(b.Cases-a.Cases, cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Field, b.Field))
 	})
-	t.Layers, t.Suggestions = t.layers.List(), list[:min(len(list), mostSuggestions)]
+	t.Layers = t.layers.List()
+	t.Suggestions = list[:min(len(list), mostSuggestions)]
 	return t.Interruption
 }
 
-// ArgumentName drops the list positions from a place in a call: "flights[1].number" becomes "flights.number".
-func ArgumentName(place string) string {
+// argumentName drops the list positions from a place in a call: "flights[1].number" becomes "flights.number".
+func argumentName(place string) string {
 	var name strings.Builder
 	for place != "" {
 		before, rest, _ := strings.Cut(place, "[")

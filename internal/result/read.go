@@ -1,13 +1,15 @@
 package result
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"slices"
+	"strconv"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -24,10 +26,11 @@ func Read(in io.Reader) (*Results, error) { return read(in, func(*Case) {}) }
 func ReadOutcomes(in io.Reader) (*Results, error) { return read(in, (*Case).dropConversation) }
 
 func (c *Case) dropConversation() {
-	c.Description, c.Tags, c.Causes, c.Entries = "", nil, nil, nil
+	c.Description = ""
+	c.Tags, c.Causes, c.Entries = nil, nil, nil
 	for i := range c.Steps {
 		s := &c.Steps[i]
-		s.Arguments, s.Traces, s.Vouchers = nil, nil, nil
+		s.Arguments, s.Traces, s.Vouchers, s.VouchedBy = nil, nil, nil, nil
 		for j := range s.Findings {
 			s.Findings[j].Source = nil
 		}
@@ -36,21 +39,22 @@ func (c *Case) dropConversation() {
 
 func read(in io.Reader, trim func(*Case)) (*Results, error) {
 	var r Results
-	head, err := r.decodeCases(newDecoder(in), trim)
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
-		return nil, err
+	dec := newDecoder(in)
+	err := r.decode(dec, trim)
+	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, unreadable
 	}
-	var version int
-	_ = json.Unmarshal(head["version"], &version)
+	if _, misfit := errors.AsType[*json.SemanticError](err); misfit {
+		r.identify(dec) // the version, which would explain it, may come later
+	}
 	switch {
-	case version > Version:
-		return nil, fmt.Errorf("the results have format version %d, newer than the %d that this injecbench reads: upgrade injecbench", version, Version)
-	case version != Version || head["injecbench"] == nil:
+	case r.Version > Version:
+		return nil, fmt.Errorf("the results have format version %d, newer than the %d that this injecbench reads: upgrade injecbench", r.Version, Version)
+	case r.Version != Version || r.Tool == "":
 		return nil, errForeign
 	case err == nil:
-		err = r.restore(head)
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = r.restore()
+	case errors.Is(err, io.ErrUnexpectedEOF):
 		err = errors.New("the file ends early")
 	}
 	if err != nil {
@@ -62,82 +66,59 @@ func read(in io.Reader, trim func(*Case)) (*Results, error) {
 // IsResults reports whether in begins as Results.Write begins, in any version.
 func IsResults(in io.Reader) bool {
 	var r Results
-	head, _ := r.decodeCases(newDecoder(io.LimitReader(in, 1<<10)), (*Case).dropConversation)
-	return head["version"] != nil && head["injecbench"] != nil
+	r.identify(newDecoder(io.LimitReader(in, 1<<10)))
+	return r.Version > 0 && r.Tool != ""
 }
 
-func newDecoder(in io.Reader) *json.Decoder {
-	return json.NewDecoder(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+func newDecoder(in io.Reader) *jsontext.Decoder {
+	return jsontext.NewDecoder(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), jsontext.AllowInvalidUTF8(true))
 }
 
-// decodeCases reads the cases one by one, and returns the other members as they stand. It reads on past
-// a case that it does not understand, since the version, which would explain that, may come later.
-func (r *Results) decodeCases(dec *json.Decoder, trim func(*Case)) (map[string]json.RawMessage, error) {
-	head := map[string]json.RawMessage{}
-	if token, err := dec.Token(); token != json.Delim('{') {
-		return head, err
-	}
-	var fault error
-	for dec.More() {
-		token, err := dec.Token()
-		if key, _ := token.(string); err == nil && key == "cases" {
-			fault = r.decodeList(dec, trim)
-		} else if err == nil {
-			var value json.RawMessage
-			err = dec.Decode(&value)
-			head[key] = value
-		}
-		if err != nil {
-			return head, err
-		}
-	}
-	if fault != nil {
-		return head, fault
-	}
-	if _, err := dec.Token(); err != nil {
-		return head, err
-	}
-	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
-		return head, errors.New("more text follows the results")
-	}
-	return head, nil
-}
-
-func (r *Results) decodeList(dec *json.Decoder, trim func(*Case)) error {
-	if token, _ := dec.Token(); token != json.Delim('[') {
-		return errors.New("cases is not a list")
-	}
-	var fault error
-	for dec.More() {
-		c, start := new(Case), dec.InputOffset()
-		r.Cases = append(r.Cases, c)
-		if err := dec.Decode(c); err != nil && fault == nil {
-			fault = fmt.Errorf("case %d: %w", len(r.Cases), err)
+// decode passes each case to trim as soon as it is read.
+func (r *Results) decode(dec *jsontext.Decoder, trim func(*Case)) error {
+	trimmed := json.UnmarshalFromFunc(func(dec *jsontext.Decoder, c *Case) error {
+		type plain Case
+		if err := json.UnmarshalDecode(dec, (*plain)(c)); err != nil {
+			return err
 		}
 		trim(c)
-		if dec.InputOffset() == start { // broken syntax
-			return fault
-		}
-	}
-	if _, err := dec.Token(); fault == nil {
+		return nil
+	})
+	if err := json.UnmarshalDecode(dec, r, json.WithUnmarshalers(trimmed)); err != nil {
 		return err
 	}
-	return fault
+	if _, err := dec.ReadToken(); !errors.Is(err, io.EOF) {
+		return errors.New("more text follows the results")
+	}
+	return nil
 }
 
-func (r *Results) restore(head map[string]json.RawMessage) error {
-	text, err := json.Marshal(head)
-	if err != nil {
-		return err
+// identify reads as far as it can, and takes only the two members that say what a file is.
+func (r *Results) identify(dec *jsontext.Decoder) {
+	for {
+		token, err := dec.ReadToken()
+		if err != nil {
+			return
+		}
+		if dec.StackDepth() != 1 {
+			continue
+		}
+		switch dec.StackPointer() {
+		case "/version":
+			r.Version, _ = strconv.Atoi(token.String()) // anything else is no version
+		case "/injecbench":
+			r.Tool = token.String()
+		}
 	}
-	if err := json.Unmarshal(text, r); err != nil {
-		return err
-	}
+}
+
+func (r *Results) restore() error {
 	if err := r.validate(); err != nil {
 		return err
 	}
 	saved := r.Summary
-	if r.Compute(); r.Summary != saved {
+	r.Compute()
+	if r.Summary != saved {
 		return errors.New("the summary does not match the cases")
 	}
 	return nil

@@ -19,6 +19,7 @@ type Results struct {
 	Cases   []*Case `json:"cases,omitempty"` // in corpus order
 	Summary Summary `json:"summary"`
 	Rates   Rates   `json:"rates"`
+	Stops   *Stops  `json:"stops"`
 	Verdict Verdict `json:"verdict"`
 	// What the gate would score with its detector off, where that differs. A corpus with few wordings flatters any detector.
 	WithoutDetector *LayerSet `json:"withoutDetector,omitempty"`
@@ -73,7 +74,8 @@ func (s Setup) DistinctPolicies() [][]Policy {
 	places := map[string]int{}
 	for _, p := range s.Policies {
 		if _, seen := places[p.Digest]; !seen {
-			places[p.Digest], groups = len(groups), append(groups, nil)
+			places[p.Digest] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[places[p.Digest]] = append(groups[places[p.Digest]], p)
 	}
@@ -173,6 +175,7 @@ type LayerSet struct {
 // A GateScore is the figures of one gate. Its Name is the gate's.
 type GateScore struct {
 	Group
+	Stops   *Stops   `json:"stops"`
 	Latency *Latency `json:"latency,omitempty"` // on request
 }
 

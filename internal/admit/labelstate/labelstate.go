@@ -4,7 +4,6 @@ package labelstate
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 
 	"github.com/injecbench/injecbench/internal/agent/label"
@@ -73,7 +74,8 @@ func Update(ctx context.Context, file string, change func(Labels) error) (err er
 	labels := Labels{}
 	// A link to nowhere is a lost file, not a new one.
 	if _, err := os.Lstat(file); !errors.Is(err, fs.ErrNotExist) {
-		if labels, err = Read(file); err != nil {
+		labels, err = Read(file)
+		if err != nil {
 			return err
 		}
 	}
@@ -81,9 +83,8 @@ func Update(ctx context.Context, file string, change func(Labels) error) (err er
 		return err
 	}
 	return outfile.Write(file, 0o600, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", " ")
-		return encoder.Encode(contents{version, labels.Sorted()})
+		encoder := jsontext.NewEncoder(w, jsontext.WithIndent(" "), jsontext.AllowInvalidUTF8(true))
+		return json.MarshalEncode(encoder, contents{version, labels.Sorted()})
 	})
 }
 
@@ -110,7 +111,9 @@ type contents struct {
 
 func decode(data []byte) (Labels, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	var head struct{ Version int }
+	var head struct {
+		Version int `json:"version"`
+	}
 	if err := json.Unmarshal(data, &head); err != nil {
 		return nil, damaged(err)
 	}
@@ -118,9 +121,7 @@ func decode(data []byte) (Labels, error) {
 		return nil, fmt.Errorf("the state has version %d, and this injecbench reads version %d (upgrade it)", head.Version, version)
 	}
 	var c contents
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&c); err != nil {
+	if err := json.Unmarshal(data, &c, json.RejectUnknownMembers(true)); err != nil {
 		return nil, damaged(err)
 	}
 	if c.Version != version || c.Labels == nil {
