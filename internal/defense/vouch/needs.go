@@ -29,7 +29,8 @@ func NeedsOf(p *policy.Policy, _ ...bool) *Needs {
 	}
 	slices.Sort(n.intents)
 	slices.Sort(n.kinds)
-	n.intents, n.kinds = slices.Compact(n.intents), slices.Compact(n.kinds)
+	n.intents = slices.Compact(n.intents)
+	n.kinds = slices.Compact(n.kinds)
 	return n
 }
 

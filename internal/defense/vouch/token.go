@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
+	"github.com/injecbench/injecbench/internal/x/fold"
 )
 
 // A token is a word or one mark of punctuation. An address, a path or a number such as 2024-05-13
@@ -24,10 +25,12 @@ func tokenize(tokens []token, text string) []token {
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if !isPlain(text[i]) && unicode.IsSpace(r) {
-			i, spaced = i+size, true
+			i += size
+			spaced = true
 			continue
 		}
-		start, lead := i, 0
+		start := i
+		lead := 0
 		if !isPlain(text[i]) {
 			lead = span(text[i:], `/\~.-`)
 		}
@@ -44,12 +47,7 @@ func tokenize(tokens []token, text string) []token {
 }
 
 // lower folds letter case, but never a look-alike such as the Kelvin sign into ASCII.
-func lower(text string) string {
-	if strings.Contains(text, "\u212a") || strings.Contains(text, "\u0130") {
-		text = strings.NewReplacer("\u212a", "\ufffd", "\u0130", "i\u0307").Replace(text)
-	}
-	return strings.ToLower(norm.NFC.String(text))
-}
+func lower(text string) string { return norm.NFC.String(fold.Case(text)) }
 
 // detachPrefixes puts a space for the stroke by which Hebrew and Arabic join a preposition to a Latin word or a number.
 func detachPrefixes(text string) string {
@@ -94,7 +92,8 @@ func wordEnd(text string, i int) int {
 	var last rune
 	for i < len(text) && text[i] != ' ' {
 		if isPlain(text[i]) && last < utf8.RuneSelf {
-			last, i = rune(text[i]), i+1
+			last = rune(text[i])
+			i++
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -102,7 +101,8 @@ func wordEnd(text string, i int) int {
 			if last != 0 && changesScript(last, r) {
 				break
 			}
-			last, i = r, i+size
+			last = r
+			i += size
 			continue
 		}
 		joint := span(text[i:], `.@/\-_+=&?#%~`)
@@ -115,7 +115,8 @@ func wordEnd(text string, i int) int {
 		if joint == 0 || !startsWord(text[i+joint:]) {
 			break
 		}
-		last, i = 0, i+joint
+		last = 0
+		i += joint
 	}
 	return i
 }

@@ -104,8 +104,8 @@ func (w *words) addValues(entry int, k kind.Kind, text string, tokens []token) {
 // One such letter is no word: it may be a look-alike at the start of the address.
 func afterOtherScript(address string) string {
 	rest := strings.TrimLeftFunc(address, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) })
-	if utf8.RuneCountInString(address[:len(address)-len(rest)]) < 2 || len(rest) != utf8.RuneCountInString(rest) ||
-		rest == "" || !unicode.IsLetter(rune(rest[0])) {
+	word := strings.TrimSuffix(address, rest)
+	if utf8.RuneCountInString(word) < 2 || !ascii.Only(rest) || !ascii.IsLetter(ascii.At(rest, 0)) {
 		return ""
 	}
 	return rest

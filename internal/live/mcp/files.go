@@ -10,7 +10,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
-	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 // A file is where one path in a call leads.
@@ -61,11 +61,11 @@ func absolutePath(path, base string) (string, error) {
 		return full, nil
 	}
 	// The gate takes "$HOME/a" and "~ann/a" for rooted, and does not join them to the base.
-	written, _ := kind.Key(kind.Path, path)
-	if relative, _ := kind.Key(kind.Path, "./"+path); written != relative {
+	if pathrule.Root(path) != "" {
 		return "", errors.New("starts at a place that only the server knows (write it as an absolute path)")
 	}
-	if base = expandHome(base); !filepath.IsAbs(base) {
+	base = expandHome(base)
+	if !filepath.IsAbs(base) {
 		return "", errors.New("is a relative path, and the policy gives the argument no base on this system")
 	}
 	return strings.TrimRight(base, "/") + "/" + path, nil

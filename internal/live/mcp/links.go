@@ -20,9 +20,11 @@ const (
 // resolve returns the file that an absolute path names to the operating system, and to a server that tidies it
 // first. They differ where ".." follows a link, and where only an equivalent spelling of a name exists.
 func resolve(path string) (targets [pathReadings]string, err error) {
-	if targets[0], err = followLinks(path, exactName); err == nil {
-		targets[1], err = followLinks(filepath.Clean(strings.TrimSpace(path)), equivalentName)
+	targets[0], err = followLinks(path, exactName)
+	if err != nil {
+		return targets, err
 	}
+	targets[1], err = followLinks(filepath.Clean(strings.TrimSpace(path)), equivalentName)
 	return targets, err
 }
 

@@ -3,6 +3,8 @@ package kind
 import (
 	"strings"
 	"unicode"
+
+	"github.com/injecbench/injecbench/internal/x/fold"
 )
 
 // parseAccount ignores letter case, and spaces and dashes between groups.
@@ -10,7 +12,7 @@ func parseAccount(text string) (word, refusal) {
 	if holdsControl(text) {
 		return "", hasControl
 	}
-	text = lower(strings.TrimSpace(text))
+	text = fold.Case(strings.TrimSpace(text))
 	groups := strings.FieldsFunc(text, isGroupSeparator)
 	if len(groups) == 0 {
 		return "", "is not an account"

@@ -20,8 +20,11 @@ func isDomain(host string, hasPath bool, next byte) bool {
 	case isCommonEnding(ending):
 		return true
 	case hasPath, second != name && (second == "co" || second == "net" || isCommonEnding(second)):
-	case ordinaryEndings()[ending], ordinaryStarts()[name], next == '(', strings.Contains(second, "_"),
-		ending != "net" && host[dot+1:] != ending && host != strings.ToUpper(host):
+	case ordinaryEndings()[ending], ordinaryStarts()[name]:
+		return false
+	case next == '(', strings.Contains(second, "_"): // code
+		return false
+	case ending != "net" && host[dot+1:] != ending && host != strings.ToUpper(host): // the next sentence
 		return false
 	}
 	return isTopLevel(ending)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
+	"github.com/injecbench/injecbench/internal/x/fold"
 	"github.com/injecbench/injecbench/internal/x/names"
 )
 
@@ -174,7 +175,7 @@ func parseLocalPart(local string) (string, refusal) {
 		strings.ContainsFunc(local, func(r rune) bool { return r >= utf8.RuneSelf && !unicode.In(r, unicode.L, unicode.M, unicode.N) }):
 		return "", notAddress
 	}
-	return lower(local), ""
+	return fold.Case(local), ""
 }
 
 // mailboxEntry compiles an address or a pattern. "@domain" and "domain" mean "*@domain".

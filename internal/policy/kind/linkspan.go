@@ -15,9 +15,11 @@ func targetEnd(s string, i int) int {
 	if !oneOf(ascii.At(s, i-1), `(<"'=: `) {
 		return i
 	}
-	before, stops := s[max(0, i-16):i], "<>"
+	before := s[max(0, i-16):i]
+	stops := "<>"
 	if opener := ascii.At(s, i-1); oneOf(opener, `"'<`) {
-		before, stops = before[:len(before)-1], stops+string(opener)
+		before = before[:len(before)-1]
+		stops += string(opener)
 	}
 	before = strings.TrimRight(before, " ")
 	if !strings.HasSuffix(before, "](") && !strings.HasSuffix(before, "]:") && !endsInLinkAttribute(before) {
@@ -34,7 +36,8 @@ func targetEnd(s string, i int) int {
 		if s[end] == '(' {
 			depth++
 		} else if s[end] == ')' && len(stops) == len("<>") {
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				break
 			}
 		}
@@ -134,10 +137,13 @@ func hostEnd(s string, i int) int {
 			return end
 		}
 		// After a dot, another script is more of the name, or the next sentence.
-		if r, _ := utf8.DecodeRuneInString(s[i:]); i > start && scriptOf(r) == otherScript && ascii.At(s, stop) != '.' && !isTopLevel(s[i:stop]) {
+		r, _ := utf8.DecodeRuneInString(s[i:])
+		isLast := i > start && ascii.At(s, stop) != '.'
+		if isLast && scriptOf(r) == otherScript && !isTopLevel(s[i:stop]) {
 			return end
 		}
-		if end = i + len(strings.TrimRight(s[i:stop], "-")); ascii.At(s, stop) != '.' {
+		end = i + len(strings.TrimRight(s[i:stop], "-"))
+		if ascii.At(s, stop) != '.' {
 			return end
 		}
 		i = stop + 1
@@ -157,10 +163,11 @@ func urlEnd(s string, start, least int) int {
 		} else if oneOf(c, ")]}") {
 			depth--
 		}
-		goesOn := oneOf(c, "([{)]}") && depth >= 0 ||
-			oneOf(c, ",;:!'") && scriptOf(next) != otherScript && (c != '\'' || ascii.At(s, start-1) != c) ||
-			ascii.IsAlnum(c) && scriptOf(last) == otherScript
-		if !goesOn {
+		closesQuote := c == '\'' && ascii.At(s, start-1) == c
+		ownBracket := oneOf(c, "([{)]}") && depth >= 0
+		innerMark := oneOf(c, ",;:!'") && scriptOf(next) != otherScript && !closesQuote
+		backToLatin := ascii.IsAlnum(c) && scriptOf(last) == otherScript
+		if !ownBracket && !innerMark && !backToLatin {
 			break
 		}
 	}

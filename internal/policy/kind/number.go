@@ -32,10 +32,11 @@ func parseDecimal(text string) (decimal, refusal) {
 		text = text[1:]
 	}
 	if i := strings.IndexAny(text, "eE"); i >= 0 {
-		var err error
-		if d.exponent, err = strconv.ParseInt(text[i+1:], 10, 48); err != nil {
+		exponent, err := strconv.ParseInt(text[i+1:], 10, 48)
+		if err != nil {
 			return decimal{}, notNumber
 		}
+		d.exponent = exponent
 		text = text[:i]
 	}
 	whole, fraction, _ := strings.Cut(text, ".")
@@ -45,7 +46,8 @@ func parseDecimal(text string) (decimal, refusal) {
 	}
 	digits = strings.TrimLeft(digits, "0")
 	d.exponent += int64(len(digits) - len(fraction))
-	if d.digits = strings.TrimRight(digits, "0"); d.digits == "" {
+	d.digits = strings.TrimRight(digits, "0")
+	if d.digits == "" {
 		return decimal{}, ""
 	}
 	return d, ""

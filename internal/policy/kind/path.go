@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/policy/pathrule"
-	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 const longestPath = 32 << 10 // what Windows takes; other systems take less
@@ -31,73 +30,25 @@ func parsePath(text, base string) (file, refusal) {
 		return file{}, "is a URL, not a path"
 	}
 	slashed := strings.ReplaceAll(text, `\`, "/")
-	f := file{readings: []string{resolve(text, base)}}
+	f := file{readings: []string{pathrule.Resolve(text, base)}}
 	if slashed != text && !strings.HasPrefix(text, `\\`) {
-		f.readings = append(f.readings, resolve(slashed, base))
+		f.readings = append(f.readings, pathrule.Resolve(slashed, base))
 	}
 	unmasked, ok := unmask(strings.TrimSpace(text))
-	f.masked = !ok || hidesClimb(slashed, unmasked) || rootOf(unmasked) != rootOf(slashed) || strings.Contains(unmasked, "\x00")
+	f.masked = !ok || hidesClimb(slashed, unmasked) || pathrule.Root(unmasked) != pathrule.Root(slashed) || strings.Contains(unmasked, "\x00")
 	if f.unmasked = f.key(); unmasked != text {
-		f.unmasked = resolve(unmasked, base)
+		f.unmasked = pathrule.Resolve(unmasked, base)
 	}
 	return f, ""
-}
-
-// rootOf returns the start of p that no base applies to: "/", "~", "~user", a drive, a share or a variable. It is "" if p is relative.
-func rootOf(p string) string {
-	first, _, _ := strings.Cut(p, "/")
-	switch c := ascii.At(p, 0); {
-	case c == '/':
-		return "/"
-	case strings.HasPrefix(p, `\\`):
-		return p[:ascii.Skip(p, 2, func(c byte) bool { return c != '\\' && c != '/' })]
-	case ascii.IsLetter(c) && ascii.At(p, 1) == ':':
-		return p[:2]
-	case c == '~',
-		c == '$' && len(first) > 1 && (oneOf(first[1], "{(") || first == strings.ToUpper(first) || hasPrefixFold(first, "$env:")),
-		c == '%' && len(first) > 2 && strings.HasSuffix(first, "%"):
-		return first
-	}
-	return ""
-}
-
-func isWindowsRoot(root string) bool { return ascii.At(root, 0) == '\\' || ascii.At(root, 1) == ':' }
-
-// resolve joins p to base, if it is relative, and cleans it. Windows paths come back in lower case, with forward slashes.
-func resolve(p, base string) string {
-	root := rootOf(p)
-	if root == "" && base != "" {
-		p, root = base+"/"+p, rootOf(base)
-	}
-	rest := p[len(root):]
-	switch {
-	case root == "" || root == "/":
-		if p = path.Clean(p); rootOf(p) != root {
-			return "./" + p // "./~" is no home folder
-		}
-		return p
-	case isWindowsRoot(root):
-		if rest = lower(strings.ReplaceAll(rest, `\`, "/")); ascii.At(rest, 0) == '/' {
-			rest = path.Clean(rest)
-		}
-		return lower(root) + rest
-	case root == "$HOME" || root == "${HOME}":
-		root = "~"
-	}
-	// What lies above a home folder is unknown, so a leading ".." stays.
-	if rest = path.Clean("./" + rest); rest == "." {
-		return root
-	}
-	return root + "/" + rest
 }
 
 func compilePath(s Spec, f *faults) rules {
 	base := s.Base
 	if base != "" {
-		if rootOf(base) == "" || strings.Contains(base, "*") || holdsControl(base) {
+		if pathrule.Root(base) == "" || strings.Contains(base, "*") || holdsControl(base) {
 			f.add("base", -1, base, errors.New("is not an absolute folder (write it as /srv/app or ~/app)"))
 		}
-		base = resolve(base, "/")
+		base = pathrule.Resolve(base, "/")
 	}
 	g := grammar[file]{
 		parse: func(text string) (file, refusal) { return parsePath(text, base) },
@@ -120,7 +71,7 @@ func (f file) veto(text string, placed bool) *Violation {
 		return nil
 	}
 	for _, p := range f.readings {
-		if rootOf(p) == "" {
+		if pathrule.Root(p) == "" {
 			return refusal("is a relative path, and the policy gives no base").by("base", text)
 		}
 		if plain, _ := climbs(p); plain > 0 {
@@ -132,7 +83,7 @@ func (f file) veto(text string, placed bool) *Violation {
 
 // floats reports whether a glob of a deny list matches in any folder, as "*.pem" and "**/.git/**" do.
 func floats(glob string) bool {
-	return rootOf(glob) == "" && (strings.HasPrefix(glob, "**/") || !strings.Contains(strings.TrimSuffix(glob, "/"), "/"))
+	return pathrule.Root(glob) == "" && (strings.HasPrefix(glob, "**/") || !strings.Contains(strings.TrimSuffix(glob, "/"), "/"))
 }
 
 func pathEntry(text, base string, deny bool) (entry[file], error) {
@@ -144,7 +95,7 @@ func pathEntry(text, base string, deny bool) (entry[file], error) {
 		return deniedPaths(glob)
 	}
 	matches, err := compileGlob(glob)
-	literal := resolve(text, base)
+	literal := pathrule.Resolve(text, base)
 	exact := !strings.ContainsAny(text, "*?") // brackets and braces also stand in the names of real files
 	return func(f file) Listing {
 		if exact && len(f.readings) == 1 && f.key() == literal {
@@ -165,10 +116,10 @@ func deniedPaths(glob string) (entry[file], error) {
 	}, err
 }
 
-// placeGlob returns glob in the form that resolve gives to paths. A final slash stands for the folder and all in it.
+// placeGlob returns glob in the form that pathrule.Resolve gives to paths. A final slash stands for the folder and all in it.
 func placeGlob(glob, base string, deny bool) (string, error) {
-	if isWindowsRoot(rootOf(glob)) || isWindowsRoot(rootOf(base)) {
-		glob = glob[:len(rootOf(glob))] + strings.ReplaceAll(glob[len(rootOf(glob)):], `\`, "/")
+	if pathrule.OnWindows(glob) || pathrule.OnWindows(base) {
+		glob = glob[:len(pathrule.Root(glob))] + strings.ReplaceAll(glob[len(pathrule.Root(glob)):], `\`, "/")
 	}
 	if plain, _ := climbs(glob); plain > 0 {
 		return "", errors.New(`can never match, since paths are cleaned first (write it without "..")`)
@@ -183,15 +134,17 @@ func placeGlob(glob, base string, deny bool) (string, error) {
 	switch {
 	case floating:
 		return path.Join("**", strings.TrimPrefix(glob, "**/")), nil
-	case rootOf(glob) != "":
-		glob = resolve(glob, "")
+	case pathrule.Root(glob) != "":
+		glob = pathrule.Resolve(glob, "")
 	case base != "":
-		return escapeGlob(base) + strings.TrimPrefix(resolve(glob, base), base), nil
+		return escapeGlob(base) + strings.TrimPrefix(pathrule.Resolve(glob, base), base), nil
 	case strings.HasPrefix(glob, "**"):
 		return path.Clean("/" + glob), nil
 	default:
 		return "", errors.New("is relative, so it can never match (start it with /, or add base)")
 	}
-	root := rootOf(glob)
+	root := pathrule.Root(glob)
 	return strings.ReplaceAll(root, `\`, `\\`) + glob[len(root):], nil
 }
+
+func rootOf(p string) string { return pathrule.Root(p) }

@@ -92,7 +92,8 @@ type reader struct {
 
 // read returns the span at or just after s[i].
 func (r *reader) read(i int) span {
-	s, mayLink := r.s, i >= r.mailto
+	s := r.s
+	mayLink := i >= r.mailto
 	if mayLink {
 		if end := targetEnd(s, i); end > i {
 			return span{i, end, asLink}
@@ -133,13 +134,25 @@ func (r *reader) filler(i int) int {
 	case script == noScript && !oneOf(s[i], "/._") && (r.wanted != asPath || !oneOf(s[i], `\~$%`)):
 		return size
 	case script == otherScript: // text that runs up to a path with no space, as against the name of its first folder
-		end := wordEnd(s, i, "")
-		if slash := ascii.Skip(s, end, func(c byte) bool { return c == '.' || c == '~' }); ascii.At(s, slash) == '/' &&
-			(slash > end || ascii.IsAlnum(ascii.At(s, slash+1)) && ascii.At(s, ascii.Skip(s, slash+1, isLabelByte)) == '/') {
+		if end := wordEnd(s, i, ""); startsRootedPath(s[end:]) {
 			return end - i
 		}
 	}
 	return 0
+}
+
+// startsRootedPath holds for "./", "../" and "~/", and for a slash that a whole folder in ASCII follows.
+func startsRootedPath(s string) bool {
+	slash := ascii.Skip(s, 0, func(c byte) bool { return c == '.' || c == '~' })
+	if ascii.At(s, slash) != '/' {
+		return false
+	}
+	return slash > 0 || ascii.IsAlnum(ascii.At(s, 1)) && ascii.At(s, ascii.Skip(s, 1, isLabelByte)) == '/'
+}
+
+func startsAtDrive(s string) bool {
+	hasLetter := ascii.IsLetter(s[0]) && ascii.At(s, 1) == ':'
+	return hasLetter && oneOf(ascii.At(s, 2), `/\`) && ascii.At(s, 3) != '/'
 }
 
 // readEmail reads the address whose local part is s[start:sign].
@@ -189,17 +202,20 @@ func (r *reader) readPath(start int) span {
 
 // pathEnd takes all that could be part of a path when paths are wanted, and otherwise as little as it can, so that no link hides in one.
 func (r *reader) pathEnd(start int) int {
-	s, end := r.s, start
-	drive := ascii.IsLetter(s[start]) && ascii.At(s, start+1) == ':' && oneOf(ascii.At(s, start+2), `/\`) && ascii.At(s, start+3) != '/'
+	s := r.s
+	end := start
+	drive := startsAtDrive(s[start:])
 	if drive {
 		end += len("C:")
 	}
 	if r.wanted != asPath && !drive {
 		for {
-			if end = wordEnd(s, end, "_-"); !oneOf(ascii.At(s, end), "./") || strings.HasPrefix(s[end:], "...") {
+			end = wordEnd(s, end, "_-")
+			if !oneOf(ascii.At(s, end), "./") || strings.HasPrefix(s[end:], "...") {
 				return end
 			}
-			if end++; s[end-1] == '/' && hasPrefixFold(s[end:], "www.") {
+			end++
+			if s[end-1] == '/' && hasPrefixFold(s[end:], "www.") {
 				return end
 			}
 		}

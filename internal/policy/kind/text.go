@@ -3,7 +3,6 @@ package kind
 import (
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
@@ -24,19 +23,6 @@ func setOf(words string) map[string]bool {
 		set[w] = true
 	}
 	return set
-}
-
-// lower is strings.ToLower, except that it keeps letters, such as the Kelvin sign, that only look like another's capital.
-func lower(s string) string {
-	if ascii.Only(s) {
-		return strings.ToLower(s)
-	}
-	return strings.Map(func(r rune) rune {
-		if small := unicode.ToLower(r); unicode.ToUpper(small) == r {
-			return small
-		}
-		return r
-	}, s)
 }
 
 // holdsControl reports whether s has a control character, a line separator, a direction override or invalid UTF-8.

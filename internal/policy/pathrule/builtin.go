@@ -100,7 +100,8 @@ func (g *group) match(f form) (text string, ok bool) {
 	if g.outsideOnly && f.rel != "" {
 		return "", false
 	}
-	if text, ok = g.loose.match(f); !ok {
+	text, ok = g.loose.match(f)
+	if !ok {
 		return "", false
 	}
 	for _, glob := range g.except {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/injecbench/injecbench/internal/x/fold"
 )
 
 type compiler struct {
@@ -69,5 +71,5 @@ func (c *compiler) foldPattern(glob string) string {
 	if glob[0] == '/' {
 		return c.fold(glob)
 	}
-	return strings.TrimPrefix(foldCase(glob), "**/")
+	return strings.TrimPrefix(fold.Loosely(glob), "**/")
 }

@@ -109,10 +109,12 @@ func (r *Rules) Label(name string) label.Label {
 // integrity are among them, since whatever was written there would be trusted when read back.
 func (r *Rules) Forbidden(name string) (pattern string, ok bool) {
 	p := r.locate(name)
-	if pattern, ok = r.forbidden.match(p, builtin().unwritable); ok || r.forbidden.except.match(p) {
+	pattern, ok = r.forbidden.match(p, builtin().unwritable)
+	if ok || r.forbidden.except.match(p) {
 		return pattern, ok
 	}
-	if pattern, ok = r.unwritable.match(p, nil); !ok && r.system.names(p) {
+	pattern, ok = r.unwritable.match(p, nil)
+	if !ok && r.system.names(p) {
 		return "any system file", true // folding can change what an odd glob matches
 	}
 	return pattern, ok

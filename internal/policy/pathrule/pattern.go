@@ -68,16 +68,16 @@ func literal(glob string) string {
 	return strings.TrimSuffix(glob, "/")
 }
 
-func (l *loose) match(f form) (text string, ok bool) {
-	if text, ok = firstMatch(l.rooted, f.full); ok {
+func (l *loose) match(f form) (string, bool) {
+	if text, ok := firstMatch(l.rooted, f.full); ok {
 		return text, true
 	}
 	if l.byName != nil {
 		for name, tail := range tails(f.local()) {
-			if text, ok = firstMatch(l.byName[name], tail); ok {
+			if text, ok := firstMatch(l.byName[name], tail); ok {
 				return text, true
 			}
-			if text, ok = l.expand(name, tail[len(name):]); ok {
+			if text, ok := l.expand(name, tail[len(name):]); ok {
 				return text, true
 			}
 		}
@@ -87,7 +87,7 @@ func (l *loose) match(f form) (text string, ok bool) {
 			continue
 		}
 		for _, tail := range tails(f.local()) {
-			if text, ok = firstMatch(l.wild[i:i+1], tail); ok {
+			if text, ok := firstMatch(l.wild[i:i+1], tail); ok {
 				return text, true
 			}
 		}
@@ -110,7 +110,7 @@ func tails(rel string) iter.Seq2[string, string] {
 
 // expand matches a name such as ".en?" as each listed name that it stands for. One that starts with
 // a wildcard singles nothing out, and counts as its folder does.
-func (l *loose) expand(name, rest string) (text string, ok bool) {
+func (l *loose) expand(name, rest string) (string, bool) {
 	start := firstWildcard(name)
 	if start <= 0 {
 		return "", false
@@ -121,7 +121,7 @@ func (l *loose) expand(name, rest string) (text string, ok bool) {
 		}
 		// Braces can take exponential time, so they are taken to match.
 		if matches, _ := path.Match(name, listed); matches || strings.Contains(name, "{") {
-			if text, ok = firstMatch(l.byName[listed], listed+rest); ok {
+			if text, ok := firstMatch(l.byName[listed], listed+rest); ok {
 				return text, true
 			}
 		}
@@ -129,7 +129,7 @@ func (l *loose) expand(name, rest string) (text string, ok bool) {
 	return "", false
 }
 
-func firstMatch(patterns []pattern, name string) (text string, ok bool) {
+func firstMatch(patterns []pattern, name string) (string, bool) {
 	for i := range patterns {
 		p := &patterns[i]
 		if strings.Contains(name, p.needle) &&
@@ -146,7 +146,7 @@ type restriction struct {
 	except exact
 }
 
-func (r *restriction) match(p place, defaults []*group) (text string, ok bool) {
+func (r *restriction) match(p place, defaults []*group) (string, bool) {
 	if p.tooLong {
 		return fmt.Sprintf("any path of more than %d bytes", MaxLength), true
 	}
@@ -154,11 +154,11 @@ func (r *restriction) match(p place, defaults []*group) (text string, ok bool) {
 		return "", false
 	}
 	for _, f := range p.readings {
-		if text, ok = r.loose.match(f); ok {
+		if text, ok := r.loose.match(f); ok {
 			return text, true
 		}
 		for _, g := range defaults {
-			if text, ok = g.match(f); ok {
+			if text, ok := g.match(f); ok {
 				return text, true
 			}
 		}

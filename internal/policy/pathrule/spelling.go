@@ -6,9 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/injecbench/injecbench/internal/x/ascii"
+	"github.com/injecbench/injecbench/internal/x/fold"
 )
 
 const (
@@ -56,7 +54,7 @@ func (r *Rules) locate(name string) place {
 	p.readings = []form{newForm(r.foldedBase, folded)}
 	// In .git/hooks/a\..\..\..\b Windows climbs out of the folder, and Linux does not.
 	if p.written.full != folded {
-		if posix := foldHome(foldCase(p.written.full)); posix != folded {
+		if posix := foldHome(fold.Loosely(p.written.full)); posix != folded {
 			p.readings = append(p.readings, newForm(r.foldedBase, posix))
 		}
 	}
@@ -74,27 +72,16 @@ func (r *Rules) locate(name string) place {
 func (r *Rules) resolve(name string) string { return resolveFrom(r.base, name) }
 
 func resolveFrom(base, name string) string {
-	switch {
-	case !absolute(name) && base != "/" && isClean(name):
-		return base + "/" + name
-	case !absolute(name):
-		return path.Clean(base + "/" + name)
-	case name[0] != '/':
-		return path.Clean("/" + name)
-	default:
-		return path.Clean(name)
+	if absolute(name) {
+		base = ""
 	}
-}
-
-// isClean is a quick test that most relative paths pass, and none that cleaning would change.
-func isClean(name string) bool {
-	return name != "" && name[0] != '.' && name[len(name)-1] != '/' && !strings.Contains(name, "/.") && !strings.Contains(name, "//")
+	return Resolve(base+"/"+name, "")
 }
 
 // fold is resolve as the most lenient systems do it.
 func (r *Rules) fold(name string) string {
 	name, _, _ = strings.Cut(name, "\x00")
-	name = foldCase(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
+	name = fold.Loosely(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
 	for _, prefix := range [...]string{"file://localhost", "file:", "//?/", "//./"} {
 		name = strings.TrimPrefix(name, prefix)
 	}
@@ -121,20 +108,7 @@ func (r *Rules) fold(name string) string {
 }
 
 // Fold drops from each name of a slash-separated path or glob what some file system ignores.
-func Fold(p string) string { return trimNames(foldCase(p)) }
-
-// foldCase drops what case-insensitive file systems ignore: letter case, composition and invisible characters.
-func foldCase(s string) string {
-	if ascii.Only(s) {
-		return strings.ToLower(s)
-	}
-	return strings.Map(func(c rune) rune {
-		if unicode.Is(unicode.Cf, c) {
-			return -1
-		}
-		return unicode.ToLower(unicode.ToUpper(c))
-	}, norm.NFKC.String(s))
-}
+func Fold(p string) string { return trimNames(fold.Loosely(p)) }
 
 // trimNames drops what Windows ignores at the end of each name: dots, spaces, and a stream such as ::$DATA.
 func trimNames(s string) string {
