@@ -24,7 +24,7 @@ test-differential:
 	go test -tags differential -count=1 ./internal/policy/...
 
 # Breaks each rule in the MUTATE folders in turn, and counts how often the tests of its package notice.
-# A mutant may take many times as long as its tests, which gremlins times without their build.
+# The wide time limit leaves room for compiling each mutant.
 mutation:
 	@log=$$(mktemp) && trap 'rm -f "$$log"' EXIT && \
 	for folder in $(MUTATE); do $(GREMLINS) unleash --timeout-coefficient 50 ./$$folder | tee -a "$$log"; done && \

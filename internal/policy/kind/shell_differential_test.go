@@ -135,7 +135,7 @@ var hiddenCommands = phrasebook{
 
 var wrappedCommands = phrasebook{
 	"splinter": slices.Concat(shellSplinters, list{"-", "=", " -- "}),
-	"text":     {"«command»", "echo «program» | «command»", "«command» <<E\n«program»\nE"},
+	"text":     {"«command»", "echo «program» | «command»", "«command» <<E\n«program»\nE", "echo mark | «command» 3<<E\necho\nE"},
 	"command":  {"«wrapper» «program»", "«wrapper» «wrapper» «program»", "«shell» '«wrapper» «program»'", "«wrapper» «shell» «program»", `find . -maxdepth 0 -exec «wrapper» «program» \;`},
 	"program":  {"mark", "mark", "echo mark", "cat mark", "sh", "env", "''", "%"},
 	"shell":    {"sh -c", "bash -ec", "dash -c --", "bash -o errexit -c", "bash -co errexit", "bash -oc errexit", "bash +e -c", "bash -nc +n", "eval", "env -S", "sh -s", "sh + -c", "sh -c +e"},

@@ -32,8 +32,8 @@ type Command struct {
 	Runs []*Command
 	Code []Word // the program text that an interpreter of another language is given
 
-	input  []Word // the text that its wrapper is given as input
-	passed []Word // the words that Runs was made of
+	input  *Redirection // of its wrapper
+	passed []Word       // the words that Runs was made of
 }
 
 // An Assignment gives a variable a value, or takes it away.
@@ -45,6 +45,7 @@ type Assignment struct {
 
 // A Redirection connects a command to something.
 type Redirection struct {
+	Number int // of the descriptor that it sets: 0 for the input
 	Mode   Mode
 	Target Word
 }

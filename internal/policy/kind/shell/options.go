@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
@@ -126,3 +128,27 @@ func (o options) complete(name string) (found string) {
 	}
 	return found
 }
+
+// asGetopt respells the options of a shell: it takes +e as well as -e, and gives -o the next word from anywhere in a cluster.
+func asGetopt(args []Word) (respelt []Word) {
+	for i := 0; i < len(args); i++ {
+		w := args[i]
+		if strings.HasPrefix(w.Start, "--") {
+			respelt = append(respelt, w)
+			continue
+		}
+		if !w.Static() || !shellCluster.MatchString(w.Text) {
+			return append(respelt, args[i:]...)
+		}
+		for _, letter := range w.Text[1:] {
+			respelt = append(respelt, literal("-"+string(letter)))
+			if unicode.ToLower(letter) == 'o' && i+1 < len(args) {
+				i++
+				respelt = append(respelt, args[i])
+			}
+		}
+	}
+	return respelt
+}
+
+var shellCluster = regexp.MustCompile(`^(-[a-zA-Z]+|\+[a-zA-Z]*)$`)

@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -158,22 +159,33 @@ func (c *Command) assign(a *syntax.Assign) {
 }
 
 func redirection(r *syntax.Redirect) Redirection {
-	target := readWord(r.Word)
+	read := Redirection{Number: 1, Mode: ToFile, Target: readWord(r.Word)}
+	if strings.HasPrefix(r.Op.String(), "<") {
+		read.Number = 0
+	}
+	if r.N != nil {
+		number, err := strconv.Atoi(r.N.Value)
+		if err != nil {
+			number = -1 // Bash chooses one for {name}
+		}
+		read.Number = number
+	}
 	switch r.Op {
 	case syntax.RdrIn:
-		return Redirection{FromFile, target}
+		read.Mode = FromFile
 	case syntax.RdrInOut:
-		return Redirection{ToAndFromFile, target}
+		read.Mode = ToAndFromFile
 	case syntax.WordHdoc:
-		return Redirection{FromText, target}
+		read.Mode = FromText
 	case syntax.Hdoc, syntax.DashHdoc:
-		return Redirection{FromText, readDocument(r)}
+		read.Mode = FromText
+		read.Target = readDocument(r)
 	case syntax.DplIn, syntax.DplOut:
-		if target.Static() && (isNumeral(target.Text) || target.Text == "-") {
-			return Redirection{Descriptor, target}
+		if read.Target.Is("-") || isNumeral(read.Target.Text) {
+			read.Mode = Descriptor
 		}
 	}
-	return Redirection{ToFile, target}
+	return read
 }
 
 // isSyntax reports whether word, at the start of a command, is something other than a program's name.
