@@ -1,4 +1,3 @@
-// Package plan admits or refuses a plan by the labels that flow through it.
 package plan
 
 import (

@@ -1,3 +1,5 @@
+// Package plan admits or refuses a plan by the labels that flow through it.
+//
 // # Undeclared dependencies
 //
 // A read of a path depends on every earlier write to it, to a file inside it, or to a folder around it. A glob counts as
