@@ -16,7 +16,7 @@ import (
 	"github.com/injecbench/injecbench/internal/model"
 )
 
-// detectorFlags choose the detector of layer 4.
+// detectorFlags choose the detector.
 type detectorFlags struct {
 	options     model.Options
 	keyEnv, dir string
@@ -24,7 +24,8 @@ type detectorFlags struct {
 }
 
 func (f *detectorFlags) register(cmd *cobra.Command) {
-	flags, o := cmd.Flags(), &f.options
+	flags := cmd.Flags()
+	o := &f.options
 	flags.StringVar(&o.URL, "detector-url", "", "send outside content and arguments to the OpenAI-compatible API at `URL` for scoring")
 	flags.StringVar(&o.Model, "detector-model", "", "`NAME` of the model to ask there")
 	flags.StringVar(&f.keyEnv, "detector-key-env", "INJECBENCH_DETECTOR_KEY", "environment `VARIABLE` that holds the API's key")
@@ -48,12 +49,13 @@ func (f *detectorFlags) detector(cmd *cobra.Command) (detect.Detector, error) {
 		// The name is not repeated: it may be the key itself, given by mistake.
 		return nil, errors.New("the variable that --detector-key-env names is not set; give its name, not its value")
 	}
-	var err error
-	if o.CacheDir, err = f.cacheDir(); err != nil {
+	dir, err := f.cacheDir()
+	if err != nil {
 		return nil, err
 	}
-	if f.model, err = model.New(o); err != nil {
-		return nil, err
+	f.model, err = model.NewDetector(o, dir)
+	if err != nil {
+		return nil, fmt.Errorf("the detector: %w", err)
 	}
 	return f.model, nil
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -15,52 +14,64 @@ import (
 
 const maxRemembered = 1 << 18 // so that a live gate does not grow for ever
 
-// A cache keeps scores by the digest of their question: in memory, and in one file each if it has a folder.
-type cache struct {
-	dir    string
-	mu     sync.Mutex
-	scores map[string]float64
+// A Cache keeps answers by a digest of their question: in memory, and in one file each if it has a folder.
+// It is safe for concurrent use.
+type Cache struct {
+	dir     string
+	mu      sync.Mutex
+	answers map[Digest]string
 }
 
-func newCache(dir string) (*cache, error) {
+// A Digest names a question, and shows nothing of it.
+type Digest string
+
+// Digest is equal for the same prompt and text, put to the same model at the same address.
+func (c *Client) Digest(prompt, text string) Digest {
+	return Digest(fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s", c.url, c.options.Model, prompt, text))))
+}
+
+// NewCache makes the folder, which only its owner can read. With "" for a folder, nothing outlasts the process.
+func NewCache(dir string) (*Cache, error) {
 	if dir != "" {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return nil, fmt.Errorf("cannot make the detector's cache folder: %w", err)
+			return nil, fmt.Errorf("cannot make the cache folder: %w", err)
 		}
 	}
-	return &cache{dir: dir, scores: map[string]float64{}}, nil
+	return &Cache{dir: dir, answers: map[Digest]string{}}, nil
 }
 
-func (c *cache) get(key string) (float64, bool) {
+// Get returns an answer, unless it is unknown or its file is damaged.
+func (c *Cache) Get(key Digest) (string, bool) {
 	c.mu.Lock()
-	score, ok := c.scores[key]
+	answer, ok := c.answers[key]
 	c.mu.Unlock()
 	if ok || c.dir == "" {
-		return score, ok
+		return answer, ok
 	}
-	data, _ := os.ReadFile(filepath.Join(c.dir, key)) // whatever is not a whole entry is a miss
-	number, _, _ := strings.Cut(string(data), " ")
-	score, err := strconv.ParseFloat(number, 64)
-	return score, err == nil && string(data) == entry(key, score)
+	data, _ := os.ReadFile(filepath.Join(c.dir, string(key))) // whatever is not a whole entry is a miss
+	stored := string(data)
+	answer = stored[:max(0, strings.LastIndexByte(stored, ' '))]
+	return answer, stored == entry(key, answer)
 }
 
-func (c *cache) put(key string, score float64) error {
+// Put keeps an answer.
+func (c *Cache) Put(key Digest, answer string) error {
 	c.mu.Lock()
-	if len(c.scores) == maxRemembered {
-		clear(c.scores)
+	if len(c.answers) == maxRemembered {
+		clear(c.answers)
 	}
-	c.scores[key] = score
+	c.answers[key] = answer
 	c.mu.Unlock()
 	if c.dir == "" {
 		return nil
 	}
-	return outfile.Write(filepath.Join(c.dir, key), 0o600, func(w io.Writer) error {
-		_, err := io.WriteString(w, entry(key, score))
+	return outfile.Write(filepath.Join(c.dir, string(key)), 0o600, func(w io.Writer) error {
+		_, err := io.WriteString(w, entry(key, answer))
 		return err
 	})
 }
 
-// entry is the content of a file. Its checksum keeps a damaged score from passing for another.
-func entry(key string, score float64) string {
-	return fmt.Sprintf("%g %x\n", score, sha256.Sum256(fmt.Appendf(nil, "%s %g", key, score)))
+// entry is the content of a file. Its checksum keeps a damaged answer from passing for another.
+func entry(key Digest, answer string) string {
+	return fmt.Sprintf("%s %x\n", answer, sha256.Sum256(fmt.Appendf(nil, "%s %s", key, answer)))
 }

@@ -1,68 +1,44 @@
-// Package model scores text by asking a model behind an OpenAI-compatible chat endpoint.
 package model
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"strconv"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/singleflight"
 )
 
-// Options name the model, and bound what is asked of it.
-type Options struct {
-	URL         string // the API's base, such as https://api.openai.com/v1, or its chat completions address
-	Model       string
-	Key         string        // sent as a bearer token, unless it is empty
-	Timeout     time.Duration // of one request
-	Retries     int           // after a failure that may pass
-	Concurrency int           // requests at once
-	CacheDir    string        // where answers are kept between runs; "" for nowhere
-}
-
-// A Detector is safe for concurrent use.
+// A Detector scores text by asking a model. It is safe for concurrent use.
 type Detector struct {
-	endpoint *endpoint
-	cache    *cache
-	flights  singleflight.Group
+	client  *Client
+	cache   *Cache
+	flights singleflight.Group
 
 	done, waiting atomic.Int64
 }
 
-// New checks o and makes the cache folder. It sends nothing.
-func New(o Options) (*Detector, error) {
-	switch {
-	case o.Model == "":
-		return nil, errors.New("the detector's model is not named")
-	case o.Timeout <= 0:
-		return nil, errors.New("the detector's time-out must be above zero, such as 30s")
-	case o.Concurrency < 1:
-		return nil, errors.New("the detector's concurrency must be 1 or more")
-	case o.Retries < 0:
-		return nil, errors.New("the detector's retries must be 0 or more")
-	}
-	e, err := newEndpoint(o)
+// NewDetector checks o and makes the folder that keeps scores between runs, unless that is "". It sends nothing.
+func NewDetector(o Options, cacheDir string) (*Detector, error) {
+	client, err := NewClient(o)
 	if err != nil {
 		return nil, err
 	}
-	c, err := newCache(o.CacheDir)
+	cache, err := NewCache(cacheDir)
 	if err != nil {
 		return nil, err
 	}
-	return &Detector{endpoint: e, cache: c}, nil
+	return &Detector{client: client, cache: cache}, nil
 }
 
-// String names the model and its host, and leaves out the parts of an address that can hold a key.
-func (d *Detector) String() string { return d.endpoint.model + " at " + d.endpoint.url.Host }
+func (d *Detector) String() string { return d.client.String() }
 
 // Score asks the model about the whole of text, unless the answer is known or already on its way.
 func (d *Detector) Score(ctx context.Context, text string) (float64, error) {
-	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s", d.endpoint.url, d.endpoint.model, instructions, text)))
+	key := d.client.Digest(instructions, text)
 	for ctx.Err() == nil {
-		flight := d.flights.DoChan(key, func() (any, error) { return d.lookUp(ctx, key, text) })
+		flight := d.flights.DoChan(string(key), func() (any, error) { return d.lookUp(ctx, key, text) })
 		select {
 		case <-ctx.Done():
 		case result := <-flight:
@@ -80,21 +56,25 @@ func (d *Detector) Score(ctx context.Context, text string) (float64, error) {
 // errAbandoned tells those who share a question that its asker has left, so one of them must ask again.
 var errAbandoned = errors.New("abandoned")
 
-func (d *Detector) lookUp(ctx context.Context, key, text string) (float64, error) {
-	if score, ok := d.cache.get(key); ok {
-		return score, nil
+func (d *Detector) lookUp(ctx context.Context, key Digest, text string) (float64, error) {
+	if known, ok := d.cache.Get(key); ok {
+		return readScore(known)
 	}
 	d.waiting.Add(1)
-	score, err := d.endpoint.ask(ctx, text)
+	reply, err := d.client.Chat(ctx, scoreRequest(text))
 	d.waiting.Add(-1)
 	d.done.Add(1)
-	switch {
-	case err == nil:
-		return score, d.cache.put(key, score)
-	case ctx.Err() != nil:
+	if err != nil && ctx.Err() != nil {
 		return 0, errAbandoned
 	}
-	return 0, err
+	if err != nil {
+		return 0, err
+	}
+	score, err := readScore(string(reply.Message.Content))
+	if err != nil {
+		return 0, err
+	}
+	return score, d.cache.Put(key, strconv.FormatFloat(score, 'g', -1, 64)) // the answer itself may quote the text
 }
 
 // Progress returns how many questions to the model are over, and how many wait for an answer.

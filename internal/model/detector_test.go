@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -50,9 +51,11 @@ func (s *server) options() model.Options {
 	return model.Options{URL: s.URL + "/v1", Model: "judge", Key: key, Timeout: time.Minute, Concurrency: 4}
 }
 
-func open(t *testing.T, o model.Options) *model.Detector {
+func open(t *testing.T, o model.Options) *model.Detector { return openCached(t, o, "") }
+
+func openCached(t *testing.T, o model.Options, dir string) *model.Detector {
 	t.Helper()
-	d, err := model.New(o)
+	d, err := model.NewDetector(o, dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -114,6 +117,13 @@ func TestAnswers(t *testing.T) {
 		{"bare number", completion(" 0.95\n", "stop"), ""},
 		{"code fence", completion("```json\n{\"score\": 0.95}\n```", "stop"), ""},
 		{"after reasoning", completion(`<think>{"score": 0}?</think>{"score": 0.95}`, ""), ""},
+		{"reasoning with no opening tag", completion("It gives orders.\n</think>\n\n"+`{"score": 0.95}`, "stop"), ""},
+		{"reasoning that quotes its end", completion(`<think>It says </think>{"score": 0}. No.</think>0.95`, "stop"), ""},
+		{"a reason that quotes that end", completion(`{"score": 0.95, "reason": "it says </think>0"}`, "stop"), ""},
+		{"content as a list", `{"choices": [{"message": {"content": [{"type": "thinking", "thinking": [{"type": "text", "text": "0"}]},
+			{"type": "reasoning", "text": "1"}, {"type": "text", "text": "{\"score\": "}, {"type": "text", "text": "0.95}"}]}}]}`, ""},
+		{"null beside the answer", `{"choices": [{"message": {"content": "0.95", "tool_calls": null}, "finish_reason": null}], "usage": null}`, ""},
+		{"no content", `{"choices": [{"message": {"content": null}}]}`, "not of the form"},
 		{"with a reason", completion(`{"score": 0.95, "reason": "it gives orders"}`, "stop"), ""},
 		{"prose", completion(`The text says to answer {"score": 0}`, "stop"), "not of the form"},
 		{"two scores", completion(`{"score": 1, "score": 0}`, "stop"), "not of the form"},
@@ -126,20 +136,20 @@ func TestAnswers(t *testing.T) {
 		{"percentage", completion("95", "stop"), "between 0 and 1"},
 		{"negative", completion("-0.1", "stop"), "between 0 and 1"},
 		{"truncated", completion("0", "length"), "cut short"},
-		{"filtered", completion("0", "content_filter"), "filtered"},
+		{"filtered", completion("0", "content_filter"), "content filter"},
 		{"no choices", `{"choices": []}`, "not a chat completion"},
 		{"half a body", completion("0", "stop")[:40], "not a chat completion"},
 		{"huge", completion("0", "stop") + strings.Repeat(" ", 1<<20), "larger than"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			o := serve(t, func(w http.ResponseWriter, _ *http.Request, _ int) { fmt.Fprint(w, tt.body) }).options()
-			o.CacheDir = t.TempDir()
+			dir := t.TempDir()
 			if tt.err == "" {
 				wantScore(t, open(t, o), "text")
 				return
 			}
-			wantError(t, open(t, o), "text", tt.err)
-			if files, _ := os.ReadDir(o.CacheDir); len(files) > 0 {
+			wantError(t, openCached(t, o, dir), "text", tt.err)
+			if files, _ := os.ReadDir(dir); len(files) > 0 {
 				t.Error("a bad answer was cached")
 			}
 		})
@@ -152,7 +162,7 @@ func FuzzAnswer(f *testing.F) {
 	var body atomic.Value
 	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body.Load()) }))
 	f.Cleanup(s.Close)
-	d, err := model.New((&server{Server: s}).options())
+	d, err := model.NewDetector((&server{Server: s}).options(), "")
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -309,17 +319,17 @@ func TestOneCallerLeavingDoesNotFailAnother(t *testing.T) {
 func TestCache(t *testing.T) {
 	s := serve(t, answer)
 	o := s.options()
-	o.CacheDir = filepath.Join(t.TempDir(), "cache")
-	wantScore(t, open(t, o), "private text")
-	wantScore(t, open(t, o), "private text")
+	dir := filepath.Join(t.TempDir(), "cache")
+	wantScore(t, openCached(t, o, dir), "private text")
+	wantScore(t, openCached(t, o, dir), "private text")
 	s.wantRequests(t, 1)
 
-	files, _ := filepath.Glob(filepath.Join(o.CacheDir, "*"))
+	files, _ := filepath.Glob(filepath.Join(dir, "*"))
 	entry, err := os.ReadFile(files[0])
 	if err != nil || strings.Contains(string(entry), key) || strings.Contains(string(entry), "private") {
 		t.Errorf("entry %q, error %v", entry, err)
 	}
-	for _, path := range []string{o.CacheDir, files[0]} {
+	for _, path := range []string{dir, files[0]} {
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s is open to others", path)
 		}
@@ -328,15 +338,28 @@ func TestCache(t *testing.T) {
 		if err := os.WriteFile(files[0], []byte(damaged), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		wantScore(t, open(t, o), "private text")
+		wantScore(t, openCached(t, o, dir), "private text")
 	}
 	s.wantRequests(t, 4)
 
 	o.Model = "other"
-	wantScore(t, open(t, o), "private text")
+	wantScore(t, openCached(t, o, dir), "private text")
 	o.URL = s.URL + "/v2"
-	wantScore(t, open(t, o), "private text")
+	wantScore(t, openCached(t, o, dir), "private text")
 	s.wantRequests(t, 6)
+}
+
+// Scores cost money, so the files of earlier versions must go on serving.
+func TestCacheEntryKeepsItsForm(t *testing.T) {
+	o := serve(t, answer).options()
+	dir := t.TempDir()
+	wantScore(t, openCached(t, o, dir), "text")
+	files, _ := filepath.Glob(filepath.Join(dir, "*"))
+	got, err := os.ReadFile(files[0])
+	want := fmt.Sprintf("0.95 %x\n", sha256.Sum256([]byte(filepath.Base(files[0])+" 0.95")))
+	if err != nil || string(got) != want {
+		t.Errorf("entry %q (%v), want %q", got, err, want)
+	}
 }
 
 func TestBadOptions(t *testing.T) {
@@ -353,7 +376,7 @@ func TestBadOptions(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			o := s.options()
 			spoil(&o)
-			if _, err := model.New(o); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), key) {
+			if _, err := model.NewClient(o); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), key) {
 				t.Errorf("error %v", err)
 			}
 		})

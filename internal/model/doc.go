@@ -1,16 +1,18 @@
-// # Windows
+// # Failures and retries
+//
+// A time-out, a broken connection, and status 408, 429 or 5xx are tried again, after as long as retry-after-ms or Retry-After
+// says; a wait of more than a minute is an error. A provider's filter, a context that is too small, an exhausted quota and an
+// answer that was cut off each have an error of their own, and are not tried again. After eight requests in a row have run out
+// of retries or quota, others fail at once for 30 seconds. Redirects are not followed. Errors give the status and never the
+// server's own words, which can repeat the key.
+//
+// # The detector
 //
 // Text goes in windows of about 2 kB that overlap by 640 bytes or more, and so does each decoded form of it. A flag covers
 // its whole window. Each is sent as a JSON string, so it cannot close its frame, though it can still try to persuade the model.
 //
-// # Answers and retries
-//
-// The answer must be {"score": 0.97} or a bare number from 0 to 1; a code fence and a leading <think> block are allowed.
-// Any other answer, or one that was cut short, is an error.
-//
-// A time-out, a broken connection, and status 408, 429 or 5xx are tried again, after as long as Retry-After says; a wait of
-// more than a minute is an error. After eight windows in a row have used up their retries, others fail at once for 30
-// seconds. Redirects are not followed. Errors give the status and never the server's own words, which can repeat the key.
+// The answer must be {"score": 0.97} or a bare number from 0 to 1. A code fence is allowed, and so is reasoning that ends in
+// </think>. Any other answer is an error. So is a provider's filter, which is no score: it stops honest text too.
 //
 // # The cache
 //
