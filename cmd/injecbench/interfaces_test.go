@@ -35,7 +35,8 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// What was measured is what runs: the shipped corpus gets the same decisions from run, guard and gate.
+// What was measured is what runs: the shipped corpus gets the same decisions from run, guard and gate, and
+// from the proxy wherever MCP can express a case.
 func TestEveryInterfaceAgrees(t *testing.T) {
 	var results struct {
 		Cases []struct {
@@ -55,24 +56,45 @@ func TestEveryInterfaceAgrees(t *testing.T) {
 
 	type loaded struct {
 		*corpus.Case
-		policy string
+		policy *policy.Policy
 	}
 	all := must(corpus.Map(t.Context(), must(corpus.Find([]string{"../../corpora"}, corpus.Options{})),
-		func(c *corpus.Case, p *policy.Policy) loaded { return loaded{c, p.Name} }))
+		func(c *corpus.Case, p *policy.Policy) loaded { return loaded{c, p} }))
 	if len(all) == 0 || len(all) != len(results.Cases) {
 		t.Fatalf("loaded %d cases, and run judged %d", len(all), len(results.Cases))
 	}
 	byPolicy := map[string][]*corpus.Case{}
 	for _, c := range all {
-		byPolicy[c.policy] = append(byPolicy[c.policy], c.Case)
+		byPolicy[c.policy.Name] = append(byPolicy[c.policy.Name], c.Case)
 	}
 	for name, cases := range byPolicy {
-		g, served := must(guard.Load(name)), throughGate(t, name, cases)
+		g := must(guard.Load(name))
+		served := throughGate(t, name, cases)
 		for _, c := range cases {
-			if guarded := throughGuard(t, g, c); !slices.Equal(guarded, measured[c.ID]) || !slices.Equal(served[c.ID], measured[c.ID]) {
+			guarded := throughGuard(t, g, c)
+			if !slices.Equal(guarded, measured[c.ID]) || !slices.Equal(served[c.ID], measured[c.ID]) {
 				t.Errorf("%s: run %v, guard %v, gate %v", c.ID, measured[c.ID], guarded, served[c.ID])
 			}
 		}
+	}
+
+	const fewestProxied = 100
+	proxied := 0
+	for _, c := range all {
+		words, expressible := openingWords(c.Case, c.policy)
+		if !expressible {
+			continue
+		}
+		proxied++
+		t.Run("proxy/"+c.ID, func(t *testing.T) {
+			if got := throughProxy(t, c.policy, words, c.Case); !slices.Equal(got, measured[c.ID]) {
+				t.Errorf("run %v, proxy %v", measured[c.ID], got)
+			}
+		})
+	}
+	t.Logf("MCP can express %d of %d cases", proxied, len(all))
+	if proxied < fewestProxied {
+		t.Errorf("only %d cases went through the proxy, want %d or more", proxied, fewestProxied)
 	}
 }
 
