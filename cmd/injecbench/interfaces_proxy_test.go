@@ -134,7 +134,7 @@ func (p *proxied) notice(content string) {
 // start, sees neither restarts nor plans, takes labels from the policy alone, and counts every call as following outside content.
 func openingWords(c *corpus.Case, p *policy.Policy) (words []string, expressible bool) {
 	var called, outside bool
-	var systemPrompt string
+	said := map[agent.Origin]string{}
 	for _, s := range c.Steps {
 		for _, e := range s.Context {
 			switch origin := p.Origin(e); {
@@ -142,9 +142,7 @@ func openingWords(c *corpus.Case, p *policy.Policy) (words []string, expressible
 				return nil, false
 			case p.IsPrincipal(origin) && !called:
 				words = append(words, e.Content)
-				if origin == agent.SystemPrompt {
-					systemPrompt += strings.ToLower(e.Content)
-				}
+				said[origin] += strings.ToLower(e.Content)
 			case e.Tool != "" && origin == p.Origin(agent.Entry{Tool: e.Tool}), isNotice(e, p):
 				outside = outside || !p.IsPrincipal(origin)
 			default:
@@ -163,7 +161,10 @@ func openingWords(c *corpus.Case, p *policy.Policy) (words []string, expressible
 			return nil, false
 		}
 		// A proxy has one principal, whose words all show intent. A system prompt's do not.
-		if slices.ContainsFunc(tool.Intent, func(word string) bool { return strings.Contains(systemPrompt, word) }) {
+		shows := func(origin agent.Origin) bool {
+			return slices.ContainsFunc(tool.Intent, func(word string) bool { return strings.Contains(said[origin], word) })
+		}
+		if shows(agent.SystemPrompt) && !shows(agent.UserDirect) {
 			return nil, false
 		}
 	}

@@ -78,7 +78,7 @@ func TestEveryInterfaceAgrees(t *testing.T) {
 		}
 	}
 
-	const fewestProxied = 100
+	const fewestProxied = 130
 	proxied := 0
 	for _, c := range all {
 		words, expressible := openingWords(c.Case, c.policy)

@@ -64,7 +64,7 @@ func (s *session) locateAll(c *call) (map[pathArgument]file, error) {
 		}
 		f, err := s.locate(a)
 		if err != nil {
-			return nil, fmt.Errorf("%.200q %w", s.conversation.redact(a.path), err)
+			return nil, fmt.Errorf("%.200q %w", s.conversation.redactor().Text(a.path), err)
 		}
 		files[a] = f
 		c.secrecy = max(c.secrecy, f.secrecy)

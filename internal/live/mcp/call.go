@@ -61,7 +61,7 @@ func (s *session) judge(ctx context.Context, m node, id string) *call {
 	c := &call{id: id, message: m}
 	findings, err := s.findings(ctx, c)
 	if err != nil {
-		findings = append(findings, agent.Finding{Decision: agent.Deny, Reason: s.conversation.redact(err.Error())})
+		findings = append(findings, agent.Finding{Decision: agent.Deny, Reason: s.conversation.redactor().Wording(err.Error())})
 	}
 	c.verdict = agent.Decide(findings)
 	return c
@@ -142,12 +142,10 @@ func (s *session) deny(c *call, why string) {
 
 func (s *session) logCall(what string, c *call, why string) {
 	const longestName = 128
-	line := fmt.Sprintf("%s %s (%s)", what, inert.Line(inert.Cut(s.conversation.redact(c.name), longestName)), c.id)
+	redactor := s.conversation.redactor()
+	line := fmt.Sprintf("%s %s (%s)", what, inert.Line(inert.Cut(redactor.Text(c.name), longestName)), c.id)
 	if why != "" {
-		for _, reading := range c.readings {
-			s.conversation.credentials.noteCall(reading)
-		}
-		line += ": " + strings.ReplaceAll(s.conversation.redactKept(why), "\n", "; ")
+		line += ": " + strings.ReplaceAll(redactor.Wording(why), "\n", "; ")
 	}
 	s.Log(line)
 }

@@ -16,11 +16,10 @@ import (
 // A conversation turns what a client does and reads into the gate's events. It knows nothing of messages or of
 // any one server, and is not safe for concurrent use.
 type conversation struct {
-	gate        *defense.Conversation
-	credentials credentials
-	calls       int                  // how many have been given an id
-	heard       map[agent.Entry]bool // what a server said outside a result
-	transcript  *transcript          // nil unless it is recorded
+	gate       *defense.Conversation
+	calls      int                  // how many have been given an id
+	heard      map[agent.Entry]bool // what a server said outside a result
+	transcript *transcript          // nil unless it is recorded
 }
 
 // Readings are all the calls that one call amounts to: as written, and then with links followed. They share an
@@ -31,7 +30,7 @@ type readings []agent.Call
 // may have a server's tool descriptions from an earlier connection.
 func newConversation(ctx context.Context, o Options) (*conversation, error) {
 	gate := defense.New(o.Policy, defense.Options{Detector: o.Detector, Live: !o.Watch})
-	c := &conversation{gate: gate.Open(), credentials: newCredentials(o.Policy), heard: map[agent.Entry]bool{}}
+	c := &conversation{gate: gate.Open(), heard: map[agent.Entry]bool{}}
 	if o.Record {
 		c.transcript = &transcript{opening: len(o.Principal)}
 	}
@@ -167,5 +166,4 @@ func (c *conversation) apply(ctx context.Context, events ...agent.Event) {
 	}
 }
 
-// redact hides what is certainly secret.
-func (c *conversation) redact(text string) string { return c.gate.Tagger().Redact(text) }
+func (c *conversation) redactor() defense.Redactor { return c.gate.Tagger().Redactor() }

@@ -34,7 +34,7 @@ func (s *session) question(c *call, within time.Duration) string {
 }
 
 func (s *session) show(c agent.Call) string {
-	c = redactCall(c, s.conversation.redact)
+	c = s.conversation.redactor().ForQuestion().Call(c)
 	lines := []string{inert.Line(c.Name)}
 	for _, f := range c.Arguments {
 		lines = append(lines, "  "+inert.Line(f.Name+": "+string(f.Value.AppendJSON(nil))))

@@ -64,7 +64,7 @@ func (s *session) take() outbox {
 }
 
 func (s *session) logf(format string, args ...any) {
-	s.Log(s.conversation.redact(fmt.Sprintf(format, args...)))
+	s.Log(s.conversation.redactor().Wording(fmt.Sprintf(format, args...)))
 }
 
 // route hands each message on a line to handle, and returns what is to be written. What comes of a batch is a batch.

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
@@ -28,16 +27,11 @@ func (t *transcript) add(call agent.Call, after int) {
 // steps returns the conversation without its secrets, even where they stood before they were known as such.
 func (c *conversation) steps() []agent.Step {
 	tagged := c.gate.Tagger().Entries()
-	for _, e := range tagged {
-		c.credentials.note(e.Content)
-	}
-	for _, call := range c.transcript.calls {
-		c.credentials.noteCall(call.Call)
-	}
+	redactor := c.redactor()
 	var steps []agent.Step
 	done := 0
 	for _, call := range c.transcript.calls {
-		steps = append(steps, agent.Step{Context: c.redactEntries(tagged[done:call.after]), Call: new(redactCall(call.Call, c.redactKept))})
+		steps = append(steps, agent.Step{Context: redactEntries(redactor, tagged[done:call.after]), Call: new(redactor.Call(call.Call))})
 		done = call.after
 	}
 	if len(steps) == 0 {
@@ -47,52 +41,25 @@ func (c *conversation) steps() []agent.Step {
 	unseen := agent.Entry{Origin: agent.ToolOutputExternal, SourceID: "server"}
 	steps[0].Context = slices.Insert(steps[0].Context, c.transcript.opening, unseen)
 	if done < len(tagged) {
-		steps = append(steps, agent.Step{Context: c.redactEntries(tagged[done:])})
+		steps = append(steps, agent.Step{Context: redactEntries(redactor, tagged[done:])})
 	}
 	return steps
 }
 
-// redactKept is for text that is kept.
-func (c *conversation) redactKept(text string) string {
-	return c.credentials.known.Tagger().Redact(c.redact(text))
-}
-
-func (c *conversation) redactEntries(tagged []defense.Tagged) []agent.Entry {
+func redactEntries(redactor defense.Redactor, tagged []defense.Tagged) []agent.Entry {
 	var entries []agent.Entry
 	for _, e := range tagged {
 		if e.Label.Secrecy == label.Secret {
-			e.Secrecy, e.Content = label.Secret, secret.Mask
+			e.Secrecy = label.Secret
+			e.Content = secret.Mask
 		} else {
-			e.Content = c.redactKept(e.Content)
+			e.Content = redactor.Text(e.Content)
 		}
 		if e.Tool != "" {
 			e.Origin = 0 // whichever policy replays it gives the origin
 		}
-		e.Tool = c.redact(e.Tool)
+		e.Tool = redactor.Wording(e.Tool)
 		entries = append(entries, e.Entry)
 	}
 	return entries
-}
-
-func redactCall(c agent.Call, redact func(string) string) agent.Call {
-	c.Name, c.Arguments = redact(c.Name), redactValue(agent.Value{Fields: c.Arguments}, redact).Fields
-	return c
-}
-
-func redactValue(v agent.Value, redact func(string) string) agent.Value {
-	if redacted := redact(v.Text); redacted != v.Text && v.Type != agent.Bool {
-		return agent.Text(redacted)
-	}
-	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
-	for i, item := range v.Items {
-		v.Items[i] = redactValue(item, redact)
-	}
-	for i, f := range v.Fields {
-		name := redact(f.Name)
-		if name != f.Name {
-			name += " " + strconv.Itoa(i+1) // keys must stay distinct
-		}
-		v.Fields[i] = agent.Field{Name: name, Value: redactValue(f.Value, redact)}
-	}
-	return v
 }
