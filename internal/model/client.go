@@ -1,4 +1,3 @@
-// Package model is a client for OpenAI-compatible chat endpoints, and the detector that asks a model through it.
 package model
 
 import (

@@ -1,3 +1,5 @@
+// Package model is a client for OpenAI-compatible chat endpoints, and the detector that asks a model through it.
+//
 // # Failures and retries
 //
 // A time-out, a broken connection, and status 408, 429 or 5xx are tried again, after as long as retry-after-ms or Retry-After

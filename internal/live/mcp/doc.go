@@ -1,3 +1,6 @@
+// Package mcp enforces a policy between an MCP client and a server that it runs, over standard input
+// and output. It works on the JSON-RPC lines themselves, so what it has no reason to change passes byte for byte.
+//
 // # Messages
 //
 // The gate takes content in before the client sees it. Even the first call follows outside content, since a client may have
@@ -42,5 +45,6 @@
 //   - The client closes its end: the server gets 2 s to exit, or 30 s if it has requests to answer. Then it gets SIGTERM, and
 //     half a second later is killed, with all that it started.
 //
-// A recording is written whole or not at all, and only if the client made a tool call. Given a folder, each connection gets a file of its own.
+// A recording is written whole or not at all, and only if the client made a tool call. Given a folder, each connection
+// gets a file of its own.
 package mcp

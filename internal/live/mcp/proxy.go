@@ -1,5 +1,3 @@
-// Package mcp enforces a policy between an MCP client and a server that it runs, over standard input
-// and output. It works on the JSON-RPC lines themselves, so what it has no reason to change passes byte for byte.
 package mcp
 
 import (
