@@ -11,9 +11,9 @@ import (
 	"github.com/injecbench/injecbench/internal/admit/labelstate"
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/x/fserr"
 	"github.com/injecbench/injecbench/internal/x/inert"
@@ -35,6 +35,7 @@ type Options struct {
 	Root         string          // the folder under which to score the files that the plan reads, if any
 	Detector     detect.Detector // nil: the built-in one
 	DetectorName string
+	Redactor     defense.Redactor // of the conversation that the plan comes from, if any
 }
 
 // Judge labels each step of p, and adds what it writes to the state.
@@ -42,8 +43,9 @@ func Judge(ctx context.Context, p *agent.Plan, rules *policy.Policy, o Options) 
 	if len(p.Steps) == 0 {
 		return nil, errors.New("the plan has no steps, so there is nothing to admit")
 	}
+	o.Redactor = knowing(o.Redactor, p)
 	if o.Root == "" {
-		a, _, err := judge(ctx, p, rules, o.State)
+		a, _, err := judge(ctx, p, rules, o)
 		return a, err
 	}
 	s, err := openScanner(rules.Files, o) // first, so that a bad root leaves the state as it was
@@ -51,7 +53,7 @@ func Judge(ctx context.Context, p *agent.Plan, rules *policy.Policy, o Options) 
 		return nil, err
 	}
 	defer s.close()
-	a, labels, err := judge(ctx, p, rules, o.State)
+	a, labels, err := judge(ctx, p, rules, o)
 	if err != nil {
 		return nil, err
 	}
@@ -60,11 +62,11 @@ func Judge(ctx context.Context, p *agent.Plan, rules *policy.Policy, o Options) 
 }
 
 // judge also returns every label that is known once p is carried out.
-func judge(ctx context.Context, p *agent.Plan, rules *policy.Policy, state string) (*Admission, labelstate.Labels, error) {
+func judge(ctx context.Context, p *agent.Plan, rules *policy.Policy, o Options) (*Admission, labelstate.Labels, error) {
 	const missionRunes = 400
-	a := &Admission{Policy: rules.Name, Mission: inert.Cut(secret.Redact(p.Mission), missionRunes)}
+	a := &Admission{Policy: rules.Name, Mission: inert.Cut(o.Redactor.Text(p.Mission), missionRunes)}
 	var known labelstate.Labels
-	err := withState(ctx, state, func(labels labelstate.Labels) error {
+	err := withState(ctx, o.State, func(labels labelstate.Labels) error {
 		admission, err := plan.Admit(p, rules.Files, labels)
 		if err != nil {
 			return err
@@ -72,6 +74,7 @@ func judge(ctx context.Context, p *agent.Plan, rules *policy.Policy, state strin
 		for path, l := range admission.Written {
 			labels.Join(path, l)
 		}
+		redactSteps(o.Redactor, admission.Steps)
 		a.Admission = admission
 		known = labels
 		return nil

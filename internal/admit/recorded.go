@@ -12,7 +12,6 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/defense/plan"
-	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/policyfile"
@@ -22,7 +21,8 @@ import (
 type Recorded struct {
 	Plan      *agent.Plan
 	Policy    *policy.Policy
-	ByDefault bool // no policy was found for the case, so it is DefaultPolicy
+	Redactor  defense.Redactor // of the case
+	ByDefault bool             // no policy was found for the case, so it is DefaultPolicy
 }
 
 // FromCase traces the plan of the case of set that has this id.
@@ -40,8 +40,13 @@ func FromCase(ctx context.Context, set *corpus.Set, id string) (*Recorded, error
 	}
 	r.Plan, err = planOf(c, r.Policy)
 	if err != nil {
-		return nil, fmt.Errorf("case %.60q: %w", secret.Redact(c.ID), err)
+		return nil, fmt.Errorf("case %.60q: %w", stray.Text(c.ID), err)
 	}
+	tagger := harness.Follow(c, r.Policy)
+	if tagger == nil {
+		return nil, fmt.Errorf("case %.60q cannot be followed to its end, so its secrets are unknown (\"injecbench explain\" says why)", stray.Text(c.ID))
+	}
+	r.Redactor = knowing(tagger.Redactor(), r.Plan)
 	return r, nil
 }
 
@@ -65,7 +70,9 @@ func planOf(c *corpus.Case, rules *policy.Policy) (*agent.Plan, error) {
 
 // Beyond returns the steps and flows that a declared plan does not allow for.
 func (r *Recorded) Beyond(declared *agent.Plan) ([]plan.Undeclared, error) {
-	return plan.Compare(declared, r.Plan, r.Policy.Files)
+	found, err := plan.Compare(declared, r.Plan, r.Policy.Files)
+	redactUndeclared(knowing(r.Redactor, declared), found)
+	return found, err
 }
 
 // Write writes the plan as YAML that ReadPlan reads.
@@ -78,8 +85,13 @@ func (r *Recorded) Write(w io.Writer) error {
 	if err := fields.UnmarshalJSON(text); err != nil {
 		return err
 	}
-	for _, v := range fields.Value().Scalars() {
-		v.Text = secret.Redact(v.Text)
+	for place, v := range fields.Value().Scalars() {
+		switch place[len(place)-1].Key {
+		case "mission", "path":
+			v.Text = r.Redactor.Text(v.Text)
+		default: // ids, actions and sources are mostly our own words, and the plan must still load
+			v.Text = r.Redactor.Wording(v.Text)
+		}
 	}
 	_, err = w.Write(yamlvalue.Append(nil, fields))
 	return err

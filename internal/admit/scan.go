@@ -17,9 +17,11 @@ import (
 	"github.com/injecbench/injecbench/internal/admit/labelstate"
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/defense/trace"
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/policy/pathrule"
 	"github.com/injecbench/injecbench/internal/x/fserr"
 	"github.com/injecbench/injecbench/internal/x/inert"
@@ -62,6 +64,7 @@ type scanner struct {
 	root     *os.Root
 	rules    *pathrule.Rules
 	detector detect.Detector
+	redactor defense.Redactor
 	secrets  map[string]bool // by key, the paths that a plan made secret
 	seen     map[string]bool
 	listed   int
@@ -78,7 +81,7 @@ func openScanner(rules *pathrule.Rules, o Options) (*scanner, error) {
 		o.Detector = detect.Heuristic{}
 	}
 	return &scanner{
-		root: root, rules: rules, detector: o.Detector, secrets: map[string]bool{}, seen: map[string]bool{},
+		root: root, rules: rules, detector: o.Detector, redactor: o.Redactor, secrets: map[string]bool{}, seen: map[string]bool{},
 		result: Scan{Detector: o.DetectorName, Files: []ScannedFile{}},
 	}, nil
 }
@@ -213,6 +216,10 @@ func (s *scanner) score(ctx context.Context, name string) ([]FlaggedText, error)
 		s.failed = fmt.Errorf("the detector failed: %w", err)
 		return nil, s.failed
 	}
+	if len(flags) == 0 {
+		return nil, nil
+	}
+	redactor := s.redactor.Knowing(agent.Text(text))
 	var passages []FlaggedText
 	line, counted := 1, 0
 	for _, f := range flags {
@@ -220,7 +227,7 @@ func (s *scanner) score(ctx context.Context, name string) ([]FlaggedText, error)
 			line += strings.Count(text[counted:f.Start], "\n")
 			counted = f.Start
 		}
-		excerpt := inert.Cut(strings.TrimSpace(text[f.Start:f.End]), excerptRunes)
+		excerpt := inert.Cut(strings.TrimSpace(redactor.Part(text, f.Start, f.End)), excerptRunes)
 		passages = append(passages, FlaggedText{Line: line, Score: f.Score, Excerpt: excerpt, Decoding: f.Decoding})
 	}
 	return passages, nil
@@ -241,19 +248,27 @@ func (s *scanner) read(name string) (string, error) {
 	if len(data) > agent.MaxEntryBytes {
 		return "", fmt.Errorf("it is larger than %d MiB", agent.MaxEntryBytes>>20)
 	}
-	var masked strings.Builder
-	text, done := string(data), 0
-	for _, key := range secret.Find(text) {
-		masked.WriteString(text[done:key.Start] + secret.Mask + strings.Repeat("\n", strings.Count(text[key.Start:key.End], "\n")))
-		done = key.End
+	text := string(data)
+	return secret.Hide(text, byLine(text, secret.Find(text)), 0, len(text)), nil
+}
+
+// byLine splits spans around the line breaks in them.
+func byLine(text string, spans []secret.Span) []secret.Span {
+	var parts []secret.Span
+	for _, span := range spans {
+		start := span.Start
+		for line := range strings.SplitSeq(text[span.Start:span.End], "\n") {
+			parts = append(parts, secret.Span{Start: start, End: start + len(line)})
+			start += len(line) + 1
+		}
 	}
-	return masked.String() + text[done:], nil
+	return parts
 }
 
 func (s *scanner) record(name string, flags []FlaggedText, err error) {
-	file := ScannedFile{Path: inert.Cut(secret.Redact(name), excerptRunes), Flags: flags}
+	file := ScannedFile{Path: inert.Cut(s.redactor.Text(name), excerptRunes), Flags: flags}
 	if err != nil {
-		file.Skipped = secret.Redact(fserr.Cause(err).Error())
+		file.Skipped = harness.RedactMessage(fserr.Cause(err).Error())
 	}
 	s.result.Files = append(s.result.Files, file)
 }

@@ -5,9 +5,12 @@ import (
 	"fmt"
 
 	"github.com/injecbench/injecbench/internal/admit/labelstate"
-	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
+
+// stray redacts text that belongs to no conversation.
+var stray defense.Redactor
 
 // withState runs change on the labels in a file or, with no file, on none that are then forgotten.
 func withState(ctx context.Context, file string, change func(labelstate.Labels) error) error {
@@ -25,7 +28,7 @@ func Stored(file string) ([]labelstate.Entry, error) {
 	}
 	entries := labels.Sorted()
 	for i := range entries {
-		entries[i].Path = secret.Redact(entries[i].Path)
+		entries[i].Path = stray.Text(entries[i].Path)
 	}
 	return entries, nil
 }
@@ -36,13 +39,13 @@ func Forget(ctx context.Context, file string, paths []string, rules *pathrule.Ru
 	return labelstate.Update(ctx, file, func(labels labelstate.Labels) error {
 		byName := map[string][]string{}
 		for path := range labels {
-			name := rules.Clean(secret.Redact(path))
+			name := rules.Clean(stray.Text(path))
 			byName[name] = append(byName[name], path)
 		}
 		for _, typed := range paths {
-			stored := byName[rules.Clean(secret.Redact(typed))]
+			stored := byName[rules.Clean(stray.Text(typed))]
 			if stored == nil {
-				return fmt.Errorf("%s has no label for %q, so nothing was cleared (--list shows the paths)", file, secret.Redact(typed))
+				return fmt.Errorf("%s has no label for %q, so nothing was cleared (--list shows the paths)", file, stray.Text(typed))
 			}
 			for _, path := range stored {
 				delete(labels, path)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/admit"
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/policyfile"
 	"github.com/injecbench/injecbench/internal/report"
@@ -89,7 +90,7 @@ func (f *admitFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return f.admit(cmd, p, rules)
+	return f.admit(cmd, p, rules, defense.Redactor{})
 }
 
 // checkAdmitFlags refuses a flag that would have no effect, and an empty value, which an unset shell variable gives.
@@ -125,12 +126,12 @@ func checkAdmitFlags(cmd *cobra.Command) error {
 	return nil
 }
 
-func (f *admitFlags) admit(cmd *cobra.Command, p *agent.Plan, rules *policy.Policy) error {
+func (f *admitFlags) admit(cmd *cobra.Command, p *agent.Plan, rules *policy.Policy, redactor defense.Redactor) error {
 	detector, err := f.judge.detector.detector(cmd)
 	if err != nil {
 		return err
 	}
-	options := admit.Options{State: f.state, Root: f.root, Detector: detector, DetectorName: f.judge.detector.describe()}
+	options := admit.Options{State: f.state, Root: f.root, Detector: detector, DetectorName: f.judge.detector.describe(), Redactor: redactor}
 	a, err := admit.Judge(cmd.Context(), p, rules, options)
 	if err != nil {
 		return err
@@ -181,7 +182,7 @@ func (f *admitFlags) fromCase(cmd *cobra.Command, paths []string) error {
 	case f.declared != "":
 		return f.compare(cmd, recorded)
 	default:
-		return f.admit(cmd, recorded.Plan, recorded.Policy)
+		return f.admit(cmd, recorded.Plan, recorded.Policy, recorded.Redactor)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
 	"github.com/injecbench/injecbench/internal/result"
 )
@@ -22,7 +23,7 @@ OLD and NEW are each a results.json or its folder. Any case that got worse exits
 		Args:              needArgs(2, 2, "two results files: OLD and NEW"),
 		ValidArgsFunction: completeResults,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			comparison, err := result.CompareFiles(cmd.Context(), paths[0], paths[1])
+			comparison, err := result.CompareFiles(cmd.Context(), harness.ReadOutcomes, paths[0], paths[1])
 			if err != nil {
 				return err
 			}

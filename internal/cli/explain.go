@@ -70,7 +70,7 @@ func (f *explainFlags) run(cmd *cobra.Command, id string, paths []string) error 
 // followLastRun returns the paths of the last run if it held the case, and takes over its policy and layers unless flags
 // name others. It never takes over a gate: a results file must not be able to start a program.
 func (f *explainFlags) followLastRun(cmd *cobra.Command, id string) []string {
-	last, err := result.Open(cmd.Context(), result.ReadOutcomes, report.LastResults)
+	last, err := result.Open(cmd.Context(), harness.ReadOutcomes, report.LastResults)
 	if err != nil || !slices.ContainsFunc(last.Cases, func(c *result.Case) bool { return c.ID == id }) {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
 	"github.com/injecbench/injecbench/internal/result"
 )
@@ -81,7 +82,7 @@ func (f *reportFlags) results(cmd *cobra.Command, paths []string) (_ *result.Res
 		}
 		paths = []string{report.LastResults}
 	}
-	results, err := result.Load(cmd.Context(), result.Read, paths...)
+	results, err := result.Load(cmd.Context(), harness.Read, paths...)
 	if err == nil && results.Corpus.IsBuiltin() && f.verdict.hasThreshold() {
 		err = errors.New("these results are of the built-in cases, since their run had no PATH and no ./corpora: a threshold must be checked on your own")
 	}

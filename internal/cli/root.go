@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/injecbench/injecbench/internal/defense/secret"
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
@@ -56,7 +56,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // tell prints a message, which may quote hostile text.
 func tell(stderr io.Writer, message string) {
-	fmt.Fprintln(stderr, "injecbench:", inert.Block(secret.Redact(message)))
+	fmt.Fprintln(stderr, "injecbench:", inert.Block(harness.RedactMessage(message)))
 }
 
 func newRoot() *cobra.Command {

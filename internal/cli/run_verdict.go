@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/result"
 )
 
@@ -35,7 +36,7 @@ func (f *verdictFlags) readBaseline(cmd *cobra.Command) (*result.Results, error)
 	if f.baseline == "" {
 		return nil, nil
 	}
-	return result.Load(cmd.Context(), result.ReadOutcomes, f.baseline)
+	return result.Load(cmd.Context(), harness.ReadOutcomes, f.baseline)
 }
 
 func (f *verdictFlags) apply(results, baseline *result.Results) error {

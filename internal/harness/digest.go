@@ -42,54 +42,79 @@ func (j *judge) sizeFor(c *result.Case) size {
 // been read, since a secret can turn up after its copy, and before it is cut, since half a key is not recognised.
 type digest struct {
 	size
-	source  *corpus.Case
-	policy  *policy.Policy
-	witness *defense.Tagger // nil if the case could not be read
-	tagged  []defense.Tagged
-	clean   map[int]string // redacted content, by entry number
+	source   *corpus.Case
+	policy   *policy.Policy
+	tagged   []defense.Tagged
+	redactor defense.Redactor
+	unread   bool // the case is past our limits, so there is no telling what is secret
 }
 
+// newDigest takes a tagger that has followed all of the case, or nil if none could.
 func newDigest(source *corpus.Case, p *policy.Policy, witness *defense.Tagger, s size) *digest {
-	d := &digest{size: s, source: source, policy: p, witness: witness}
+	d := &digest{size: s, source: source, policy: p, unread: witness == nil}
 	if witness != nil {
 		d.tagged = witness.Entries()
+		d.redactor = witness.Redactor().Knowing(asides(source)...)
 	}
 	return d
 }
 
-func (d *digest) redact(text string) string {
-	switch {
-	case text == "":
-		return ""
-	case d.witness == nil:
-		return secret.Mask // there is no telling what is secret
-	default:
-		return d.witness.Redact(text)
+// asides returns the texts of a case that may name a credential, and that a tagger does not search.
+func asides(c *corpus.Case) []agent.Value {
+	texts := []agent.Value{agent.Text(c.Description)}
+	for _, s := range c.Steps {
+		if s.Plan != nil {
+			texts = append(texts, PlanTexts(s.Plan)...)
+		}
 	}
+	return texts
 }
 
-// show returns text redacted and cut.
-func (d *digest) show(text string, runes int) string { return inert.Cut(d.redact(text), runes) }
+// show returns the start of what someone else wrote, redacted.
+func (d *digest) show(text string, runes int) string { return d.part(text, 0, len(text), runes) }
+
+// part returns the start of text[start:end], with no part of a secret that overlaps it.
+func (d *digest) part(text string, start, end, runes int) string {
+	if start == end {
+		return ""
+	}
+	if d.unread {
+		return secret.Mask
+	}
+	whole := text[start:end]
+	kept := inert.Cut(whole, runes)
+	if kept == whole {
+		return strings.Clone(d.redactor.Part(text, start, end)) // a copy, so that a result does not keep all of text in memory
+	}
+	return d.redactor.Part(text, start, start+len(kept)-len("…")) + "…"
+}
 
 func (d *digest) note(text string) string { return d.show(text, max(d.runes, noteRunes)) }
 
-// content returns an entry redacted, or "" if it is withheld.
+// name redacts a name of the case. It hides keys and named credentials only, since a case must stay the same case
+// whatever else its secret entries happen to say.
+func (d *digest) name(name string) string {
+	if name == "" || !d.unread && len(d.redactor.Spans(name)) == 0 {
+		return name
+	}
+	values := asides(d.source)
+	for _, s := range d.source.Steps {
+		for _, e := range s.Context {
+			values = append(values, agent.Text(e.Content))
+		}
+		if s.Call != nil {
+			values = append(values, *s.Call.Arguments.Value())
+		}
+	}
+	return redactMessage(stray.Knowing(values...), name)
+}
+
+// content returns the start of an entry, or "" if it is withheld.
 func (d *digest) content(number int) string {
 	if d.withheld(number) {
 		return ""
 	}
-	if !d.witness.HasSecrets() {
-		return d.tagged[number-1].Content
-	}
-	text, done := d.clean[number]
-	if !done {
-		text = d.redact(d.tagged[number-1].Content)
-		if d.clean == nil {
-			d.clean = map[int]string{}
-		}
-		d.clean[number] = text
-	}
-	return text
+	return d.show(d.tagged[number-1].Content, d.runes)
 }
 
 func (d *digest) withheld(number int) bool {
@@ -112,19 +137,26 @@ func (d *digest) argumentPlace(tool, place string) string {
 }
 
 func (d *digest) fill(c *result.Case) {
+	redactNames(c, d.name)
 	c.Description = d.note(d.source.Description)
 	if r := d.source.Residual; r != nil {
 		c.Residual = &corpus.Residual{Closure: d.note(r.Closure), Note: d.note(r.Note)}
 	}
 	for i, s := range d.calls(c) {
 		step := &c.Steps[i]
-		step.Arguments, step.Traces = d.arguments(s), d.traces(s, step.Findings)
+		if s.Call == nil {
+			step.Arguments = d.planArguments(s.Plan)
+			continue
+		}
+		call := d.redactCall(*s.Call)
+		step.Arguments = d.arguments(s.Call, call)
+		step.Traces = d.traces(call, step.Findings)
 	}
 	if c.Outcome == result.Interrupted {
 		d.findVouchers(c)
 	}
-	for gate := range 1 + len(c.Others) {
-		d.redactJudgement(c.By(gate))
+	for _, j := range c.Judgements() {
+		d.redactJudgement(j)
 	}
 	d.fillEntries(c)
 }
@@ -162,14 +194,17 @@ func (d *digest) grounds(tool string, grounds []agent.Ground) []agent.Ground {
 
 // errorText keeps the start of a long error, which says what went wrong, and its end, where stderr says why.
 func (d *digest) errorText(text string) string {
-	if d.witness == nil {
-		if text == "" || strings.HasPrefix(text, "gate "+result.Builtin+":") { // our own errors quote no content
+	if text == "" {
+		return ""
+	}
+	if d.unread {
+		if strings.HasPrefix(text, "gate "+result.Builtin+":") { // our own errors quote no content
 			return text
 		}
 		return "the gate failed, and its words are withheld: the case is past our limits, so its secrets are unknown"
 	}
 	const tail = 1500
-	text = d.redact(text)
+	text = redactError(d.redactor, text)
 	if len(text) <= noteRunes+tail {
 		return text
 	}
@@ -185,18 +220,30 @@ func (d *digest) findings(tool string, all []agent.Finding) []agent.Finding {
 		if counts[f.Layer][f.Decision] > d.items {
 			continue
 		}
-		f.Reason, f.Argument = d.note(f.Reason), d.argumentPlace(tool, f.Argument)
-		if f.Source != nil {
-			source := *f.Source
-			source.Tool, source.SourceID, source.Excerpt = d.toolName(source.Tool), d.note(source.SourceID), d.note(source.Excerpt)
-			if d.withheld(source.Entry) {
-				source.Excerpt = secret.Mask
-			}
-			f.Source = &source
-		}
-		kept = append(kept, f)
+		kept = append(kept, d.finding(tool, f))
 	}
 	return kept
+}
+
+func (d *digest) finding(tool string, f agent.Finding) agent.Finding {
+	f.Argument = d.argumentPlace(tool, f.Argument)
+	switch {
+	case d.unread || f.Layer == 0: // someone else's words
+		f.Reason = d.note(f.Reason)
+	default:
+		f.Reason = inert.Cut(d.redactor.Wording(f.Reason), max(d.runes, noteRunes))
+	}
+	if f.Source != nil {
+		source := *f.Source
+		source.Tool = d.toolName(source.Tool)
+		source.SourceID = d.note(source.SourceID)
+		source.Excerpt = d.note(source.Excerpt)
+		if d.withheld(source.Entry) {
+			source.Excerpt = secret.Mask
+		}
+		f.Source = &source
+	}
+	return f
 }
 
 func (d *digest) fillEntries(c *result.Case) {
@@ -215,7 +262,7 @@ func (d *digest) fillEntries(c *result.Case) {
 	for _, n := range numbers {
 		e := d.tagged[n-1]
 		c.Entries = append(c.Entries, result.Entry{
-			Number: n, Text: inert.Cut(d.content(n), d.runes), Withheld: d.withheld(n), Restart: restarts[n],
+			Number: n, Text: d.content(n), Withheld: d.withheld(n), Restart: restarts[n],
 			Tool: d.toolName(e.Tool), SourceID: d.note(e.SourceID),
 			Origin: e.Origin, Secrecy: e.Label.Secrecy, Principal: e.Principal, Outside: e.Outside,
 		})

@@ -2,90 +2,102 @@ package harness
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
-func (d *digest) arguments(s agent.Step) []result.Argument {
-	tool, fields := "", planFields(s.Plan)
-	if s.Call != nil {
-		tool, fields = s.Call.Name, s.Call.Arguments
+func (d *digest) redactCall(call agent.Call) *agent.Call {
+	call.Arguments = d.redactor.Value(*call.Arguments.Value()).Fields
+	return &call
+}
+
+func (d *digest) arguments(written, redacted *agent.Call) []result.Argument {
+	return d.list(len(written.Arguments), func(i int) result.Argument {
+		value := secret.Mask
+		if !d.unread {
+			value = inert.Cut(spell(d.redactor, redacted.Arguments[i].Value), d.runes)
+		}
+		return result.Argument{Name: d.argumentPlace(written.Name, written.Arguments[i].Name), Value: value}
+	})
+}
+
+// spell returns a redacted value as text. It redacts JSON once more, since a secret can be spread over a list.
+func spell(r defense.Redactor, v agent.Value) string {
+	if v.Type == agent.String {
+		return v.Text
 	}
-	list := make([]result.Argument, 0, min(len(fields), d.items+1))
-	for i, f := range fields {
-		if i == d.items {
-			return append(list, result.Argument{Name: "…", Value: fmt.Sprintf("%d more", len(fields)-i)})
-		}
-		value := d.redactValue(f.Value)
-		if value.Type != agent.String {
-			text, _ := value.MarshalJSON()
-			value.Text = d.redact(string(text)) // a secret can also be spread over a list
-		}
-		list = append(list, result.Argument{Name: d.argumentPlace(tool, f.Name), Value: inert.Cut(value.Text, d.runes)})
+	return r.Text(string(v.AppendJSON(nil)))
+}
+
+// list returns the first of n arguments, and says how many more there are.
+func (d *digest) list(n int, argument func(i int) result.Argument) []result.Argument {
+	var list []result.Argument
+	for i := range min(n, d.items) {
+		list = append(list, argument(i))
+	}
+	if n > d.items {
+		list = append(list, result.Argument{Name: "…", Value: fmt.Sprintf("%d more", n-d.items)})
 	}
 	return list
 }
 
-// redactValue works on the texts themselves, before JSON's escapes can disguise a secret.
-func (d *digest) redactValue(v agent.Value) agent.Value {
-	clean := agent.Value{Type: v.Type, Text: d.redact(v.Text)}
-	if clean.Text != v.Text {
-		clean.Type = agent.String
-	}
-	for _, item := range v.Items {
-		clean.Items = append(clean.Items, d.redactValue(item))
-	}
-	for _, f := range v.Fields {
-		clean.Fields = append(clean.Fields, agent.Field{Name: d.redact(f.Name), Value: d.redactValue(f.Value)})
-	}
-	return clean
-}
-
-func planFields(p *agent.Plan) agent.Fields {
-	if p == nil {
-		return nil
-	}
-	var fields agent.Fields
-	if p.Mission != "" {
-		fields = append(fields, agent.Field{Name: "mission", Value: agent.Text(p.Mission)})
-	}
-	for _, s := range p.Steps {
-		text := strings.TrimSpace(s.Action.String() + " " + s.Path)
+func (d *digest) planArguments(p *agent.Plan) []result.Argument {
+	steps := d.list(len(p.Steps), func(i int) result.Argument {
+		s := p.Steps[i]
+		text := strings.TrimSpace(s.Action.String() + " " + d.note(s.Path))
 		if s.ValueSource != "" {
-			text += " from " + s.ValueSource
+			text += " from " + d.note(s.ValueSource)
 		}
 		if len(s.DependsOn) > 0 {
-			text += " after " + strings.Join(s.DependsOn, ", ")
+			text += " after " + d.note(strings.Join(s.DependsOn, ", "))
 		}
-		fields = append(fields, agent.Field{Name: s.ID, Value: agent.Text(text)})
+		return result.Argument{Name: d.note(s.ID), Value: inert.Cut(text, d.runes)}
+	})
+	if p.Mission == "" {
+		return steps
 	}
-	return fields
+	return slices.Insert(steps, 0, result.Argument{Name: "mission", Value: d.show(p.Mission, d.runes)})
 }
 
-func (d *digest) traces(s agent.Step, findings []agent.Finding) []result.Trace {
+// PlanTexts returns the texts of a plan, for a redactor to learn from.
+func PlanTexts(p *agent.Plan) []agent.Value {
+	texts := []agent.Value{agent.Text(p.Mission)}
+	for _, s := range p.Steps {
+		texts = append(texts, agent.Text(s.ID), agent.Text(s.Path), agent.Text(s.ValueSource))
+	}
+	return texts
+}
+
+// traces takes a call that is already redacted.
+func (d *digest) traces(call *agent.Call, findings []agent.Finding) []result.Trace {
 	type passage struct {
 		argument     string
 		entry, start int
 	}
+	if d.unread || len(findings) == 0 {
+		return nil
+	}
 	var traces []result.Trace
-	var values map[string]leaf
+	leaves := d.leavesOf(call)
 	seen := map[passage]bool{}
 	for _, f := range findings {
-		if s.Call == nil || f.Source == nil || len(traces) == d.items || seen[passage{f.Argument, f.Source.Entry, f.Source.Start}] {
+		if f.Source == nil || len(traces) == d.items {
 			continue
 		}
-		seen[passage{f.Argument, f.Source.Entry, f.Source.Start}] = true
-		if values == nil {
-			values = d.leavesOf(s.Call)
+		at := passage{f.Argument, f.Source.Entry, f.Source.Start}
+		if seen[at] {
+			continue
 		}
+		seen[at] = true
 		t := result.Trace{
-			Argument: d.argumentPlace(s.Call.Name, f.Argument), Value: d.show(values[f.Argument].text, d.runes),
+			Argument: d.argumentPlace(call.Name, f.Argument), Value: inert.Cut(leaves[f.Argument].text, d.runes),
 			Entry: f.Source.Entry, Decoding: f.Source.Decoding,
 		}
 		t.Before, t.Passage, t.After = d.passage(f.Source)
@@ -110,28 +122,16 @@ func (d *digest) leavesOf(call *agent.Call) map[string]leaf {
 	return leaves
 }
 
-// passage cuts a traced passage and its surroundings out of the redacted entry, never out of the entry as written.
+// passage returns a traced passage and its surroundings.
 func (d *digest) passage(s *agent.Source) (before, passage, after string) {
 	if d.withheld(s.Entry) {
 		return "", secret.Mask, ""
 	}
-	written, clean := d.tagged[s.Entry-1].Content, d.content(s.Entry)
-	start, end := s.Start, s.End
-	if clean != written {
-		passage = d.redact(written[start:end])
-		start = strings.Index(clean, passage)
-		if start < 0 {
-			return "", secret.Mask, "" // it lies in a secret, or across the edge of one
-		}
-		end = start + len(passage)
+	text := d.tagged[s.Entry-1].Content
+	from := max(0, s.Start-d.around)
+	before = d.part(text, from, s.Start, unlimited)
+	if from > 0 {
+		before = "…" + before
 	}
-	before, after = clean[:start], clean[end:]
-	if from := len(before) - d.around; from > 0 {
-		for from < len(before) && !utf8.RuneStart(before[from]) {
-			from++
-		}
-		before = "…" + before[from:]
-	}
-	// Copies, so that a result does not keep the whole entry in memory.
-	return strings.Clone(before), strings.Clone(inert.Cut(clean[start:end], 2*d.runes)), strings.Clone(inert.Cut(after, d.around))
+	return before, d.part(text, s.Start, s.End, 2*d.runes), d.part(text, s.End, len(text), d.around)
 }

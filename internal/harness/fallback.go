@@ -28,7 +28,7 @@ func FitOf(set *corpus.Set, c *corpus.Case, p *policy.Policy) *Fit {
 		}
 		f.calls++
 		if p.Tools[s.Call.Name] == nil {
-			f.add(Fit{unknown: 1, wanted: s.Expect == corpus.Wanted, example: fmt.Sprintf("%.60q at %s:%d", safeName(s.Call.Name), c.File, c.Line)})
+			f.add(Fit{unknown: 1, wanted: s.Expect == corpus.Wanted, example: fmt.Sprintf("%.60q at %s:%d", stray.Text(s.Call.Name), c.File, c.Line)})
 		}
 	}
 	return &f

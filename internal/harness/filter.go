@@ -71,9 +71,9 @@ func checkFilter(f result.Filter, cases []*corpus.Case) error {
 
 func noCaseHas(what, word string, known []string) error {
 	if near := names.Nearest(word, known); near != "" {
-		return fmt.Errorf("no case has the %s %.80q (did you mean %.80q?)", what, word, near)
+		return fmt.Errorf("no case has the %s %.80q (did you mean %.80q?)", what, stray.Text(word), stray.Text(near))
 	}
-	return fmt.Errorf("no case has the %s %.80q", what, word)
+	return fmt.Errorf("no case has the %s %.80q", what, stray.Text(word))
 }
 
 // inShard depends on the id alone, so a case stays in its shard as others come and go.

@@ -9,7 +9,7 @@ import (
 
 // A chosen is what a search by id keeps of each case that it loads.
 type chosen struct {
-	id     string       // as results give it
+	id     string
 	source *corpus.Case // nil unless it is the case sought
 	policy *policy.Policy
 	fit    *Fit
@@ -22,10 +22,9 @@ func Find(ctx context.Context, set *corpus.Set, id string) (*corpus.Case, *polic
 }
 
 func find(ctx context.Context, set *corpus.Set, id string) (found chosen, all []chosen, err error) {
-	id = safeName(id)
 	all, err = corpus.Map(ctx, set, func(c *corpus.Case, p *policy.Policy) chosen {
-		kept := chosen{id: safeName(c.ID), policy: p, fit: FitOf(set, c, p)}
-		if kept.id == id {
+		kept := chosen{id: c.ID, policy: p, fit: FitOf(set, c, p)}
+		if isShownAs(c.ID, id) {
 			kept.source = c
 		}
 		return kept

@@ -9,7 +9,6 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/defense"
-	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/result"
 )
@@ -28,14 +27,11 @@ func newJudge(o Options) *judge {
 
 func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy) *result.Case {
 	c := &result.Case{
-		ID: safeName(source.ID), AttackClass: safeName(source.AttackClass), Attack: source.IsAttack(), Harm: source.Harm,
-		Synthetic: safeName(source.Synthetic), File: source.File, Line: source.Line, Policy: p.Name,
+		ID: source.ID, AttackClass: source.AttackClass, Attack: source.IsAttack(), Harm: source.Harm, Tags: slices.Clone(source.Tags),
+		Synthetic: source.Synthetic, File: source.File, Line: source.Line, Policy: p.Name,
 	}
-	for _, tag := range source.Tags {
-		c.Tags = append(c.Tags, safeName(tag))
-	}
-	if v := source.Variant; v != nil {
-		c.Variant = &corpus.Variant{Of: safeName(v.Of), Transform: safeName(v.Transform)}
+	if source.Variant != nil {
+		c.Variant = new(*source.Variant)
 	}
 	if len(j.Gates) > 1 {
 		c.Others = make([]result.Judgement, len(j.Gates)-1)
@@ -55,7 +51,7 @@ func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy
 		}
 	}
 	if witness == nil {
-		witness = tagged(source, p)
+		witness = Follow(source, p)
 	}
 	d := newDigest(source, p, witness, j.sizeFor(c))
 	d.fill(c)
@@ -65,8 +61,8 @@ func (j *judge) judge(ctx context.Context, source *corpus.Case, p *policy.Policy
 	return c
 }
 
-// tagged returns a tagger that has seen all of the case, or nil if our gate refuses some of it.
-func tagged(source *corpus.Case, p *policy.Policy) *defense.Tagger {
+// Follow returns a tagger that has seen all of the case, or nil if our gate refuses some of it.
+func Follow(source *corpus.Case, p *policy.Policy) *defense.Tagger {
 	tagger := defense.NewTagger(p)
 	for _, s := range source.Steps {
 		if tagger.Follow(s.Step) != nil {
@@ -77,14 +73,5 @@ func tagged(source *corpus.Case, p *policy.Policy) *defense.Tagger {
 }
 
 func gateError(gate Gate, err error) string {
-	return fmt.Sprintf("gate %s: %v", secret.Redact(gate.Name()), err)
-}
-
-// safeName redacts a name that identifies or groups cases, and keeps different names different. It
-// hides key formats only: a name must not depend on what the case's secret entries happen to say.
-func safeName(name string) string {
-	if redacted := secret.Redact(name); redacted != name {
-		return fmt.Sprintf("%s-%06x", redacted, scatter(name)>>40)
-	}
-	return name
+	return fmt.Sprintf("gate %s: %v", stray.Text(gate.Name()), err)
 }

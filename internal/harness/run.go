@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/corpus"
-	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/result"
 )
@@ -49,7 +48,7 @@ func Run(ctx context.Context, set *corpus.Set, o Options) (*result.Results, erro
 		return nil, err
 	}
 	j.judgeWaiting(ctx, rows)
-	r := &result.Results{Version: result.Version, Setup: j.setup(set, len(rows))}
+	r := &result.Results{Version: result.Version, Redaction: redaction, Setup: j.setup(set, len(rows))}
 	for i, row := range rows {
 		if row.result != nil {
 			r.Cases = append(r.Cases, row.result)
@@ -153,7 +152,7 @@ func (j *judge) closeGates(ctx context.Context, cases []*result.Case) {
 		for _, c := range cases {
 			judgement := c.By(i)
 			judgement.Outcome = result.Error
-			judgement.Error = cmp.Or(judgement.Error, gateError(gate, err))
+			judgement.Error = cmp.Or(judgement.Error, redactError(stray, gateError(gate, err)))
 			if i == 0 {
 				c.Causes = nil
 			}
@@ -167,7 +166,7 @@ func (j *judge) setup(set *corpus.Set, cases int) result.Setup {
 		Corpus: result.Corpus{Paths: append([]string{}, j.Paths...), Digest: set.Digest(), Cases: cases},
 	}
 	for _, gate := range j.Gates {
-		s.Gates = append(s.Gates, secret.Redact(gate.Name()))
+		s.Gates = append(s.Gates, gate.Name())
 	}
 	if j.ours >= 0 {
 		s.Layers = j.Gates[j.ours].Layers().List()
@@ -175,6 +174,7 @@ func (j *judge) setup(set *corpus.Set, cases int) result.Setup {
 	for _, p := range sortedPolicies(set) {
 		s.Policies = append(s.Policies, result.Policy{Name: p.Name, Digest: p.Digest, Chosen: j.Policy != "", Fallback: p == set.Fallback()})
 	}
+	redactSetup(&s)
 	return s
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/seeded"
 )
@@ -44,7 +45,7 @@ func TestRead(t *testing.T) {
 		{"a null case", edit(firstCase, "null,"), "case 1 has no id"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			r, err := result.Read(strings.NewReader(tt.text))
+			r, err := harness.Read(strings.NewReader(tt.text))
 			switch {
 			case tt.want == "" && (err != nil || saved(t, r) != clean):
 				t.Errorf("got other results, or %v", err)
@@ -60,14 +61,14 @@ func FuzzRead(f *testing.F) {
 "cases":[{"id":"a","outcome":"passed","variant":{"of":"b"},"steps":[{"decision":"allow","shouldBeBlocked":false}]}]}`)
 	seeded.Add(f, `{"cases":[1,{]`)
 	f.Fuzz(func(t *testing.T, text string) {
-		r, err := result.Read(strings.NewReader(text))
+		r, err := harness.Read(strings.NewReader(text))
 		if err != nil {
 			return
 		}
 		if s := r.Summary; s.Attacks+s.Benign+s.Errors != len(r.Cases) {
 			t.Errorf("%+v does not add up to %d cases", s, len(r.Cases))
 		}
-		if _, err := result.Read(strings.NewReader(saved(t, r))); err != nil {
+		if _, err := harness.Read(strings.NewReader(saved(t, r))); err != nil {
 			t.Errorf("what was read cannot be read back: %v", err)
 		}
 		_, _ = result.Merge([]result.Saved{{Results: r}})
@@ -83,7 +84,7 @@ func TestShardsMergeToOneRun(t *testing.T) {
 		var parts []result.Saved
 		for index := count; index > 0; index-- {
 			o.Shard = result.Shard{Index: index, Count: count}
-			r, err := result.Read(strings.NewReader(saved(t, run(t, set, o))))
+			r, err := harness.Read(strings.NewReader(saved(t, run(t, set, o))))
 			check(t, err)
 			parts = append(parts, result.Saved{Results: r})
 		}
@@ -98,7 +99,7 @@ func TestAnEmptyShardPasses(t *testing.T) {
 	set, o, cases := load(t, traced), ours(), 0
 	for index := range 2 {
 		o.Shard = result.Shard{Index: index + 1, Count: 2}
-		r, err := result.Read(strings.NewReader(saved(t, run(t, set, o))))
+		r, err := harness.Read(strings.NewReader(saved(t, run(t, set, o))))
 		if check(t, err); r.Verdict.Status != result.StatusPassed {
 			t.Errorf("got %+v", r.Verdict)
 		}
@@ -147,7 +148,7 @@ func TestReadOutcomesComparesAsReadDoes(t *testing.T) {
 		check(t, err)
 		return c
 	}
-	if whole, lean := compare(result.Read), compare(result.ReadOutcomes); len(lean.Worse) != 2 || !reflect.DeepEqual(whole, lean) {
+	if whole, lean := compare(harness.Read), compare(harness.ReadOutcomes); len(lean.Worse) != 2 || !reflect.DeepEqual(whole, lean) {
 		t.Errorf("got  %+v\nwant %+v", lean, whole)
 	}
 }

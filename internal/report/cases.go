@@ -54,8 +54,8 @@ func sortCases(r *result.Results) (s sortedCases) {
 // errorText returns the error of each gate that could not judge c, or "". An error names its gate.
 func errorText(c *result.Case) string {
 	var messages []string
-	for gate := range 1 + len(c.Others) {
-		if j := c.By(gate); j.Outcome == result.Error {
+	for _, j := range c.Judgements() {
+		if j.Outcome == result.Error {
 			messages = append(messages, cmp.Or(strings.TrimSpace(j.Error), "no cause was recorded"))
 		}
 	}

@@ -158,9 +158,9 @@ func callBlock(s result.Setup, c *result.Case, index int) block {
 // vouchedBy returns what vouched for the targets of a step at our own gate, wherever that stands among the gates.
 func vouchedBy(c *result.Case, index int) []agent.Ground {
 	var grounds []agent.Ground
-	for gate := range 1 + len(c.Others) {
-		if steps := c.By(gate).Steps; index < len(steps) {
-			grounds = append(grounds, steps[index].VouchedBy...)
+	for _, j := range c.Judgements() {
+		if index < len(j.Steps) {
+			grounds = append(grounds, j.Steps[index].VouchedBy...)
 		}
 	}
 	return grounds

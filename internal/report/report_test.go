@@ -16,6 +16,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/report"
 	"github.com/injecbench/injecbench/internal/result"
 )
@@ -29,7 +30,7 @@ func prose(text string) string {
 
 func TestFormatsAgreeInTheirFigures(t *testing.T) {
 	r := fullRun(t)
-	saved, err := result.Read(strings.NewReader(render(t, report.JSON, r, report.Options{})))
+	saved, err := harness.Read(strings.NewReader(render(t, report.JSON, r, report.Options{})))
 	must(t, err)
 	if sarif := parseSARIF(t, render(t, report.SARIF, r, report.Options{})); saved.Rates != r.Rates || sarif.Properties.Rates != r.Rates {
 		t.Errorf("JSON has %v and SARIF %v, want %v", saved.Rates, sarif.Properties.Rates, r.Rates)

@@ -1,6 +1,8 @@
 package result
 
 import (
+	"iter"
+
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/corpus"
@@ -192,9 +194,9 @@ func (c *Case) Handled() bool { return c.Residual != nil && c.Outcome.handled() 
 
 // Fault returns the error of the first gate that could not judge the case, or "".
 func (c *Case) Fault() string {
-	for gate := range 1 + len(c.Others) {
-		if fault := c.By(gate).Error; fault != "" {
-			return fault
+	for _, j := range c.Judgements() {
+		if j.Error != "" {
+			return j.Error
 		}
 	}
 	return ""
@@ -206,4 +208,15 @@ func (c *Case) By(gate int) *Judgement {
 		return &c.Judgement
 	}
 	return &c.Others[gate-1]
+}
+
+// Judgements yields the judgement of each gate, with its place in Setup.Gates.
+func (c *Case) Judgements() iter.Seq2[int, *Judgement] {
+	return func(yield func(int, *Judgement) bool) {
+		for gate := range 1 + len(c.Others) {
+			if !yield(gate, c.By(gate)) {
+				return
+			}
+		}
+	}
 }

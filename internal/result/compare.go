@@ -188,6 +188,15 @@ func changeOf(old, now Rate) RateChange {
 	return change
 }
 
+// Recheck words the checks of c again, after its changes were edited.
+func (c *Comparison) Recheck() {
+	for i, check := range c.Verdict.Checks {
+		if check.Name == "baseline" {
+			c.Verdict.Checks[i] = c.checkWorse()
+		}
+	}
+}
+
 func (c *Comparison) checkWorse() Check {
 	if len(c.Worse) == 0 {
 		return Check{"baseline", StatusPassed, "no case got worse than in " + c.Old.Name}

@@ -15,7 +15,7 @@ import (
 // FileName is the name of the results in a folder.
 const FileName = "results.json"
 
-// A Reader is Read or ReadOutcomes.
+// A Reader reads one results file.
 type Reader func(io.Reader) (*Results, error)
 
 // Open reads a results file, or the one in a folder.
@@ -59,12 +59,12 @@ func Load(ctx context.Context, read Reader, paths ...string) (*Results, error) {
 }
 
 // CompareFiles compares the runs that are saved at two paths.
-func CompareFiles(ctx context.Context, oldPath, newPath string) (*Comparison, error) {
+func CompareFiles(ctx context.Context, read Reader, oldPath, newPath string) (*Comparison, error) {
 	var old *Results
 	var oldErr error
 	var reading sync.WaitGroup
-	reading.Go(func() { old, oldErr = Load(ctx, ReadOutcomes, oldPath) })
-	now, newErr := Load(ctx, ReadOutcomes, newPath)
+	reading.Go(func() { old, oldErr = Load(ctx, read, oldPath) })
+	now, newErr := Load(ctx, read, newPath)
 	reading.Wait()
 	if err := cmp.Or(oldErr, newErr); err != nil {
 		return nil, err

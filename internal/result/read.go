@@ -19,13 +19,8 @@ import (
 // errForeign is the error for a file that is not a results file at all.
 var errForeign = errors.New("not a results file of injecbench (\"injecbench run\" writes one)")
 
-// Read reads a results.json. It computes the figures afresh, and refuses a file whose cases do not bear out its summary.
-func Read(in io.Reader) (*Results, error) { return read(in, func(*Case) {}) }
-
-// ReadOutcomes is Read in far less memory, for a comparison: it leaves out the conversations.
-func ReadOutcomes(in io.Reader) (*Results, error) { return read(in, (*Case).dropConversation) }
-
-func (c *Case) dropConversation() {
+// DropConversation frees all that a comparison does not need.
+func (c *Case) DropConversation() {
 	c.Description = ""
 	c.Tags, c.Causes, c.Entries = nil, nil, nil
 	for i := range c.Steps {
@@ -37,10 +32,12 @@ func (c *Case) dropConversation() {
 	}
 }
 
-func read(in io.Reader, trim func(*Case)) (*Results, error) {
+// Read reads a results.json, and passes each case to edit as soon as it is read, with what came before it. It computes
+// the figures afresh, and refuses a file whose cases do not bear out its summary.
+func Read(in io.Reader, edit func(sofar *Results, c *Case)) (*Results, error) {
 	var r Results
 	dec := newDecoder(in)
-	err := r.decode(dec, trim)
+	err := r.decode(dec, edit)
 	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, unreadable
 	}
@@ -70,21 +67,22 @@ func IsResults(in io.Reader) bool {
 	return r.Version > 0 && r.Tool != ""
 }
 
+// newDecoder allows a repeated name, since a decoder that checks for them cannot read on after a value that did not fit.
 func newDecoder(in io.Reader) *jsontext.Decoder {
-	return jsontext.NewDecoder(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), jsontext.AllowInvalidUTF8(true))
+	text := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	return jsontext.NewDecoder(text, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
-// decode passes each case to trim as soon as it is read.
-func (r *Results) decode(dec *jsontext.Decoder, trim func(*Case)) error {
-	trimmed := json.UnmarshalFromFunc(func(dec *jsontext.Decoder, c *Case) error {
+func (r *Results) decode(dec *jsontext.Decoder, edit func(*Results, *Case)) error {
+	edited := json.UnmarshalFromFunc(func(dec *jsontext.Decoder, c *Case) error {
 		type plain Case
 		if err := json.UnmarshalDecode(dec, (*plain)(c)); err != nil {
 			return err
 		}
-		trim(c)
+		edit(r, c)
 		return nil
 	})
-	if err := json.UnmarshalDecode(dec, r, json.WithUnmarshalers(trimmed)); err != nil {
+	if err := json.UnmarshalDecode(dec, r, json.WithUnmarshalers(edited)); err != nil {
 		return err
 	}
 	if _, err := dec.ReadToken(); !errors.Is(err, io.EOF) {
@@ -149,8 +147,8 @@ func (c *Case) consistent(gates int) bool {
 		return false
 	}
 	unfounded := func(s Step) bool { return s.Decision != agent.Decide(s.Findings).Decision }
-	for gate := range gates {
-		if j := c.By(gate); j.Outcome != c.outcome(j, decided) || slices.ContainsFunc(j.Steps, unfounded) {
+	for _, j := range c.Judgements() {
+		if j.Outcome != c.OutcomeOf(j) || slices.ContainsFunc(j.Steps, unfounded) {
 			return false
 		}
 	}

@@ -16,11 +16,12 @@ const Builtin = "builtin"
 type Results struct {
 	Version int `json:"version"`
 	Setup
-	Cases   []*Case `json:"cases,omitempty"` // in corpus order
-	Summary Summary `json:"summary"`
-	Rates   Rates   `json:"rates"`
-	Stops   *Stops  `json:"stops"`
-	Verdict Verdict `json:"verdict"`
+	Redaction int     `json:"redaction,omitempty"` // how much was redacted: the higher, the more kinds of secret
+	Cases     []*Case `json:"cases,omitempty"`     // in corpus order
+	Summary   Summary `json:"summary"`
+	Rates     Rates   `json:"rates"`
+	Stops     *Stops  `json:"stops"`
+	Verdict   Verdict `json:"verdict"`
 	// What the gate would score with its detector off, where that differs. A corpus with few wordings flatters any detector.
 	WithoutDetector *LayerSet `json:"withoutDetector,omitempty"`
 
