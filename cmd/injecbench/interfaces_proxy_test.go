@@ -2,7 +2,9 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -55,7 +57,11 @@ func startProxy(t *testing.T, o mcp.Options) *proxied {
 	p := must(mcp.New(t.Context(), o))
 	ended := make(chan error)
 	go func() { ended <- p.Run(t.Context(), cmd, proxyIn, proxyOut) }()
-	t.Cleanup(func() { <-ended })
+	t.Cleanup(func() {
+		if err := <-ended; !errors.Is(err, context.Canceled) {
+			t.Errorf("the proxy ended with %v", err)
+		}
+	})
 	return &proxied{t: t, client: client, server: server, toClient: linesOf(toClient), served: linesOf(served), log: log}
 }
 
