@@ -19,3 +19,5 @@ func isGap(r rune) bool    { return r > 'z' || !ascii.IsAlnum(byte(r)) }
 func isEscape(s string, i int) bool {
 	return ascii.At(s, i-1) == '\\' && strings.IndexByte("nrt", s[i]) >= 0
 }
+
+func inAnyBase64(c byte) bool { return inBase64(c) || inToken(c) }

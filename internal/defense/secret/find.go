@@ -7,55 +7,50 @@ import (
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
-// A catalog finds formats by the first three bytes of their prefixes.
-type catalog struct {
-	begins   [1 << 14]bool // by opening
-	prefixes map[uint32][]prefix
-}
+// A catalog lists prefixes by their first byte.
+type catalog [256][]prefix
 
 type prefix struct {
 	text string
-	format
+	*format
 }
 
-// opening hashes the three bytes that end a window.
-func opening(window uint32) uint32 { return window << 8 * 0x9E3779B1 >> 18 }
-
-var known = sync.OnceValue(func() *catalog {
-	c := &catalog{prefixes: map[uint32][]prefix{}}
-	for _, f := range formats() {
-		for text := range strings.FieldsSeq(f.prefixes) {
-			key := opening(uint32(text[0])<<16 | uint32(text[1])<<8 | uint32(text[2]))
-			c.begins[key] = true
-			c.prefixes[key] = append(c.prefixes[key], prefix{text, f})
+func newCatalog(formats []format) *catalog {
+	var c catalog
+	for i := range formats {
+		for text := range strings.FieldsSeq(formats[i].prefixes) {
+			c[text[0]] = append(c[text[0]], prefix{text, &formats[i]})
 		}
 	}
-	return c
+	return &c
+}
+
+var catalogs = sync.OnceValues(func() (opening, inner *catalog) {
+	return newCatalog(formats()), newCatalog(innerFormats())
 })
 
 // Find returns the keys, tokens and passwords of well-known formats in s, in order and without overlaps.
+// Those that documentation gives as examples are no secrets.
 func Find(s string) []Span {
 	var spans []Span
-	var window uint32
-	c, done := known(), 0
+	opening, inner := catalogs()
 	for i := 0; i < len(s); i++ {
-		window = window<<8 | uint32(s[i])
-		if !c.begins[opening(window)] || i-2 < done {
-			continue
+		candidates := opening[s[i]]
+		if ascii.IsAlnum(s[i]) && !startsWord(s, i) {
+			candidates = inner[s[i]]
 		}
-		if span, ok := c.match(s, i-2, opening(window)); ok {
-			spans = append(spans, span)
-			done = span.End
+		if span, ok := match(candidates, s, i); ok {
+			if !isExample(s[span.Start:span.End], span.Format) {
+				spans = append(spans, span)
+			}
+			i = span.End - 1
 		}
 	}
-	return spans
+	return merged(spans)
 }
 
-func (c *catalog) match(s string, at int, key uint32) (Span, bool) {
-	if ascii.IsAlnum(s[at]) && !startsWord(s, at) {
-		return Span{}, false
-	}
-	for _, p := range c.prefixes[key] {
+func match(candidates []prefix, s string, at int) (Span, bool) {
+	for _, p := range candidates {
 		if !strings.HasPrefix(s[at:], p.text) {
 			continue
 		}

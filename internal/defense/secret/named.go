@@ -167,10 +167,17 @@ func (n *namedReader) prose(name string, end int) int {
 			n.take(r, start, to)
 			return 0
 		}
-		last, end = strings.TrimSuffix(word, ":"), to
+		last = strings.TrimSuffix(word, ":")
+		if count == 0 && !slices.Contains(connectives, last) {
+			return 0
+		}
+		end = to
 	}
 	return 0
 }
+
+// connectives lead from a credential's name towards its value.
+var connectives = []string{"is", "was", "to", "for", "of", "on", "at", "in"}
 
 // passwordOptions are, for each program, the short option that takes a password.
 var passwordOptions = map[string]string{
@@ -273,9 +280,14 @@ func (n *namedReader) takeCookies(start, end int) {
 
 func (n *namedReader) keep(start, end int) {
 	const shortest = 3 // a card's security code
+	if ascii.At(n.s, start) == '`' && start+1 < end && n.s[end-1] == '`' {
+		start++
+		end--
+	}
 	value := n.s[start:end]
+	isLink := strings.HasPrefix(value, "https://") || strings.HasPrefix(value, "http://") // to where one is reset, say
 	standsIn := isPlaceholder(value) || strings.HasPrefix(value, "${") || strings.HasPrefix(value, "$(") || strings.HasPrefix(value+"]", Mask)
-	if len(value) >= shortest && !isSetting(value) && !standsIn {
+	if len(value) >= shortest && !isSetting(value) && !standsIn && !isLink {
 		n.spans = append(n.spans, Span{start, end, named})
 	}
 }

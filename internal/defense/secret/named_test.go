@@ -25,14 +25,15 @@ func TestNamed(t *testing.T) {
 		"Update the password to '«1j1l-2k3j»'.", "Your PIN is: «4821»", "The API key is «h7Rk2Vd9Xs4».", "**Password:** «hunter2»",
 		"machine a.example login kim password «hunter2»", "CREATE USER kim WITH PASSWORD '«swordfish»';", `token := "«h7Rk2Vd9»"`,
 		`[{"name": "X-API-Key", "value": "«abcdef»"}, {"name": "Accept", "value": "text/html"}]`, "<password>«swordfish»</password>",
-		"'secret' => '«swordfish»',", `"a\npassword=«swordfish»\nb"`, "cvv: «123»",
+		"'secret' => '«swordfish»',", `"a\npassword=«swordfish»\nb"`, "cvv: «123»", "Password: `«swordfish»`",
 
 		"The password is stored in the vault. Your password was changed. The key is to begin.", "Use the --password option to log in.",
 		"password: string;", "token = get_token(user)", "password = self.password", "login(password=password)", "token: Optional[str] = None",
 		`if password == "" {`, "issue_key: PROJ-1234", `{"key": "colour", "value": "green"}`, "next_page_token=h7Rk2Vd9Xs4", "max_tokens: 4096",
 		"password: ${DB_PASSWORD}", "--password $PASSWORD", "--password --verbose", "password: [redacted]", "mysql -u root -p shop",
 		"docker run -u 1000:1000 -p 8080:80 app", "curl a\nsort -u a:b", "cases.yaml:3: password: must be a string", "Session: Morning keynote",
-		"Authorization: required", "I changed my password in 2024.",
+		"Authorization: required", "Reset your password: https://a.example/reset", "Change the password if anything is found.",
+		"I changed my password in 2024.",
 	} {
 		text := strings.NewReplacer("«", "", "»", "").Replace(marked)
 		var want []string

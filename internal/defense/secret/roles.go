@@ -95,6 +95,6 @@ func isCode(value string) bool {
 // isState holds for a word that says what has become of a password, or what an option is: "the password was changed".
 func isState(word string) bool {
 	states := []string{"weak", "strong", "secure", "safe", "correct", "valid", "empty", "blank", "set", "reset", "sent",
-		"unknown", "here", "below", "above", "long", "short", "secret", "private", "option", "flag", "argument"}
+		"unknown", "available", "here", "below", "above", "long", "short", "secret", "private", "option", "flag", "argument"}
 	return strings.HasSuffix(word, "ed") || slices.Contains(states, word)
 }
