@@ -1,208 +1,121 @@
 package trace
 
 import (
-	"bytes"
-	"encoding/base32"
-	"encoding/base64"
-	"encoding/hex"
 	"iter"
+	"maps"
 	"slices"
-	"strings"
+	"sort"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
-const (
-	partLen    = 8       // the fewest units of a secret that give it away
-	wholeLen   = 4       // the fewest in a secret that is looked for at all
-	maxEncoded = 4 << 10 // the longest secret whose encodings are indexed as well
-
-	minSymbols, maxSymbols = 6, 64 // bytes in a secret that is nearly all punctuation
-)
-
-// A SecretIndex holds secret values, and finds even small parts of them. The zero value is empty.
+// A SecretIndex holds secret values, and finds even small parts of them, encoded too. The zero value is empty.
+//
+// A value's encodings are fifteen times its size, so it keeps only the value. A query is read as if it were encoded, to
+// learn which values it may hold, and just those are encoded and compared with it.
 type SecretIndex struct {
-	sheet
-	grams  firsts // every run of partLen units
-	shorts firsts // whole values of fewer units
+	values []keptValue
+	data   []byte    // of each value in turn: its bytes, and then the units of each of its views
+	plain  gramTable // every run of partLen of those units
+	bytes  gramTable // every run of clueLen of those bytes
+	pairs  *pairSet  // every two of those bytes
 
-	symbols     map[string]int // the part that is each value with too few letters and digits to fold
-	symbolSizes []int          // their distinct lengths
+	odd  secretSheet // the values that leave no such clues, with their encodings
+	seen map[string]bool
 }
 
-// A cipher is an encoding that a secret is indexed in. Decoding the argument is not enough: an encoded fragment may
-// be too short to recognise, split up, lower-cased in a host name, or set among binary data.
-type cipher struct {
-	name   string
-	block  int // bytes that are encoded together; a secret may begin at any of them
-	bits   int // in one character
-	encode func([]byte) string
-}
-
-func ciphers() [3]cipher {
-	return [...]cipher{
-		{nameBase64, 3, 6, base64.RawStdEncoding.EncodeToString},
-		{nameBase32, 5, 5, base32.StdEncoding.EncodeToString},
-		{nameHex, 1, 4, hex.EncodeToString},
-	}
+type keptValue struct {
+	text          string
+	source, start int32 // start is in data
 }
 
 // Add takes in t, and everything that it decodes to, as one secret value of the given source.
 func (ix *SecretIndex) Add(source int, t *Text) {
-	for i, v := range t.Views {
-		units := ix.file(part{source: source, of: t, view: i, text: v.Text})
-		if wholeLen <= units.len() && units.len() < partLen && t.isWhole(i) {
-			ix.shorts.put(keyOf(ix.units[units.start:units.end]), units.start)
-		}
-	}
 	value := t.Views[0].Text
-	if len(value) < wholeLen || len(value) > maxEncoded {
+	if ix.seen == nil {
+		ix.seen = map[string]bool{}
+	}
+	if ix.seen[value] {
 		return
 	}
-	ix.fileSymbols(len(ix.parts) - len(t.Views))
-	for _, c := range ciphers() {
-		for lead := range c.block {
-			encoded := c.encode(append(make([]byte, lead), value...))
-			// The characters at each end also hold bits of whatever stands beside the secret.
-			encoded = encoded[(8*lead+c.bits-1)/c.bits : 8*(lead+len(value))/c.bits]
-			ix.file(part{source: source, of: t, text: encoded, decoding: c.name})
-		}
-	}
-}
-
-func (ix *SecretIndex) file(p part) span {
-	units := ix.add(p)
-	for at := units.start; at+partLen <= units.end; at++ {
-		ix.grams.put(partKey(ix.units[at:]), at)
-	}
-	return units
-}
-
-// fileSymbols keeps a part to be looked for as it is written, if it is nearly all punctuation.
-func (ix *SecretIndex) fileSymbols(i int) {
-	p := &ix.parts[i]
-	if _, known := ix.symbols[p.text]; known || p.units.len() >= wholeLen || len(p.text) < minSymbols || len(p.text) > maxSymbols {
+	ix.seen[value] = true
+	if !leavesClues(t) {
+		ix.odd.addPlain(source, t)
+		ix.odd.addEncoded(source, t)
 		return
 	}
-	if ix.symbols == nil {
-		ix.symbols = map[string]int{}
+	ix.values = append(ix.values, keptValue{value, int32(source), int32(len(ix.data))})
+	ix.keep(&ix.bytes, clueLen, []byte(value))
+	for _, v := range t.Views {
+		ix.keep(&ix.plain, partLen, appendUnits(nil, v.Text))
 	}
-	ix.symbols[p.text] = i
-	if !slices.Contains(ix.symbolSizes, len(p.text)) {
-		ix.symbolSizes = append(ix.symbolSizes, len(p.text))
+	if ix.pairs == nil {
+		ix.pairs = new(pairSet)
 	}
+	ix.pairs.add(value)
 }
 
-func (ix *SecretIndex) appendSymbols(matches []Match, reading *part) []Match {
-	for _, size := range ix.symbolSizes {
-		for at := 0; at+size <= len(reading.text); at++ {
-			if i, ok := ix.symbols[reading.text[at:at+size]]; ok {
-				matches = append(matches, newMatch(place{&ix.parts[i], span{0, size}}, place{reading, span{at, at + size}}))
-			}
+// leavesClues reports whether every part of t that gives it away has a run for the tables.
+func leavesClues(t *Text) bool {
+	value := t.Views[0].Text
+	if len(value) < partLen || len(value) > maxEncoded || !ascii.Only(value) {
+		return false
+	}
+	for i, v := range t.Views {
+		if t.isWhole(i) && len(appendUnits(nil, v.Text)) < partLen {
+			return false
 		}
 	}
-	return matches
+	return true
 }
 
-func partKey(units []byte) uint64 { return mix(load(units), 0) }
+func (ix *SecretIndex) keep(table *gramTable, size int, run []byte) {
+	start := len(ix.data)
+	ix.data = append(append(ix.data, run...), make([]byte, partLen-size)...) // so that each gram can be loaded
+	for at := start; at+partLen <= len(ix.data); at++ {
+		table.put(ix.data, at, size)
+	}
+}
 
 // Parts yields, in order, the spans of t that give away eight or more letters and digits of a secret, or the whole
 // of a shorter one. Spans may overlap.
 func (ix *SecretIndex) Parts(t *Text) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		if len(ix.parts) > 0 {
-			slices.Values(ix.leaks(t.readings()))(yield)
+		if len(ix.seen) == 0 {
+			return
 		}
+		query := t.readings()
+		matches := ix.suspects(query).appendLeaks(nil, query)
+		slices.Values(outermost(ix.odd.appendLeaks(matches, query)))(yield)
 	}
 }
 
-func (ix *SecretIndex) leaks(query *sheet) []Match {
-	var matches []Match
-	for i := range query.parts {
-		reading := &query.parts[i]
-		units := query.unitsOf(reading)
-		matches = ix.appendSymbols(matches, reading)
-		pieces := ix.pieces(units)
-		if reading.decoding == "" {
-			pieces = ix.appendShorts(pieces, units)
-		}
-		for _, p := range pieces {
-			if secret := ix.place(p.there()); givesAway(secret, units[p.start:p.end]) {
-				matches = append(matches, newMatch(withPunctuation(secret, query.placeIn(reading, p.span))))
-			}
-		}
+// suspects returns the values that the query may hold a part of.
+func (ix *SecretIndex) suspects(query *sheet) *secretSheet {
+	var suspects secretSheet
+	if len(ix.values) == 0 {
+		return &suspects
 	}
-	return outermost(matches)
-}
-
-func (ix *SecretIndex) pieces(query []byte) []piece {
-	var found []piece
-	for at := 0; at+partLen <= len(query); at++ {
-		if position, ok := ix.grams.get(partKey(query[at:])); ok {
-			p := ix.grow(query, at, position)
-			found = appendPiece(found, p)
-			at = max(at, p.end-partLen)
+	encoded := map[int]bool{} // by value
+	valueAt := func(position int) int {
+		return sort.Search(len(ix.values), func(i int) bool { return int(ix.values[i].start) > position }) - 1
+	}
+	for at := 0; at+partLen <= len(query.units); at++ {
+		if position, ok := ix.plain.get(ix.data, load(query.units[at:]), partLen); ok {
+			encoded[valueAt(position)] = false
 		}
 	}
-	return found
-}
-
-func (ix *SecretIndex) appendShorts(found []piece, query []byte) []piece {
-	for at := 0; ix.shorts.used > 0 && at < len(query); at = nextWord(query, at+1) {
-		for end := at + wholeLen; end < at+partLen && end <= len(query); end++ {
-			if end < len(query) && !startsWord(query[end]) {
-				continue
-			}
-			if position, ok := ix.shorts.get(keyOf(query[at:end])); ok {
-				found = append(found, piece{span{at, end}, position - at})
-			}
+	eachClue(query.units, ix.pairs, func(clue uint64) {
+		if position, ok := ix.bytes.get(ix.data, clue, clueLen); ok {
+			encoded[valueAt(position)] = true
+		}
+	})
+	for _, i := range slices.Sorted(maps.Keys(encoded)) {
+		source, t := int(ix.values[i].source), Decode(ix.values[i].text)
+		suspects.addPlain(source, t)
+		if encoded[i] {
+			suspects.addEncoded(source, t)
 		}
 	}
-	return found
-}
-
-// givesAway reports whether units, which stand at a place in a secret, are enough of it to matter.
-func givesAway(secret place, units []byte) bool {
-	if len(units) == secret.units.len() {
-		return true
-	}
-	for _, c := range ciphers() {
-		if c.name == secret.decoding {
-			return secret.len() >= 8*partLen/c.bits-1
-		}
-	}
-	return !isVocabulary(units)
-}
-
-// isVocabulary reports whether units are little more than a word that secrets and ordinary code both use:
-// "password" gives away nothing of "db-password-7Hq2".
-func isVocabulary(units []byte) bool {
-	const words = "password passphrase secret token apikey accesskey private localhost postgresql postgres database " +
-		"production development staging example admin https"
-	if len(units) >= 2*partLen {
-		return false
-	}
-	plain := make([]byte, len(units))
-	for i, unit := range units {
-		plain[i] = unit &^ wordStart
-	}
-	for word := range strings.FieldsSeq(words) {
-		plain = bytes.Replace(plain, []byte(word), nil, 1)
-	}
-	return len(plain) < wholeLen && !bytes.ContainsAny(plain, "0123456789")
-}
-
-// withPunctuation extends both places over the punctuation that they share at each end, so that redaction leaves none.
-func withPunctuation(secret, arg place) (place, place) {
-	shared := func(i, j int) bool {
-		c := ascii.At(secret.text, i)
-		return ' ' < c && c <= '~' && !ascii.IsAlnum(c) && c == ascii.At(arg.text, j)
-	}
-	for shared(secret.start-1, arg.start-1) {
-		secret.start, arg.start = secret.start-1, arg.start-1
-	}
-	for shared(secret.end, arg.end) {
-		secret.end, arg.end = secret.end+1, arg.end+1
-	}
-	return secret, arg
+	return &suspects
 }
