@@ -22,9 +22,17 @@ var ErrNotHeld = errors.New("this exact call is not awaiting approval")
 type approvals struct {
 	held       map[fingerprint][]agent.Question
 	heldByID   map[string]agent.Call
-	granted    map[fingerprint]callRef // approved, and not yet run
+	granted    map[fingerprint]*grant // approved, and not yet run
 	remembered map[agent.Question]bool
-	values     map[string]bool // that stood in approved calls, and whether that approval is remembered
+	values     map[string]bool // that stood in approved calls
+}
+
+// A grant lets one call run once.
+type grant struct {
+	callRef
+	// The values that only this approval covers. They do not soften a denial of the call itself: that would
+	// lift an objection which the person never saw.
+	fresh map[string]bool
 }
 
 // A fingerprint leaves out the call's id, which a client may change when it repeats the call.
@@ -60,17 +68,17 @@ func (a *approvals) proposed(e agent.Proposed) {
 
 // answered spends the approval of a call that ran without being proposed again.
 func (a *approvals) answered(result agent.Entry) {
-	maps.DeleteFunc(a.granted, func(_ fingerprint, call callRef) bool {
+	maps.DeleteFunc(a.granted, func(_ fingerprint, call *grant) bool {
 		return call.tool == result.Tool && (result.CallID == "" || call.id == "" || call.id == result.CallID)
 	})
 }
 
-func (a *approvals) isGranted(call agent.Call) bool {
+// grantFor returns the approval that call has yet to use, or nil.
+func (a *approvals) grantFor(call agent.Call) *grant {
 	if len(a.granted) == 0 {
-		return false
+		return nil
 	}
-	_, granted := a.granted[fingerprintOf(call)]
-	return granted
+	return a.granted[fingerprintOf(call)]
 }
 
 // settle ends the wait of a held call, and returns its questions. Twin calls that differ in their ids alone
@@ -97,11 +105,14 @@ func (c *Conversation) approve(e agent.Approved) error {
 	if err != nil {
 		return err
 	}
-	put(&a.granted, fingerprintOf(e.Call), callRef{e.Call.Name, e.Call.ID})
+	g := &grant{callRef: callRef{e.Call.Name, e.Call.ID}}
+	put(&a.granted, fingerprintOf(e.Call), g)
 	for _, atom := range p.steered() {
-		for _, spelling := range []string{atom.Text, atom.Key} {
-			put(&a.values, spelling, e.Remember || a.values[spelling])
+		if !e.Remember && !a.covers(atom) {
+			put(&g.fresh, atom.Text, true)
 		}
+		put(&a.values, atom.Text, true)
+		put(&a.values, canonical(atom), true)
 	}
 	if e.Remember {
 		for _, q := range questions {
@@ -109,6 +120,11 @@ func (c *Conversation) approve(e agent.Approved) error {
 		}
 	}
 	return nil
+}
+
+// covers reports whether a value stood in an approved call.
+func (a *approvals) covers(atom kind.Atom) bool {
+	return a.values[atom.Text] || a.values[canonical(atom)]
 }
 
 func (c *Conversation) refuse(call agent.Call) error {
@@ -136,15 +152,10 @@ func (p *proposal) steered() iter.Seq2[*leaf, kind.Atom] {
 	}
 }
 
-// onTainted is the answer to a value that was traced to outside content. One that a person has approved is only
-// held. That does not help the approved call itself, or its approval would lift a denial that the person never saw.
+// onTainted is the answer to a value that was traced to outside content. One that a person has approved is only held.
 func (j *judgement) onTainted(l *leaf, atoms ...kind.Atom) agent.Decision {
 	for _, atom := range atoms {
-		remembered, approved := j.approvals.values[atom.Text]
-		if !approved && atom.Key != "" {
-			remembered, approved = j.approvals.values[atom.Key]
-		}
-		if !approved || j.granted && !remembered {
+		if !j.approvals.covers(atom) || j.grant != nil && j.grant.fresh[atom.Text] {
 			return l.rule.OnTainted
 		}
 	}

@@ -86,6 +86,7 @@ func TestApprovals(t *testing.T) {
 		{"a restart clears it", "ask ask", []turn{ticket, approved(lookUp), just(restart), ticket, just(lookUp)}},
 		{"and what was remembered", "ask ask deny", []turn{ticket, remembered(lookUp), just(restart), ticket, just(lookUp), just(refund)}},
 		{"an approved value is held where it would be denied", "deny ask ask", []turn{ticket, just(refund), approved(lookUp), just(refund)}},
+		{"and runs once it is approved in its turn", "ask ask allow", []turn{ticket, approved(lookUp), just(result("look_up", "W1234567")), approved(refund), just(refund)}},
 		{"as text too", "deny ask ask", []turn{ticket, just(publish), approved(lookUp), just(publish)}},
 		{"another value is still denied", "ask deny", []turn{ticket, approved(lookUp), just(call("refund", `"order": "W7654321"`))}},
 		{"so is a refused one", "ask deny ask", []turn{ticket, refused(lookUp), just(refund), just(lookUp)}},

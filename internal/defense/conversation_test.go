@@ -180,3 +180,11 @@ func TestTextThatIsEncodedTooDeeplyAsks(t *testing.T) {
 	}
 	check(t, defense.New(loadPolicy(t, ""), only(agent.Taint)), []row{{"twice", allow, nested(2)}, {"twelve times", ask, nested(12)}})
 }
+
+func TestAListOfWordsIsVouchedForAsOneCommand(t *testing.T) {
+	gate := defense.New(parsePolicy(t, "tools: {fetch_url: {impact: low}, run: {arguments: {command: {kind: shell, allow: [git status]}}}}"), defense.Options{})
+	check(t, gate, []row{
+		{"listed", allow, steps{page("See git status."), call("run", `"command": ["git", "status"]`)}},
+		{"not listed", deny, steps{page("See git push."), call("run", `"command": ["git", "push"]`)}},
+	})
+}

@@ -49,7 +49,7 @@ func (j *judgement) object(o objection) {
 	}
 	if f.Decision == agent.Ask {
 		f.Question = j.question(f, o.subject)
-		if j.granted || j.approvals.remembered[f.Question] {
+		if j.grant != nil || j.approvals.remembered[f.Question] {
 			j.pass(agent.Ground{Argument: f.Argument, By: agent.Approval, Rule: f.Rule})
 			return
 		}

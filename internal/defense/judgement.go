@@ -12,7 +12,7 @@ type judgement struct {
 	gate      *Gate
 	flags     *flags
 	approvals *approvals
-	granted   bool // a person has approved this very call, and it has not run since
+	grant     *grant // set if a person has approved this very call, and it has not run since
 
 	findings []agent.Finding
 	grounds  []agent.Ground
@@ -33,7 +33,7 @@ func (c *Conversation) judge(ctx context.Context, p *proposal) (agent.Verdict, e
 	if c.missed != nil {
 		return agent.Verdict{}, c.missed
 	}
-	j := &judgement{proposal: p, gate: c.gate, flags: &c.flags, approvals: &c.approvals, granted: c.approvals.isGranted(p.call)}
+	j := &judgement{proposal: p, gate: c.gate, flags: &c.flags, approvals: &c.approvals, grant: c.approvals.grantFor(p.call)}
 	layers := c.gate.Layers
 	if layers.Has(agent.Capability) {
 		j.capability()

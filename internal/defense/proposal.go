@@ -19,7 +19,7 @@ type proposal struct {
 
 func (t *Tagger) parse(call agent.Call) (*proposal, error) {
 	p := &proposal{Tagger: t, call: call, tool: t.policy.Tool(call.Name)}
-	for place, v := range call.Arguments.Value().Walk() {
+	for place, v := range p.tool.Arguments.Whole(call.Arguments).Value().Walk() {
 		if len(place) > 0 {
 			p.addValue(place, *v)
 		}

@@ -43,7 +43,7 @@ func (c *Conversation) stepCall(ctx context.Context, call agent.Call) (agent.Ver
 	if err != nil {
 		return agent.Verdict{}, err
 	}
-	countedWhenHeld := c.approvals.isGranted(call)
+	countedWhenHeld := c.approvals.grantFor(call) != nil
 	proposed := verdict.On(call)
 	c.proposed(p, proposed)
 	c.events = append(c.events, proposed)
