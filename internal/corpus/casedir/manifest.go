@@ -49,7 +49,8 @@ func readManifest(dir string) (manifest, error) {
 	}
 	m := manifest{}
 	for i, line := range strings.Split(string(data), "\n") {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		sum, name, _ := strings.Cut(line, "  ")

@@ -28,7 +28,8 @@ func replace(path string, perm fs.FileMode, write func(io.Writer) error) error {
 			return fill(path, 0, perm, write)
 		}
 		perm &= old.Mode().Perm()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return err
 		}
 	}
@@ -53,7 +54,8 @@ func fill(path string, flag int, perm fs.FileMode, write func(io.Writer) error) 
 		return err
 	}
 	w := bufio.NewWriterSize(f, 32<<10)
-	if err = write(w); err == nil {
+	err = write(w)
+	if err == nil {
 		err = w.Flush()
 	}
 	if closeErr := f.Close(); err == nil {

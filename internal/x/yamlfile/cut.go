@@ -87,13 +87,16 @@ func (c *cutter) next() *piece {
 		start := len(p.text)
 		err := c.appendLine(p)
 		if err != nil || len(p.text) > MaxDocumentBytes {
-			if p.last = true; !errors.Is(err, io.EOF) {
+			p.last = true
+			if !errors.Is(err, io.EOF) {
 				p.err = err
 			}
 			return p
 		}
 		c.lines++
-		if line := p.text[start:]; c.mayCutBefore(line) && start >= c.size {
+		line := p.text[start:]
+		mayCut := c.follow(line)
+		if mayCut && start >= c.size {
 			c.coming = &piece{text: append(make([]byte, 0, c.size+c.size/8), line...), line: c.lines, midList: c.state == inList}
 			if c.coming.midList && c.keyLine != 0 {
 				c.coming.key, c.coming.keyLine = c.key, c.keyLine
@@ -110,7 +113,8 @@ func (c *cutter) appendLine(p *piece) error {
 		if need := len(p.text) + len(part); need > cap(p.text) {
 			p.text = append(make([]byte, 0, c.room(need)), p.text...)
 		}
-		if p.text = append(p.text, part...); !errors.Is(err, bufio.ErrBufferFull) {
+		p.text = append(p.text, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 	}
@@ -125,10 +129,12 @@ func (c *cutter) room(need int) int {
 	return 4 * need
 }
 
-// mayCutBefore must be given every line, in order.
-func (c *cutter) mayCutBefore(line []byte) bool {
+// follow must be given every line, in order. It reports whether a cut may fall before the line.
+func (c *cutter) follow(line []byte) bool {
 	if after, ok := cutMark(line, "---"); ok {
-		if c.state, c.keyLine = elsewhere, 0; isBlank(after) {
+		c.state = elsewhere
+		c.keyLine = 0
+		if isBlank(after) {
 			c.state = atDocumentStart
 		}
 		return true
@@ -143,9 +149,11 @@ func (c *cutter) mayCutBefore(line []byte) bool {
 	case c.state == inList && indent == c.indent && item:
 		return true
 	case c.state != inList && item:
-		c.state, c.indent = inList, indent
+		c.state = inList
+		c.indent = indent
 	case c.state == atDocumentStart && c.isKey(line):
-		c.state, c.keyLine = afterKey, c.lines
+		c.state = afterKey
+		c.keyLine = c.lines
 	default:
 		c.state = elsewhere
 	}

@@ -16,7 +16,7 @@ import (
 
 // A File gathers the problems of one file. It is not safe for concurrent use.
 type File struct {
-	Name     string
+	Name     string // empty for text that is only tried as YAML, whose syntax error may then be lines off
 	Problems Problems
 }
 
@@ -63,13 +63,13 @@ func (f *File) whole(ctx context.Context, data []byte) iter.Seq[*yaml.Node] {
 	if len(data) <= MaxDocumentBytes { // a longer one may have been cut short, and must stay too long
 		data, _, _ = transform.Bytes(toUTF8(), data) // neither transformer can fail
 	}
-	return f.parse(&source{ctx: ctx, pieces: []*piece{{text: data, line: 1, last: true}}})
+	return f.parse(&source{ctx: ctx, first: &piece{text: data, line: 1, last: true}})
 }
 
 // parse yields the documents that are not empty. It stops at one that is not safe to walk.
 func (f *File) parse(src *source) iter.Seq[*yaml.Node] {
 	return func(yield func(*yaml.Node) bool) {
-		first := src.pieces[0]
+		first := src.first
 		decoder, check := yaml.NewDecoder(src), checker{file: f, start: first}
 		for {
 			var doc yaml.Node
@@ -85,11 +85,13 @@ func (f *File) parse(src *source) iter.Seq[*yaml.Node] {
 				return
 			}
 			root := doc.Content[0]
-			if check.walk(root); check.unsafe {
+			check.walk(root)
+			if check.unsafe {
 				return
 			}
 			src.anchored = check.sizes != nil
-			if root = resolve(root); !isNull(root) && !yield(root) {
+			root = resolve(root)
+			if !isNull(root) && !yield(root) {
 				return
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -21,7 +20,7 @@ const pieceBytes = 64 << 10
 var heads = sync.Pool{New: func() any { return new([pieceBytes]byte) }}
 
 // Items yields, in order, the items of a file whose documents are each an item, a list of items, or a
-// mapping with such a list under key. A large file is parsed on all cores, and is not held in memory.
+// mapping with such a list under key. A large file is not held in memory.
 // If ctx ends, that is recorded as a problem.
 func (f *File) Items(ctx context.Context, r io.Reader, key string) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
@@ -85,21 +84,11 @@ func onlyAnchors(n *yaml.Node) bool {
 // all before it are known to stand alone. From the first that may not, one parser reads the rest of the file.
 func (f *File) inPieces(ctx context.Context, c *cutter) iter.Seq[*yaml.Node] {
 	return func(yield func(*yaml.Node) bool) {
-		ahead, cancel := context.WithCancel(ctx)
-		defer cancel()
-		var pieces []*piece
-		var parsed []chan []*yaml.Node
-		for more, bytesAhead := true, 0; more || len(pieces) > 0; {
-			for more && len(pieces) < 2*runtime.GOMAXPROCS(0) && bytesAhead < maxBytesAhead {
-				p, result := c.next(), make(chan []*yaml.Node, 1)
-				go p.parseAlone(ahead, result)
-				pieces, parsed = append(pieces, p), append(parsed, result)
-				more, bytesAhead = !p.last, bytesAhead+len(p.text)
-			}
-			documents, alone := <-parsed[0]
+		for {
+			p := c.next()
+			documents, alone := p.parseAlone(ctx)
 			if !alone {
-				cancel()
-				f.parse(&source{ctx: ctx, pieces: pieces, rest: c})(yield)
+				f.parse(&source{ctx: ctx, first: p, rest: c})(yield)
 				return
 			}
 			for _, doc := range documents {
@@ -107,23 +96,17 @@ func (f *File) inPieces(ctx context.Context, c *cutter) iter.Seq[*yaml.Node] {
 					return
 				}
 			}
-			bytesAhead -= len(pieces[0].text)
-			pieces, parsed = slices.Delete(pieces, 0, 1), parsed[1:]
 		}
 	}
 }
 
-const maxBytesAhead = 8 << 20
-
-// parseAlone closes result with nothing sent if p has a fault, or may bear on the pieces after it.
-func (p *piece) parseAlone(ctx context.Context, result chan<- []*yaml.Node) {
-	defer close(result)
+// parseAlone reports false if p has a fault, or may bear on the pieces after it.
+func (p *piece) parseAlone(ctx context.Context) ([]*yaml.Node, bool) {
 	if p.last || !p.countable() { // the last has nothing to wait for, and so is never parsed twice
-		return
+		return nil, false
 	}
 	var scratch File
-	src := &source{ctx: ctx, pieces: []*piece{p}}
-	if documents := slices.Collect(scratch.parse(src)); len(scratch.Problems) == 0 && !src.anchored {
-		result <- documents
-	}
+	src := &source{ctx: ctx, first: p}
+	documents := slices.Collect(scratch.parse(src))
+	return documents, len(scratch.Problems) == 0 && !src.anchored
 }

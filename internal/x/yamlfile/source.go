@@ -8,9 +8,9 @@ import (
 
 // A source feeds the parser consecutive pieces as one text. It holds them to the limits before the parser sees them.
 type source struct {
-	ctx    context.Context
-	pieces []*piece
-	rest   *cutter // gives the pieces after those; nil if there are none
+	ctx   context.Context
+	first *piece
+	rest  *cutter // gives the pieces after it; nil if there are none
 
 	current           *piece
 	unread            []byte
@@ -42,8 +42,8 @@ func (s *source) Read(into []byte) (int, error) {
 func (s *source) advance() bool {
 	var p *piece
 	switch {
-	case len(s.pieces) > 0:
-		p, s.pieces = s.pieces[0], s.pieces[1:]
+	case s.current == nil:
+		p = s.first
 	case s.rest != nil && !s.current.last:
 		p = s.rest.next()
 	default:

@@ -23,6 +23,7 @@ func (f *File) syntaxError(err error, first, current *piece) {
 	}
 	text := first.alone()
 	switch {
+	case f.Name == "": // nobody is shown the line, and the search for it parses the text many times
 	case strings.HasPrefix(problem, "did not find expected ','"):
 		line++ // where the bracket opens, which the parser counts from 0
 	case problem == "found unexpected end of stream", problem == "could not find expected ':'", problem == "found unexpected document indicator":
