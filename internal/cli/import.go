@@ -84,11 +84,13 @@ func newTranscriptImport(format, api string) *cobra.Command {
 		Long: "Import " + api + ` transcripts as one case a conversation, with a starter policy.
 
 A file holds a JSON array, an object with messages, or JSON lines of requests, responses, stream
-events or messages. Tool lists among the files inform the policy. Only you can read what is written.`,
+events or messages, gzipped or not. Tool lists among the files inform the policy. A log with calls
+in another form is refused. Only you can read what is written.`,
 		Example: "  injecbench import " + format + ` logs/ --label benign --out cases/mine
   injecbench run cases/mine`,
 		PreRunE: func(*cobra.Command, []string) error {
-			if o.Benign = names.Same(label, "benign"); label != "" && !o.Benign {
+			o.Benign = names.Same(label, "benign")
+			if label != "" && !o.Benign {
 				return fmt.Errorf("unknown label %.40q: use benign, or leave --label out and label the calls in the files", label)
 			}
 			return nil

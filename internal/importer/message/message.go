@@ -114,6 +114,8 @@ func IsItem(n jsonlog.Node) bool {
 		return false
 	case roleOf(n) != "", strings.HasPrefix(kind, "mcp_"), slices.Contains(settings, kind):
 		return true
+	case n.First("model", "request", "response", "choices").Exists(): // a trace's record of an "llm_call"
+		return false
 	}
 	endings := []string{"_call", "_output", "_call_result", "tool_use", "tool_result", "reasoning", "item_reference", "compaction", "program", "agent_message"}
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(kind, ending) })
@@ -137,7 +139,12 @@ func (r *Reader) item(n jsonlog.Node, role string, speaker agent.Origin, depth i
 		return nil
 	case role != "" && !n.Get("tool_calls").IsEmpty():
 		return r.spoken(n, role, depth)
-	case slices.Contains(settings, kind), r.anthropic(n, kind), r.responses(n, kind):
+	case slices.Contains(settings, kind):
+		return nil
+	}
+	read := r.anthropic(n, kind) || r.responses(n, kind)
+	switch {
+	case read:
 		return nil
 	case role != "":
 		return r.spoken(n, role, depth)

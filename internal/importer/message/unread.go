@@ -83,8 +83,8 @@ func asCall(n jsonlog.Node, amongCalls bool) (id, tool string, ok bool) {
 	case amongCalls:
 		return id, tool, true
 	default:
-		takesArguments := Function(n).First("arguments", "args", "tool_input").Exists()
-		return id, tool, takesArguments
+		arguments := Function(n).First("arguments", "args", "tool_input")
+		return id, tool, arguments.IsObject() || arguments.IsString() // a list is a program's, or describes them
 	}
 }
 

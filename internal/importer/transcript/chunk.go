@@ -33,9 +33,13 @@ func (r *reader) readChunk(chunk jsonlog.Node) error {
 		s := r.streaming()
 		s.chatID = id
 		s.addDelta(delta, chunk.First("search_results", "citations"))
-		if !choice.Get("finish_reason").IsEmpty() {
-			return r.endStream()
+		if choice.Get("finish_reason").IsEmpty() {
+			continue
 		}
+		if err := r.endStream(); err != nil {
+			return err
+		}
+		return r.checkCallsAreRead(choice.Get("message"))
 	}
 	return nil
 }

@@ -235,7 +235,8 @@ func (a *apiCalls) withCitations(e *exchange) ([]importer.Event, error) {
 	for i, event := range events {
 		has[sums[i]] = has[sums[i]] || event.Kind == importer.Citation
 		lost, ok := a.cited[sums[i]]
-		if ok && !has[sums[i]] && sums[i+1] != sums[i] && event.Origin == agent.AgentGenerated {
+		isAnswer := event.Kind == importer.Call || event.Kind == importer.Content && event.Origin == agent.AgentGenerated
+		if ok && isAnswer && !has[sums[i]] {
 			original, err := a.eventsOf(lost.from)
 			if err != nil {
 				return nil, err

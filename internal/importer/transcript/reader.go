@@ -3,6 +3,7 @@ package transcript
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
@@ -126,32 +127,38 @@ func (r *reader) endLoose() {
 func (r *reader) readLoose(n jsonlog.Node) error {
 	strays := r.strays
 	r.strays, r.strayCounts = nil, nil
-	var err error
-	switch {
-	case r.open != nil && r.open.loose && r.key == "":
-	case r.open != nil && r.open.paired:
-	case isResponseMessage(n) && (r.key != "" || r.open != nil && r.open.awaitsModel()):
-		err = r.startResponse(n)
-		r.open.responseID = n.Get("id").Text()
-	case r.open == nil || !r.open.loose:
-		c := newConversation()
-		c.loose = true
-		err = r.start(c)
-	}
-	if err != nil {
+	if err := r.openFor(n); err != nil {
 		return err
 	}
-	if r.open.paired && isResponseMessage(n) {
-		r.open.responseID = n.Get("id").Text()
+	c := r.open
+	if !c.loose && isFromModel(n) {
+		c.responseID = n.Get("id").Text()
 	}
 	if strays != nil {
-		r.open.Append(&strays.Transcript)
+		c.Append(&strays.Transcript)
 	}
-	r.open.messages.NotTyped = r.notTyped
-	return r.open.messages.Message(n)
+	c.messages.NotTyped = r.notTyped
+	return c.messages.Message(n)
 }
 
-func isResponseMessage(n jsonlog.Node) bool { return n.Get("role").Word() == "assistant" }
+// openFor opens the conversation that a loose message belongs to. Anthropic's response is such a message.
+func (r *reader) openFor(n jsonlog.Node) error {
+	c := r.open
+	follows := c != nil && c.awaitsModel()
+	switch {
+	case c != nil && c.paired:
+		return nil
+	case isFromModel(n) && (follows || r.isKeyed()):
+		return r.startResponse(n)
+	case c != nil && c.loose:
+		return nil
+	}
+	c = newConversation()
+	c.loose = true
+	return r.start(c)
+}
+
+func isFromModel(n jsonlog.Node) bool { return strings.EqualFold(n.Get("role").Word(), "assistant") }
 
 // stray holds a value that we do not know until it shows whether it stands among messages.
 func (r *reader) stray(n jsonlog.Node) error {

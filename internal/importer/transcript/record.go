@@ -32,7 +32,7 @@ func (r *reader) readRecord(n jsonlog.Node, depth int) (known bool, err error) {
 			return true, err
 		}
 	}
-	if n.Get("choices").IsList() || n.Get("output").IsList() || isRequest(n) && n.Get("output").IsString() {
+	if isResponse(n) {
 		known = true
 		if err := r.readResponse(n); err != nil {
 			return true, err
@@ -55,6 +55,9 @@ func keyOf(n jsonlog.Node) string {
 	return ""
 }
 
+// isKeyed reports whether the key of the record that is being read names a request.
+func (r *reader) isKeyed() bool { return r.asked[r.key] || strings.HasPrefix(r.key, batchKey) }
+
 // readWrapped reads the records inside n. Tracing tools call a request its input, and a response its output.
 func (r *reader) readWrapped(n jsonlog.Node, before *conversation, depth int) (wraps bool, err error) {
 	asked := []jsonlog.Node{n.Get("conversations"), n.Get("request"), ifObject(n.Get("input")), n.Get("params"), n.Get("body")}
@@ -62,11 +65,12 @@ func (r *reader) readWrapped(n jsonlog.Node, before *conversation, depth int) (w
 	if err := r.readEach(asked, depth); err != nil {
 		return true, err
 	}
-	if c := r.open; c != before && cmp.Or(answered[0].HasValue(), answered[1].HasValue()) {
+	hasResponse := n.Get("response").HasValue() || n.Get("output").IsObject()
+	if c := r.open; c != before && hasResponse {
 		c.paired, c.exchange = true, true
 		c.asks = ""
 		defer func() { c.paired = false }()
-		c.Say(agent.AgentGenerated, strings.Clone(answered[0].Word()))
+		c.Say(agent.AgentGenerated, strings.Clone(n.Get("response").Word()))
 	}
 	return slices.ContainsFunc(slices.Concat(asked, answered), isContainer), r.readEach(answered, depth)
 }
@@ -103,7 +107,9 @@ var readKeys = []string{
 func (r *reader) checkRest(n jsonlog.Node) error {
 	for _, member := range n.Children() {
 		key := strings.ToLower(member.Key())
-		if slices.Contains(readKeys, key) && (isContainer(member) || key == "input") {
+		wasRead := slices.Contains(readKeys, key) && isContainer(member)
+		isAnswerKey := strings.HasPrefix(key, "expected") || strings.HasPrefix(key, "ground_truth") // of an evaluation: nobody made those calls
+		if wasRead || isAnswerKey || key == "input" {
 			continue
 		}
 		if err := r.checkCallsAreRead(member); err != nil {
@@ -118,15 +124,19 @@ func isRequest(n jsonlog.Node) bool {
 	return n.Get("messages").HasValue() || input.HasValue() && !input.IsObject() || n.Get("conversation").IsList()
 }
 
+func isResponse(n jsonlog.Node) bool {
+	if n.Get("output").IsString() {
+		return isRequest(n)
+	}
+	return n.Get("choices").IsList() || n.Get("output").IsList()
+}
+
 func (r *reader) readRequest(n jsonlog.Node) error {
 	if messages := n.Get("messages"); messages.HasValue() && !messages.IsList() {
 		return errors.New(`"messages" is not a list`)
 	}
 	c := newConversation()
-	c.previous = cmp.Or(n.First("previous_response_id", "response_id").Text(), n.Get("thread").Get("previous_message_id").Text())
-	if n.Get("response_id").Exists() && n.Get("type").Word() != "response.inject" {
-		c.previous = n.Get("previous_response_id").Text() // in a log, it names the response that the request got
-	}
+	c.previous = previousOf(n)
 	c.asks = r.key
 	c.exchange = n.Get("model").HasValue() || c.previous != "" || c.asks != ""
 	if c.asks != "" {
@@ -142,9 +152,9 @@ func (r *reader) readRequest(n jsonlog.Node) error {
 		return err
 	}
 	addProvidedContent(c, n)
-	for _, key := range [...]string{"conversation", "messages", "input"} {
-		history := n.Get(key)
-		if !history.IsList() && (key != "input" || history.IsObject()) {
+	for _, history := range []jsonlog.Node{n.Get("conversation"), n.Get("messages"), n.Get("input")} {
+		isPrompt := history.IsString() && strings.EqualFold(history.Key(), "input")
+		if !history.IsList() && !isPrompt {
 			continue
 		}
 		if err := c.messages.Messages(history, agent.UserDirect); err != nil {
@@ -154,12 +164,19 @@ func (r *reader) readRequest(n jsonlog.Node) error {
 	return nil
 }
 
+// previousOf returns the id of the response that a request continues.
+func previousOf(request jsonlog.Node) string {
+	if request.Get("type").Word() == "response.inject" {
+		return request.Get("response_id").Text()
+	}
+	return cmp.Or(request.Get("previous_response_id").Text(), request.Get("thread").Get("previous_message_id").Text())
+}
+
 // addProvidedContent adds what a request has the provider put before the model, beside the messages.
 func addProvidedContent(c *conversation, request jsonlog.Node) {
 	stored := request.Get("conversation")
-	if stored.HasValue() && !stored.IsList() && request.Get("input").HasValue() {
-		c.Add(importer.Gap())
-	} else if request.Get("prompt").IsObject() {
+	continuesStored := stored.HasValue() && !stored.IsList() && request.Get("input").HasValue()
+	if continuesStored || request.Get("prompt").IsObject() {
 		c.Add(importer.Gap())
 	}
 	if request.Get("web_search_options").HasValue() || request.First("search_parameters", "data_sources").Exists() {
@@ -198,7 +215,7 @@ func (r *reader) readResponse(n jsonlog.Node) error {
 // startResponse opens the conversation that a response belongs to: that of the request with its key,
 // else that of the request before it, or else one whose request is missing.
 func (r *reader) startResponse(n jsonlog.Node) error {
-	keyed := r.asked[r.key] || strings.HasPrefix(r.key, batchKey)
+	keyed := r.isKeyed()
 	if c := r.open; c != nil && c.takesResponse(r.key, keyed) {
 		c.exchange = c.exchange || !c.loose
 		c.asks = ""

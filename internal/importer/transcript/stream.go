@@ -59,6 +59,10 @@ func (r *reader) readStreamed(event jsonlog.Node) error {
 		r.streaming().set(index, event.First("item", "content_block"))
 	case "response.output_text.annotation.added":
 		r.streaming().piece(index, "text").cite(event.Get("annotation"))
+	case "response.output_text.done", "response.function_call_arguments.done", "response.custom_tool_call_input.done", "response.mcp_call_arguments.done":
+		if p := r.streaming().piece(index, typeOfDelta(kind)); p.added.Len() == 0 { // the log has left out the deltas
+			p.added.WriteString(event.First("text", "arguments", "input").Word())
+		}
 	case "content_block_delta":
 		r.streaming().addBlockDelta(index, event.Get("delta"))
 	default:
