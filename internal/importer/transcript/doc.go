@@ -1,3 +1,6 @@
+// Package transcript imports an agent's own logs: OpenAI Chat Completions and Responses, and
+// Anthropic Messages. It finds the conversations among requests, responses, streams and loose messages.
+//
 // # Files
 //
 // A file holds any number of JSON values, each of which is one of these or an array of them:
@@ -9,16 +12,20 @@
 //   - a tool list, alone or in a request, for the starter policy.
 //
 // A request with a model or a response is an API call. It is joined to a later one that starts with all its messages, or
-// that names its response in previous_response_id, across files and in any order. API calls therefore stay in memory until
-// all files are read.
+// that names its response in previous_response_id, across files and in any order. The lines of a batch pair by custom_id,
+// and a request and a response on lines of their own by request_id. API calls wait on disk until all files are read.
+//
+// A file with calls in any other form is refused.
 //
 // # Content
 //
 // A message that repeats a key such as role or content, in any letter case, is an error. These are outside content:
 //
 //   - a result that answers no call; an unknown block, item or role; a user or system message with no content;
+//   - an unknown value before or between loose messages;
+//   - the sources that an answer cites, a summary, and whatever else in the user's name no person typed;
 //   - as a placeholder, missing history: a previous_response_id or conversation that is not in the log, an item_reference,
-//     a compaction, a response with no request.
+//     a compaction, a response with no request, the result of a call after which the model went on.
 //
 // The import's summary counts each of those, other placeholders, what was left out, unparsed arguments, and calls that the
 // provider ran.

@@ -1,5 +1,3 @@
-// Package transcript imports an agent's own logs: OpenAI Chat Completions and Responses, and
-// Anthropic Messages. It finds the conversations among requests, responses, streams and loose messages.
 package transcript
 
 import (
