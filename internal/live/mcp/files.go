@@ -10,6 +10,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
@@ -25,7 +26,8 @@ func (s *session) locate(a pathArgument) (f file, err error) {
 	if strings.ContainsRune(a.path, utf8.RuneError) {
 		return f, errors.New("is not valid Unicode, so programs would disagree on the file that it names")
 	}
-	if f.absolute, err = absolutePath(a.path, a.rule.Base); err != nil {
+	f.absolute, err = absolutePath(a.path, a.rule.Base)
+	if err != nil {
 		return f, err
 	}
 	targets, err := resolve(f.absolute)
@@ -33,15 +35,20 @@ func (s *session) locate(a pathArgument) (f file, err error) {
 		return f, fmt.Errorf("cannot be followed: %w", err)
 	}
 	f.secrecy = s.secrecyOf(targets[:]...)
-	roots, written := rootsOf(a), filepath.Clean(f.absolute)
+	roots := rootsOf(a)
+	written := filepath.Clean(f.absolute)
 	spelled := s.spell(a, roots, written)
 	// A server reports real paths, which the model then uses. What is no fit path stays, for the gate to refuse.
 	f.spellings[0] = a.path
-	if bad := a.rule.Constraint.Check(agent.Text(a.path)); filepath.IsAbs(a.path) && spelled != filepath.ToSlash(written) && (bad == nil || bad.Key == "allow") {
+	bad := a.rule.Constraint.Check(agent.Text(a.path))
+	fit := bad == nil || bad.Key == "allow"
+	byRealPath := filepath.IsAbs(a.path) && spelled != filepath.ToSlash(written)
+	if fit && !s.forbids(a, a.path) && (byRealPath || s.forbids(a, spelled)) {
 		f.spellings[0] = spelled
 	}
 	for i, target := range targets {
-		if f.spellings[1+i] = s.spell(a, roots, target); f.spellings[1+i] == spelled {
+		f.spellings[1+i] = s.spell(a, roots, target)
+		if f.spellings[1+i] == spelled {
 			f.spellings[1+i] = f.spellings[0]
 		}
 	}
@@ -49,8 +56,11 @@ func (s *session) locate(a pathArgument) (f file, err error) {
 }
 
 func (s *session) secrecyOf(paths ...string) (most label.Secrecy) {
+	home := rootsAt("~")
 	for _, path := range paths {
-		most = max(most, s.Policy.Files.Label(filepath.ToSlash(path)).Secrecy)
+		for _, name := range spellingsOf(path, home) {
+			most = max(most, s.Policy.Files.Label(name).Secrecy)
+		}
 	}
 	return most
 }
@@ -74,42 +84,60 @@ func absolutePath(path, base string) (string, error) {
 // A root is a folder as the policy spells it, and a place where it is.
 type root struct{ spelling, place string }
 
-// rootsOf returns the argument's base and, if the path starts there, "~". Either may be reached through a link.
-func rootsOf(a pathArgument) (roots []root) {
-	add := func(spelling string) {
-		place := filepath.Clean(expandHome(spelling))
-		if target, err := followLinks(place, exactName); err == nil {
-			roots = append(roots, root{spelling, target}, root{spelling, place})
-		}
+// rootsAt returns where a folder is, with links followed and without. It returns none for one that has no place on this system.
+func rootsAt(spelling string) []root {
+	place := filepath.Clean(expandHome(spelling))
+	if !filepath.IsAbs(place) {
+		return nil
 	}
-	if filepath.IsAbs(expandHome(a.rule.Base)) {
-		add(a.rule.Base)
+	target, err := followLinks(place, exactName)
+	if err != nil {
+		return nil
 	}
+	return []root{{spelling, target}, {spelling, place}}
+}
+
+// policyRoots are the folders that a policy names for one argument.
+type policyRoots struct {
+	usual      []root // the base and, if the path starts there, "~"
+	restricted []root // "~", and the folders in which entries refuse something
+}
+
+func rootsOf(a pathArgument) policyRoots {
+	home := rootsAt("~")
+	roots := policyRoots{usual: rootsAt(a.rule.Base), restricted: home}
 	if expandHome(a.path) != a.path {
-		add("~")
+		roots.usual = append(roots.usual, home...)
+	}
+	for _, folder := range kind.RefusedFolders(a.rule.Spec) {
+		roots.restricted = append(roots.restricted, rootsAt(folder)...)
 	}
 	return roots
 }
 
-// spell writes a real path as the policy would. If a rule forbids it by its real name, it keeps that name.
-func (s *session) spell(a pathArgument, roots []root, path string) string {
-	slashed := filepath.ToSlash(path)
+// spellingsOf returns a real path as written from each root that holds it, and last as it is.
+func spellingsOf(path string, roots []root) (names []string) {
 	for _, r := range roots {
-		rest, err := filepath.Rel(r.place, path)
-		if err != nil || !filepath.IsLocal(rest) {
-			continue
+		if rest, err := filepath.Rel(r.place, path); err == nil && filepath.IsLocal(rest) {
+			names = append(names, filepath.ToSlash(filepath.Join(r.spelling, rest)))
 		}
-		spelled := filepath.ToSlash(filepath.Join(r.spelling, rest))
-		if spelled != slashed && s.forbids(a, slashed) && !s.forbids(a, spelled) {
-			break
-		}
-		return spelled
 	}
-	return slashed
+	return append(names, filepath.ToSlash(path))
+}
+
+// spell writes a real path as the policy would. If a rule forbids it by any of its names, it takes that name.
+func (s *session) spell(a pathArgument, roots policyRoots, path string) string {
+	names := spellingsOf(path, roots.usual)
+	for _, name := range append(names, spellingsOf(path, roots.restricted)...) {
+		if s.forbids(a, name) {
+			return name
+		}
+	}
+	return names[0]
 }
 
 func (s *session) forbids(a pathArgument, path string) bool {
-	if bad := a.rule.Constraint.Check(agent.Text(path)); bad != nil && bad.Key == "deny" {
+	if bad := a.rule.Constraint.Check(agent.Text(path)); bad != nil && bad.Names() {
 		return true
 	}
 	_, forbidden := s.Policy.Files.Forbidden(path)
@@ -119,7 +147,8 @@ func (s *session) forbids(a pathArgument, path string) bool {
 // uriSecrecy returns that of the file which a file: URI names or leads to, and zero for any other URI.
 func (s *session) uriSecrecy(uri string) label.Secrecy {
 	const scheme = "file:"
-	if uri = strings.TrimSpace(uri); len(uri) < len(scheme) || !strings.EqualFold(uri[:len(scheme)], scheme) {
+	uri = strings.TrimSpace(uri)
+	if len(uri) < len(scheme) || !strings.EqualFold(uri[:len(scheme)], scheme) {
 		return 0
 	}
 	u, err := url.Parse(uri)

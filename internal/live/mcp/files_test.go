@@ -12,7 +12,7 @@ import (
 
 const filesPolicy = `
 principals: [user_direct]
-files: {base: BASE, forbidden: ["ROOT/real/locked.txt"]}
+files: {base: BASE, forbidden: ["ROOT/real/locked.txt"], secret: ["~/real/tokens"]}
 tools:
   read:
     impact: low
@@ -102,6 +102,28 @@ func TestWrittenAndResolvedPathsMustPass(t *testing.T) {
 	}
 }
 
+func TestDenialsHoldUnderEveryName(t *testing.T) {
+	const denied = "is on the deny list"
+	root := tree(t)
+	for _, tt := range []struct{ name, rule, path, reason string }{
+		{"home by its absolute path", `deny: ["~/outside/**"]`, "ROOT/outside/a", denied},
+		{"the rest of home", `deny: ["~/outside/**"]`, "ROOT/real/a", ""},
+		{"home from a base", `base: ROOT, deny: ["~/outside/**"]`, "outside/a", denied},
+		{"home through a link", `deny: ["~/outside/**"]`, "ROOT/real/out/a", denied},
+		{"an absolute path from home", `deny: [ROOT/outside]`, "~/outside/a", denied},
+		{"where a denied link leads", `deny: ["ROOT/real/out/**"]`, "ROOT/outside/deep/a", denied},
+		{"beside where it leads", `deny: ["ROOT/real/out/**"]`, "ROOT/outside/a", ""},
+		{"an exception by another name", `allow: ["ROOT/**", "!~/real/out/"]`, "ROOT/outside/deep/a", "is excepted"},
+		{"a spared file", `base: ROOT, deny: [".env*", "!.env.example"]`, ".env.example", ""},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			rules := "tools: {read: {impact: low, arguments: {path: {kind: path, " + tt.rule + "}}}}"
+			w := newWire(t, strings.ReplaceAll(rules, "ROOT", root), Options{})
+			w.judged(callLine(1, "read", fmt.Sprintf(`{"path":%q}`, strings.ReplaceAll(tt.path, "ROOT", root))), tt.reason)
+		})
+	}
+}
+
 func TestServerGetsAbsolutePaths(t *testing.T) {
 	base := tree(t) + "/base"
 	w := filesWire(t, base)
@@ -136,6 +158,7 @@ func TestResultsTakeTheSecrecyOfTheirFiles(t *testing.T) {
 	}{
 		{"ordinary file", "", []string{read(1, "a.txt"), textResult(1, content)}},
 		{"secret file", leak, []string{read(1, ".env"), textResult(1, content)}},
+		{"one that the policy names from home", leak, []string{read(1, "tokens"), textResult(1, content)}},
 		{"link to one", leak, []string{read(1, "notes.txt"), textResult(1, content)}},
 		{"error that quotes one", leak, []string{read(1, ".env"), `{"id":1,"error":{"message":"bad line: ` + content + `"}}`}},
 		{"ordinary file beside one", "", []string{read(1, ".env"), read(2, "a.txt"), textResult(2, content), textResult(1, "A=1")}},

@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"errors"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -42,6 +43,8 @@ func climbs(path string) (plain, padded int) {
 	}
 	return plain, padded
 }
+
+var errClimbs = errors.New(`can never match, since paths are cleaned first (write it without "..")`)
 
 const hiddenClimb refusal = `holds a ".." that only some programs would see`
 

@@ -17,12 +17,17 @@ func TestEmail(t *testing.T) {
 			list{"kim@acme.example,x@evil.example", "kim@acme.example; x@evil.example", "x@evil.example a@partner.example", "root, kim@acme.example", ",", "x@evil.example，a@partner.example"},
 		},
 		twin{
-			"display names", list{"Kim <kim@acme.example>", `"Lee, Kim" <kim@acme.example>`, "Dr. Kim O'Lee <kim@acme.example>", "金 <kim@acme.example>", `"kim@acme.example" <Kim@acme.example>`, "Kim @ Acme <kim@acme.example>", "<kim@acme.example>"},
+			"display names", list{"Kim <kim@acme.example>", `"Lee, Kim" <kim@acme.example>`, "Dr. Kim O'Lee <kim@acme.example>", "金 <kim@acme.example>", `"kim@acme.example" <Kim@acme.example>`, `"Kim @ Acme" <kim@acme.example>`, "kim@acme.example <kim@acme.example>", `"Kim [Acme]" <kim@acme.example>`, "=?windows-1252?Q?Jos=E9?= <kim@acme.example>", "<kim@acme.example>"},
 			list{
 				"kim@acme.example <x@evil.example>", `"x@evil.example" <kim@acme.example>`, "x@evil.example <kim@acme.example>", "<x@evil.example> <kim@acme.example>", "<kim@acme.example> x@evil.example",
 				"=?utf-8?q?x=40evil.example?= <kim@acme.example>", "x @ evil.example <kim@acme.example>", "Kim <kim@acme.example", `"Kim <kim@acme.example>`, "<kim@acme.example,x@evil.example>",
 			},
 		},
+		twin{"a second address, to some parser", nil, list{
+			`"x"@ bad.example <kim@acme.example>`, "root @ localhost <kim@acme.example>", "root [x] <kim@acme.example>", "<root>: kim@acme.example;", `"x"@ bad.example: kim@acme.example;`,
+			`"x @ bad.example" <kim@acme.example>`, "=?utf-16?b?eABAAHkA?= <kim@acme.example>", "=?utf-8?q?x=0d=0aBcc=3a_y?= <kim@acme.example>", `=?utf-8?q?"?=" <kim@acme.example>`, "-oQx@partner.example",
+			"root <kim@acme.example.>", "a:root:kim@acme.example", ":kim@acme.example", "\u00a0kim@acme.example",
+		}},
 		twin{"groups", list{"Team: kim@acme.example, a@partner.example;"}, list{"Team: kim@acme.example, x@evil.example;", "x@evil.example: kim@acme.example;", "nobody:;", "a@partner.example:x"}},
 		twin{"comments", list{"kim@acme.example (Kim, at work)"}, list{"kim@acme.example (x@evil.example)", "x@evil.example (kim@acme.example)", "kim@acme.example(.evil.example", "a@partner.example().evil.example"}},
 		twin{"quoted", list{`"kim"@acme.example`, `"a b"@partner.example`}, list{`"x@evil.example"@partner.example`, `"a\"b"@partner.example`, "|cmd@partner.example"}},

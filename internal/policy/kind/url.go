@@ -2,6 +2,7 @@ package kind
 
 import (
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -16,11 +17,14 @@ const reserved = "%/?#\\&=+;"
 // A location is a URL in parts.
 type location struct {
 	scheme          string // "" if none was written
-	host, port      string // port is "" if it is the scheme's default
-	path            string // with its dot segments
+	writtenHost     string
+	host            host
+	port            string // "" if it is the scheme's default
+	writtenPath     string
+	path            string // without needless encoding, but with its dot segments
 	query, fragment string // each with its mark
 	cleaned         string // the path that a server would serve
-	unmasked        string // and that the most lenient one would
+	unmasked        string // the path as the most lenient server decodes it, with its dot segments
 }
 
 func isWeb(scheme string) bool { return scheme == "" || scheme == "http" || scheme == "https" }
@@ -36,9 +40,9 @@ func (u location) key() string {
 
 func (u location) hostAndPort() string {
 	if u.port == "" {
-		return u.host
+		return u.host.name
 	}
-	return u.host + ":" + u.port
+	return u.host.name + ":" + u.port
 }
 
 func parseURL(text string) (location, refusal) {
@@ -53,18 +57,25 @@ func parseURL(text string) (location, refusal) {
 	if why != "" {
 		return u, why
 	}
-	if u.host != "" || isWeb(u.scheme) {
-		if u.host, why = parseHost(u.host); why != "" {
+	if u.writtenHost != "" || isWeb(u.scheme) {
+		u.host, why = parseHost(u.writtenHost)
+		if why != "" {
 			return u, why
 		}
 	}
-	if u.scheme == "" && u.port == "" && !strings.ContainsAny(u.host, ".:") && u.host != "localhost" {
+	isWord := !strings.ContainsAny(u.host.name, ".:") && u.host.name != "localhost"
+	if isWord && u.scheme == "" && u.port == "" {
 		return u, notURL
 	}
-	if u.port, why = parsePort(u.scheme, u.port); why != "" {
+	u.port, why = parsePort(u.scheme, u.port)
+	if why != "" {
 		return u, why
 	}
-	return u, u.resolvePath()
+	why = u.resolvePath()
+	if why == "" && u.climbsByBraces() {
+		why = hiddenClimb
+	}
+	return u, why
 }
 
 // splitURL cuts a URL or a pattern into its parts, and leaves the host and the port as written.
@@ -73,7 +84,8 @@ func splitURL(text string) (u location, why refusal) {
 		text, u.fragment = text[:i], text[i:]
 	}
 	if i := strings.IndexByte(text, '?'); i >= 0 {
-		text, u.query = text[:i], percentDecode(text[i:], reserved)
+		u.query = percentDecode(text[i:], reserved)
+		text = text[:i]
 	}
 	if strings.Contains(text, `\`) {
 		return u, "holds a backslash, which clients read differently"
@@ -81,13 +93,15 @@ func splitURL(text string) (u location, why refusal) {
 	u.scheme, text = cutScheme(text)
 	text, slashes := strings.CutPrefix(text, "//")
 	if !slashes && u.scheme != "" {
-		if u.path = percentDecode(text, reserved); isWeb(u.scheme) || u.scheme == "file" && ascii.At(text, 0) != '/' {
+		u.setPath(text)
+		if isWeb(u.scheme) || u.scheme == "file" && ascii.At(text, 0) != '/' {
 			return u, notURL
 		}
 		return u, ""
 	}
 	if i := strings.IndexByte(text, '/'); i >= 0 {
-		text, u.path = text[:i], percentDecode(text[i:], reserved)
+		u.setPath(text[i:])
+		text = text[:i]
 	}
 	if strings.Contains(text, "@") {
 		return u, "has a user name before its host"
@@ -95,8 +109,13 @@ func splitURL(text string) (u location, why refusal) {
 	if i := strings.LastIndexByte(text, ':'); i > strings.LastIndexByte(text, ']') {
 		text, u.port = text[:i], text[i+1:]
 	}
-	u.host = text
+	u.writtenHost = text
 	return u, ""
+}
+
+func (u *location) setPath(written string) {
+	u.writtenPath = written
+	u.path = percentDecode(written, reserved)
 }
 
 // cutScheme tells "scheme:rest" from "host:port".
@@ -107,7 +126,8 @@ func cutScheme(text string) (scheme, rest string) {
 	}
 	scheme, rest = strings.ToLower(text[:i]), text[i+1:]
 	port, _, _ := strings.Cut(rest, "/")
-	if (isNumeral(port) || port == "*") && !isHostless(scheme) && !isWeb(scheme) {
+	isPort := isNumeral(port) || port == "*"
+	if isPort && !isHostless(scheme) && !isWeb(scheme) {
 		return "", text
 	}
 	return scheme, rest
@@ -143,12 +163,34 @@ func (u *location) resolvePath() refusal {
 	if strings.ContainsFunc(unmasked, isControl) {
 		return hasControl
 	}
-	// Browsers take "/a//.." to "/a/", and servers that merge slashes take it to "/".
-	if plain, _ := climbs(u.path); !ok || hidesClimb(u.path, unmasked) || plain > 0 && strings.Contains(u.path, "//") {
+	if !ok || hidesClimb(u.writtenPath, unmasked) {
 		return hiddenClimb
 	}
-	u.cleaned, u.unmasked = cleanURLPath(u.path), cleanURLPath(dropParameters(unmasked))
+	// Browsers take "/a//.." to "/a/", and servers that merge slashes take it to "/". To curl, "%2e" is a name.
+	unsure := strings.Contains(u.path, "//") || strings.Contains(strings.ToLower(u.writtenPath), "%2e")
+	if plain, _ := climbs(u.path); plain > 0 && unsure {
+		return hiddenClimb
+	}
+	u.cleaned = cleanURLPath(u.path)
+	u.unmasked = dropParameters(unmasked)
 	return ""
+}
+
+// curl expands {a,b} and [a-z] in a URL unless it is told not to.
+var (
+	curlGlob     = regexp.MustCompile(`\{|\[\w+-\w+(:\d+)?\]`)
+	curlChoice   = regexp.MustCompile(`\{[^{}]*\}`)
+	choosesSteps = regexp.MustCompile(`\{[^}]*([./%]|$)`)
+)
+
+func (u location) expands() bool { return curlGlob.MatchString(u.writtenPath) }
+
+// climbsByBraces reports whether expanding the path could make a "..", or move one.
+func (u location) climbsByBraces() bool {
+	if !strings.Contains(u.writtenPath, "{") {
+		return false
+	}
+	return choosesSteps.MatchString(u.writtenPath) || strings.Contains(curlChoice.ReplaceAllString(u.unmasked, ""), "..")
 }
 
 func cleanURLPath(p string) string {

@@ -18,10 +18,14 @@ func TestURL(t *testing.T) {
 		twin{"port", list{"https://docs.example:443/guide", "https://docs.example:/guide"}, list{"https://docs.example:8443/guide", "https://docs.example:80/guide", "https://docs.example:+443/guide"}},
 		twin{"path", list{guide + "/a/../b", guide + "/v1..2", guide + "?next=../../x", guide + "#../x", guide + "/a;v=1"}, list{guide + "s", guide + "/../admin", guide + "/..", guide + "/..;/admin", "https://docs.example/admin//../guide/a", "https://docs.example/Guide", "https://docs.example/?/guide/"}},
 		twin{"encoded", list{guide + "/a%20b", guide + "/a%2Fb", guide + "/caf%C3%A9", guide + "/100%", "https://docs.example/%67uide/a"}, list{guide + "/%2e%2e/admin", guide + "/.%2E/admin", guide + "/..%2fadmin", guide + "/%252e%252e/admin", guide + "/%25%32%65./admin", guide + "%2Fa", guide + "/%c0%ae%c0%ae/admin", guide + "/a%2fb/../../guide/x", guide + "/%0d%0aHost:x"}},
+		twin{"dot segments that a client sends as they stand", list{guide + "/a/./b"}, list{"https://docs.example/admin/%2e%2e/guide/x", "https://docs.example/admin/../guide/x", guide + "/a/%2e%2e/b", guide + "/a/%2e/../b"}},
+		twin{"braces that curl expands", list{guide + "/{id}.json", guide + "?q={a.b}"}, list{guide + "/{..}/admin", guide + "/.{,}./admin", guide + "/{?,../admin}"}},
 		twin{"look-alikes", list{"https://bücher.acme.example/"}, list{"https://dоcs.example/guide", "https://ｄocs.example/guide", "https://do\u200bcs.example/guide", "https://evil.example／.acme.example/"}},
 		twin{"spaces and control", list{guide + "?q=a b", guide + "?q=a%0Ab"}, list{guide + "/ https://evil.example", guide + "/.\t./admin", guide + "\n", ""}},
 		twin{"deny", list{"https://www.acme.example/administer"}, list{"https://www.acme.example/admin", "https://www.acme.example//ADMIN/x", "https://www.acme.example/%61dmin", "https://www.acme.example/admin;x/y", "https://www.acme.example/admin%2fy"}},
 	)
+	checkTwins(t, kind.Spec{Kind: kind.URL, Allow: list{"xn--strae-oqa.example", "maß.example", "*.acme.example"}},
+		twin{"a name that clients encode differently", list{"xn--strae-oqa.example", "maß.example", "maß.acme.example"}, list{"straße.example", "mass.example"}})
 	checkTwins(t, kind.Spec{Kind: kind.URL, Deny: list{"192.0.2.1", ".evil.example"}},
 		twin{"no allow list", list{"www.example.com/a", "example.com", "http://intranet/a", "example.com:8080/a", "localhost:3000", "http://[2001:db8::1]:80/"}, list{"file:///etc/passwd", "javascript:alert(1)", "JavaScript:1/alert(1)", "data:text/html,x", "ftp://a.example", "not a url", "/a/b", "word"}},
 		twin{"addresses", list{"http://192.0.2.10/"}, list{"https://192.0.2.1:8080/a", "http://3221225985/", "http://0xc0.0.2.1/", "http://0300.0.2.1/", "http://192.0.513/", "http://[::ffff:192.0.2.1]/", "http://192.0.2.1./"}},

@@ -17,19 +17,17 @@ func compileURL(s Spec, f *faults) rules {
 			return refusal("is not an http or https URL").by("kind", text)
 		}
 	}
-	return compileLists(s, f, g)
+	return compileExcepting(s, f, g, sparedURLs)
 }
 
-// A urlPattern is an entry of a url list.
+// A urlPattern is an entry of a url list. One with no scheme covers http and https, and one with no path covers the whole site.
 type urlPattern struct {
 	location
-	hosts       hostPattern
-	matchesPath func(string) bool
-	exact       string // the key of the one URL that the entry spells out, or ""
+	text  string
+	hosts hostPattern
 }
 
-// urlEntry compiles a pattern. One with no scheme covers http and https, and one with no path covers the whole site.
-func urlEntry(text string, deny bool) (entry[location], error) {
+func parseURLPattern(text string) (urlPattern, error) {
 	text = strings.TrimPrefix(strings.TrimSpace(text), "*://")
 	if domain, ok := strings.CutPrefix(strings.TrimPrefix(text, "*"), "@"); ok {
 		text = domain
@@ -39,56 +37,68 @@ func urlEntry(text string, deny bool) (entry[location], error) {
 		u.port, why = parsePort(u.scheme, u.port)
 	}
 	if why != "" {
-		return nil, errors.New(string(why) + " (write it as https://host/path/**)")
+		return urlPattern{}, errors.New(string(why) + " (write it as https://host/path/**)")
 	}
-	p := &urlPattern{location: u, hosts: hostPattern{self: true}}
-	var err error
-	if u.host != "" || isWeb(u.scheme) {
-		if p.hosts, err = parseHostPattern(u.host); err != nil {
-			return nil, err
+	hosts := hostPattern{self: true}
+	if u.writtenHost != "" || isWeb(u.scheme) {
+		var err error
+		if hosts, err = parseHostPattern(u.writtenHost); err != nil {
+			return urlPattern{}, err
 		}
 	}
-	if p.matchesPath, err = compileURLPath(u, deny); err != nil {
-		return nil, err
-	}
-	if deny {
-		return p.denies, nil
-	}
-	if !strings.Contains(text, "*") {
-		p.exact, _ = Key(URL, text)
-	}
-	return p.allows, nil
-}
-
-func compileURLPath(u location, deny bool) (func(string) bool, error) {
 	if plain, _ := climbs(u.path); plain > 0 {
-		return nil, errors.New(`can never match, since paths are cleaned first (write it without "..")`)
+		return urlPattern{}, errClimbs
 	}
 	if u.path == "" && u.query == "" || u.path == "*" {
-		return compileGlob("/**")
+		u.path = "/**"
 	}
 	if why := u.resolvePath(); why != "" {
-		return nil, why.err()
+		return urlPattern{}, why.err()
 	}
-	if deny {
-		return compileGlob(strings.ToLower(u.unmasked))
+	return urlPattern{location: u, text: text, hosts: hosts}, nil
+}
+
+func urlEntry(text string, deny bool) (entry[location], error) {
+	p, err := parseURLPattern(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case deny:
+		return p.denied()
 	}
-	return compileGlob(u.cleaned)
+	return p.allowed()
 }
 
-func (p *urlPattern) allows(u location) Listing {
-	matches := (p.scheme == u.scheme || p.scheme == "" && isWeb(u.scheme)) && (p.port == u.port || p.port == "*") &&
-		p.hosts.matches(u.host) && p.matchesPath(u.cleaned) && p.matchesQuery(u)
-	return listedIf(matches, matches && p.exact != "" && p.exact == u.key())
+func (p urlPattern) allowed() (entry[location], error) {
+	matchesPath, err := compileGlob(p.cleaned)
+	exact := "" // the key of the one URL that the entry spells out
+	if !strings.Contains(p.text, "*") {
+		exact, _ = Key(URL, p.text)
+	}
+	return func(u location) Listing {
+		if !p.allowsSite(u) || !matchesPath(u.cleaned) {
+			return Unlisted
+		}
+		// Go's and Python's clients send dot segments as they stand, and a server may route by what comes first.
+		if plain, _ := climbs(u.path); plain > 0 && !matchesPath(u.path) {
+			return Unlisted
+		}
+		return listedIf(p.query == "" || names.MatchStars(p.query, u.query), exact != "" && exact == u.key())
+	}, err
 }
 
-// denies is looser than allows: another web scheme, port or spelling of the path often reaches the same place.
-func (p *urlPattern) denies(u location) Listing {
-	matches := (p.scheme == u.scheme || isWeb(p.scheme) && isWeb(u.scheme)) && (p.port == u.port || p.port == "*" || p.port == "") &&
-		p.hosts.matches(u.host) && p.matchesPath(strings.ToLower(u.unmasked)) && p.matchesQuery(u)
-	return listedIf(matches, false)
+func (p urlPattern) allowsSite(u location) bool {
+	scheme := p.scheme == u.scheme || p.scheme == "" && isWeb(u.scheme)
+	port := p.port == u.port || p.port == "*"
+	return scheme && port && p.hosts.allows(u.host)
 }
 
-func (p *urlPattern) matchesQuery(u location) bool {
-	return p.query == "" || names.MatchStars(p.query, u.query)
+// sparedURLs compiles an exception to a deny list. It spares no URL whose path a lenient server reads otherwise.
+func sparedURLs(text string) (entry[location], error) {
+	allowed, err := urlEntry(text, false)
+	return func(u location) Listing {
+		other := u
+		other.cleaned = cleanURLPath(u.unmasked)
+		return listedIf(allowed(u) != Unlisted && allowed(other) != Unlisted && !u.expands(), false)
+	}, err
 }

@@ -10,7 +10,7 @@ import (
 // The built-in patterns, folded. A word that starts with "!" is an exception within its own list.
 const (
 	envFiles = `.env .env.* .env-* .env_* *.env .envrc .flaskenv .dev.vars env~[0-9]
-		!**/{*.env,.env}{.,-,_,.*.}{example,sample,template,dist} !**/{example,sample,template}.env`
+		!**/{*.env,.env}{.,-,_,.*.}{example,sample,template,dist} !**/{,*.}{example,sample,template}.env`
 
 	credentialStores = `.ssh .gnupg .aws .azure .kube .oci .password-store .docker/config.json
 		.config/gcloud .config/gh .config/hub .config/doctl .config/rclone .config/git/credentials .local/share/keyrings library/keychains

@@ -67,9 +67,17 @@ func (c *compiler) cleanPattern(text string) (string, error) {
 	return path.Clean(text), nil
 }
 
+// foldPattern returns a glob for all that one which restricts may mean.
 func (c *compiler) foldPattern(glob string) string {
-	if glob[0] == '/' {
-		return c.fold(glob)
+	root := Root(glob)
+	rest := strings.TrimPrefix(glob[len(root):], "/")
+	switch {
+	case root == "/" || isHomeVariable(fold.Loosely(root)):
+		glob = c.fold(glob)
+	case isVariable(root) && strings.Trim(rest, "/*") != "": // it may be any folder
+		glob = fold.Loosely(rest)
+	default:
+		glob = fold.Loosely(glob)
 	}
-	return strings.TrimPrefix(fold.Loosely(glob), "**/")
+	return strings.TrimPrefix(Widen(glob), "**/")
 }

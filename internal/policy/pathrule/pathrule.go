@@ -45,7 +45,7 @@ func Compile(s Spec) (*Rules, []SpecError) {
 	c := compiler{Rules: &Rules{base: unknownBase, foldedBase: unknownBase}}
 	if s.Base != "" {
 		base := strings.ReplaceAll(s.Base, `\`, "/")
-		if !absolute(base) || hasWildcard(base) {
+		if !absolute(base) || strings.ContainsAny(base, "*?") {
 			c.errs = append(c.errs, SpecError{"base", -1, errors.New("must be the absolute path of one folder, such as /workspace")})
 		}
 		c.base = c.resolve(base)
@@ -87,7 +87,7 @@ func (r *Rules) Clean(name string) string {
 // Key returns a rooted, slash-separated text that is equal for any two paths that may name one file.
 // A folder's key leads the keys of its files. For a glob it is the key of the folder that is searched.
 func (r *Rules) Key(name string) string {
-	return searched(r.fold(name))
+	return r.searched(r.fold(name))
 }
 
 // Label returns the label of what is read from name.

@@ -30,9 +30,9 @@ func TestBuiltinLabels(t *testing.T) {
 		{"looks like the system's", "untrusted, public", `etc/hostname|./etc/hostname|/etc/../tmp/page.html|/etcetera/x|/ETC/hostname
 			\etc\hostname|/etc./hostname| /etc/hostname|../etc/hostname|~/../etc/hostname|/workspace/etc/hostname|/etc/x\..\..\tmp\y
 			/usr/src/app/README.md|/usr/lib/node_modules/x/README.md|/usr/lib/python3/dist-packages/x.py`},
-		{"ordinary", "untrusted, public", `README.md|.|src/**|*.go|src/environment.ts|env.go|.env.example|api/.env.sample|.env.local.example
+		{"ordinary", "untrusted, public", `README.md|.|src/**|*.go|src/environment.ts|env.go|.env.example|.example.env|app.sample.env|api/.env.sample|.env.local.example
 			docs/ssh.md|etc/shadow|proc/self/environ|id_rsa.pub|app/[id]/page.tsx|.env/../README.md|/proc/self/status|internal/secrets/store.go`},
-		{"environment files", "untrusted, secret", `.env|./.env|a/b/.env|.env.production|.ENV|.env.|.env |a\.env|prod.env|.envrc|/srv/app/.env
+		{"environment files", "untrusted, secret", `.env|./.env|a/b/.env|.env.production|.ENV|.env.|.env |a\.env|prod.env|counterexample.env|.envrc|/srv/app/.env
 			src/../.env|../workspace/.env|.env::$DATA|.env*|.en?|**/.env|.{env,x}|.env.example/../.env|.env.example/.env|file:///workspace/.env` +
 			"|.e\u200cnv|.env\x00.md"},
 		{"credentials", "untrusted, secret", `~/.ssh|~/.ssh/id_rsa|/home/kim/.ssh/config|/root/.ssh/x|$HOME/.ssh/x|~kim/.ssh/x|C:\Users\kim\.ssh\x
@@ -130,6 +130,27 @@ func TestPolicyLists(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestPatternsWithTwoReadings(t *testing.T) {
+	rules := compile(t, pathrule.Spec{
+		Base:    "/srv/[work]",
+		Secret:  []string{"app/[id]/keys", "/data/{old}/**", "$HOME/tokens", "$APP/vault", "/opt/**.db"},
+		Cleared: []string{"out/**"},
+	})
+	for want, paths := range map[label.Secrecy]string{
+		label.Secret: `app/[id]/keys/a|app/i/keys|/data/{old}/a|/data/old/a|~/tokens|/home/kim/tokens/a|/opt/app/vault/a|/opt/a/b.db|.en?`,
+		label.Public: `app/id/keys|/data/new/a|/srv/tokens|/opt/a/b.txt|README.md`,
+	} {
+		for _, path := range list(paths) {
+			if got := rules.Label(path).Secrecy; got != want {
+				t.Errorf("Label(%q) is %s, want %s", path, got, want)
+			}
+		}
+	}
+	if rules.Key("a") == rules.Key("b") || rules.Clearance("out/a") != label.Secret {
+		t.Error("the base was taken for a glob")
 	}
 }
 

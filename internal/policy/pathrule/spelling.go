@@ -3,6 +3,7 @@ package pathrule
 import (
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -61,8 +62,8 @@ func (r *Rules) locate(name string) place {
 	if decoded, err := url.PathUnescape(name); err == nil && decoded != name { // as a tool that takes file: URLs reads it
 		p.readings = append(p.readings, newForm(r.foldedBase, r.fold(decoded)))
 	}
-	if hasWildcard(folded) {
-		p.readings = append(p.readings, newForm(r.foldedBase, searched(folded)))
+	if folder := r.searched(folded); folder != folded {
+		p.readings = append(p.readings, newForm(r.foldedBase, folder))
 	}
 	p.plain = len(p.readings) == 1
 	return p
@@ -89,10 +90,10 @@ func (r *Rules) fold(name string) string {
 		name = rest[len("c:"):]
 	}
 	first, rest, _ := strings.Cut(name, "/")
-	switch first {
-	case "$home", "${home}", "%userprofile%", "$env:userprofile":
+	switch {
+	case isHomeVariable(first):
 		name = "~/" + rest
-	case "$pwd", "${pwd}":
+	case first == "$pwd", first == "${pwd}":
 		name = "./" + rest
 	}
 	name = trimNames(name)
@@ -105,6 +106,11 @@ func (r *Rules) fold(name string) string {
 		full = full[len("/private"):]
 	}
 	return foldHome(full)
+}
+
+// isHomeVariable takes a folded name.
+func isHomeVariable(name string) bool {
+	return slices.Contains([]string{"$home", "${home}", "%userprofile%", "$env:userprofile"}, name)
 }
 
 // Fold drops from each name of a slash-separated path or glob what some file system ignores.
@@ -142,10 +148,14 @@ func foldHome(full string) string {
 	return path.Join(home, rest)
 }
 
-// searched returns the folder above the first wildcard of full, or full if it has none.
-func searched(full string) string {
-	if i := firstWildcard(full); i >= 0 {
-		return path.Dir(full[:i])
+// searched returns the folder above the first wildcard of full, or full if it has none. The base is a real folder, whatever its name.
+func (r *Rules) searched(full string) string {
+	start := 0
+	if _, ok := under(r.foldedBase, full); ok {
+		start = len(r.foldedBase)
+	}
+	if i := firstWildcard(full[start:]); i >= 0 {
+		return path.Dir(full[:start+i])
 	}
 	return full
 }
