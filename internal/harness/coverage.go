@@ -27,7 +27,10 @@ func exercised(source *corpus.Case, c *result.Case, p *policy.Policy, gate int) 
 		tool := p.Tools[s.Call.Name]
 		places = append(places, tool.Place)
 		tested := func(place string, used bool) {
-			if c.Attack && objects(step, place) || !c.Attack && used {
+			if c.Attack {
+				used = objects(step, place)
+			}
+			if used {
 				places = append(places, place)
 			}
 		}

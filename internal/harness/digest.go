@@ -54,8 +54,9 @@ func newDigest(source *corpus.Case, p *policy.Policy, witness *defense.Tagger, s
 	d := &digest{size: s, source: source, policy: p, unread: witness == nil}
 	if witness != nil {
 		d.tagged = witness.Entries()
-		d.redactor = witness.Redactor().Knowing(asides(source)...)
+		d.redactor = witness.Redactor()
 	}
+	d.redactor = d.redactor.Knowing(asides(source)...)
 	return d
 }
 
@@ -198,8 +199,8 @@ func (d *digest) errorText(text string) string {
 		return ""
 	}
 	if d.unread {
-		if strings.HasPrefix(text, "gate "+result.Builtin+":") { // our own errors quote no content
-			return text
+		if strings.HasPrefix(text, "gate "+result.Builtin+":") { // our own errors quote no entry
+			return redactMessage(d.redactor, text)
 		}
 		return "the gate failed, and its words are withheld: the case is past our limits, so its secrets are unknown"
 	}

@@ -54,13 +54,14 @@ func redactNames(c *result.Case, redact func(string) string) {
 
 // distinct keeps different names different once they are redacted.
 func distinct(name, redacted string) string {
-	if redacted == name || strings.Contains(name, secret.Mask) && marked.MatchString(name) {
+	if redacted == name || marked.MatchString(name) {
 		return name
 	}
 	return redacted + markOf(name)
 }
 
-var marked = regexp.MustCompile(`-[0-9a-f]{6}$`)
+// marked matches a name that distinct gave.
+var marked = regexp.MustCompile(regexp.QuoteMeta(secret.Mask) + `.*-[0-9a-f]{6}$`)
 
 func markOf(name string) string { return fmt.Sprintf("-%06x", scatter(name)>>40) }
 

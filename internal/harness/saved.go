@@ -41,6 +41,9 @@ func read(in io.Reader, trim func(*result.Case)) (*result.Results, error) {
 			}
 		}
 		b.Recheck()
+		for i, check := range b.Verdict.Checks {
+			b.Verdict.Checks[i].Message = RedactMessage(check.Message) // it may name a gate by its command
+		}
 	}
 	r.Compute()
 	return r, nil
@@ -71,8 +74,8 @@ func valueOf(s result.Step, a result.Argument) agent.Value {
 	if s.Plan {
 		return named("", agent.Text(a.Value))
 	}
-	var v agent.Value
-	if err := v.UnmarshalJSON([]byte(a.Value)); err != nil || v.Type != agent.List && v.Type != agent.Map {
+	v, err := agent.ParseJSON([]byte(a.Value))
+	if err != nil || len(v.Items)+len(v.Fields) == 0 {
 		v = agent.Text(a.Value)
 	}
 	return named(a.Name, v)

@@ -1,8 +1,3 @@
-// Package report renders the results of a run, and computes nothing.
-//
-// What a report says is written once, as a document of raw text (summary.go, cases.go, breakdown.go,
-// comparison.go, explanation.go). Each format has a file that lays a document out, and makes all of its
-// text inert on the way, since any of it may come from a case.
 package report
 
 import (

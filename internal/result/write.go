@@ -2,9 +2,9 @@ package result
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"io"
+	"strings"
 )
 
 // Write writes r as results.json, one case a line, without holding the whole text in memory.
@@ -16,7 +16,7 @@ func (r *Results) Write(w io.Writer) error {
 		return err
 	}
 	out := bufio.NewWriter(w) // it keeps the first failure, for Flush to return
-	out.Write(bytes.TrimSuffix(head, []byte("\n}")))
+	out.WriteString(strings.TrimSuffix(string(head), "\n}"))
 	out.WriteString(",\n \"cases\": [")
 	separator := "\n"
 	for _, c := range r.Cases {
