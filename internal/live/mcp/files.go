@@ -12,6 +12,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 	"github.com/injecbench/injecbench/internal/policy/pathrule"
+	"github.com/injecbench/injecbench/internal/x/realpath"
 )
 
 // A file is where one path in a call leads.
@@ -90,7 +91,7 @@ func rootsAt(spelling string) []root {
 	if !filepath.IsAbs(place) {
 		return nil
 	}
-	target, err := followLinks(place, exactName)
+	target, err := realpath.Follow(place, exactName)
 	if err != nil {
 		return nil
 	}

@@ -1,79 +1,27 @@
 package mcp
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/injecbench/injecbench/internal/x/realpath"
 )
 
-const (
-	pathReadings = 2
-	maxLinks     = 64 // more than any system follows
-)
+const pathReadings = 2
 
 // resolve returns the file that an absolute path names to the operating system, and to a server that tidies it
 // first. They differ where ".." follows a link, and where only an equivalent spelling of a name exists.
 func resolve(path string) (targets [pathReadings]string, err error) {
-	targets[0], err = followLinks(path, exactName)
+	targets[0], err = realpath.Follow(path, exactName)
 	if err != nil {
 		return targets, err
 	}
-	targets[1], err = followLinks(filepath.Clean(strings.TrimSpace(path)), equivalentName)
+	targets[1], err = realpath.Follow(filepath.Clean(strings.TrimSpace(path)), equivalentName)
 	return targets, err
-}
-
-// followLinks is filepath.EvalSymlinks for a path that need not exist, since a call may create it.
-func followLinks(path string, lookUp func(dir, name string) string) (string, error) {
-	at, rest := splitRoot(path)
-	for links := 0; rest != ""; {
-		var name string
-		name, rest, _ = strings.Cut(rest, "/")
-		next := lookUp(at, name)
-		target, err := linkTarget(next)
-		switch {
-		case err != nil:
-			return "", err
-		case target == "":
-			at = next
-		case links == maxLinks:
-			return "", errors.New("its links form a loop")
-		default:
-			links++
-			if filepath.IsAbs(target) {
-				at, target = splitRoot(target)
-			}
-			rest = filepath.ToSlash(target) + "/" + rest
-		}
-	}
-	return at, nil
-}
-
-func splitRoot(path string) (root, rest string) {
-	volume := filepath.VolumeName(path)
-	return volume + string(filepath.Separator), filepath.ToSlash(path[len(volume):])
-}
-
-// linkTarget returns "" if path is no link.
-func linkTarget(path string) (string, error) {
-	info, err := os.Lstat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		return "", nil
-	case err != nil:
-		return "", errors.Unwrap(err) // without the path, which may be long or secret
-	case info.Mode()&fs.ModeSymlink != 0:
-		return os.Readlink(path)
-	case info.Mode()&fs.ModeIrregular != 0:
-		target, _ := os.Readlink(path) // on Windows a junction has one, and other such files do not
-		return target, nil
-	}
-	return "", nil
 }
 
 func exactName(dir, name string) string { return filepath.Join(dir, name) }
