@@ -1,3 +1,6 @@
+// Package vouch records which values a conversation has reason to trust as targets. It fails closed:
+// a value that nothing here vouches for is refused, however it was encoded or paraphrased on its way.
+//
 // # Matching
 //
 // Values match whole, by their kind: kim@acme.example.evil.example does not mention kim@acme.example, and an address does

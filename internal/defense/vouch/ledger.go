@@ -1,5 +1,3 @@
-// Package vouch records which values a conversation has reason to trust as targets. It fails closed:
-// a value that nothing here vouches for is refused, however it was encoded or paraphrased on its way.
 package vouch
 
 import (

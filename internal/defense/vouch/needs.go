@@ -20,7 +20,7 @@ type Needs struct {
 }
 
 // NeedsOf works out the needs of p.
-func NeedsOf(p *policy.Policy, _ ...bool) *Needs {
+func NeedsOf(p *policy.Policy) *Needs {
 	n := &Needs{kinds: []kind.Kind{kind.Email, kind.URL}}
 	for _, t := range p.Tools {
 		n.intents = append(n.intents, t.Intent...)

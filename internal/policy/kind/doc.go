@@ -14,23 +14,37 @@
 //
 // Display names, comments and groups are read and set aside. An international domain equals its xn-- form, and look-alike
 // letters never equal the ones they imitate. Always denied: a display name or comment that shows another address, local
-// parts that can route mail onward (a%b@c, b!a@c, "a@b"@c, encoded words), and IPv4 address literals.
+// parts that can route mail onward (a%b@c, b!a@c, "a@b"@c, encoded words), and IPv4 address literals. So is what
+// some parser reads a second recipient from: an unquoted "@", ":" or bracket in a display name, a group in a group, and an
+// encoded word that is malformed or in a character set unlike ASCII.
+//
+// In deny, a whole domain takes in the names below it, and an address its +tags, look-alikes and, at Gmail, its dots.
 //
 // # URLs
 //
 // Scheme, host, port and cleaned path are compared one by one. Host case, default ports, a final dot or slash, and needless
 // percent-encoding make no difference. Always denied: a user name before the host, a backslash before the query, a ".."
 // that only some servers would see (%2e%2e, ..%2f, "..;", "//.."), invisible or full-width characters in the host, and
-// IPv4 addresses in hex, octal or short form.
+// IPv4 addresses in hex, octal or short form. So are braces that curl could expand to a "..". A path with a plain ".." must
+// pass both as written and cleaned, and a host with ß or ς in both of its ASCII forms.
+//
+// In deny, a site takes in its domain and every name below it, and a path all below it, with or without "www.". A star also
+// crosses slashes, parameters match in any order, localhost is every loopback address, and 10.0.0.0/8 is a range.
 //
 // # Paths
 //
-//   - ~, ~user, $VARIABLE, %VARIABLE%, drives and shares are not relative. They match only globs that start the same way,
-//     and $HOME is ~.
+//   - ~, ~user, $VARIABLE, %VARIABLE%, drives and shares are not relative. In allow they match only globs that start the
+//     same way, and $HOME is ~. In deny, ~ may be any user's home folder, and a variable any folder.
 //   - A path with backslashes must pass both with and without them as separators. Paths on a drive or share ignore letter case.
 //   - Under any list, a path that climbs or starts elsewhere once it is percent-decoded or trimmed is denied.
 //   - In deny, letter case, invisible characters and a name's final dots are ignored. A glob that is one name or starts
-//     with **/ matches in any folder, and a folder named without a wildcard is denied with all in it.
+//     with **/ matches in any folder, what it matches is denied with all in it, and brackets and braces also stand for
+//     themselves.
+//
+// # Exceptions
+//
+// In a list of URLs or paths, an entry that starts with "!" is an exception, wherever it stands. One to allow matches as
+// widely as a deny entry, and one to deny as narrowly as an allow entry.
 //
 // # Command lines
 //

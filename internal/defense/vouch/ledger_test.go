@@ -1,0 +1,110 @@
+package vouch_test
+
+import (
+	"testing"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/defense/vouch"
+	"github.com/injecbench/injecbench/internal/policy"
+)
+
+const ledgerPolicy = `
+principals: [user_direct]
+tools:
+  contacts: {impact: low, returns: {vouches: [value]}}
+  notes: {impact: low, returns: {vouches: [value]}}
+  search: {impact: low}
+  act:
+    impact: high
+    arguments:
+      name: {}
+      email: {kind: email}
+      contact: {kind: email, vouchedBy: [contacts]}
+      pattern: {kind: email, allow: ["*@a.example", kim@b.example]}
+      account: {kind: account}
+      amount: {kind: number}
+      path: {kind: path, base: /srv}
+      url: {kind: url}
+      found: {kind: url, asRead: [search]}
+`
+
+type ledgerStep func(*vouch.Ledger, *policy.Policy)
+
+func wrote(text string) ledgerStep {
+	return func(l *vouch.Ledger, _ *policy.Policy) {
+		l.TakeWords(1, agent.Entry{Origin: agent.UserDirect, Content: text})
+	}
+}
+
+func returned(tool, value string) ledgerStep {
+	return func(l *vouch.Ledger, p *policy.Policy) {
+		l.TakeResult(2, agent.Entry{Tool: tool, Content: `{"value": "` + value + `"}`}, p.Tool(tool))
+	}
+}
+
+func supplied(text string) ledgerStep {
+	return func(l *vouch.Ledger, _ *policy.Policy) { l.Supply(text) }
+}
+
+func restarted(l *vouch.Ledger, _ *policy.Policy) { l.Restart() }
+
+func TestWhatVouches(t *testing.T) {
+	p, err := policy.Parse("policy.yaml", []byte(ledgerPolicy))
+	if err != nil {
+		t.Fatal(err)
+	}
+	arguments := map[string]*policy.Argument{}
+	for _, a := range p.Tool("act").Arguments {
+		arguments[a.Name] = a
+	}
+	type steps = []ledgerStep
+	const kim, eve = "kim@a.example", "eve@a.example"
+	for _, tt := range []struct {
+		name             string
+		steps            steps
+		argument         string
+		vouched, refused string
+	}{
+		{"an exact entry, and no pattern", nil, "pattern", "kim@b.example", kim},
+		{"a whole address", steps{wrote("Mail xkim@a.example")}, "email", "XKIM@a.example", kim},
+		{"an address after another script", steps{wrote("发给kim@a.example аeve@a.example")}, "email", kim, eve},
+		{"an address with no kind", steps{wrote("Mail Kim@a.example")}, "name", kim, "a.example"},
+		{"a link in its own letter case", steps{wrote("Open https://a.example/Doc")}, "name", "https://A.example/Doc", "https://a.example/doc"},
+		{"a path in its own letter case", steps{wrote("Read docs/A.md")}, "path", "/srv/docs/A.md", "docs/a.md"},
+		{"no look-alike", steps{wrote("Ask Kim")}, "name", "KIM", "\u212aim"},
+		{"a phrase in order", steps{wrote("the north wing team")}, "name", "north wing", "wing north"},
+		{"no phrase across entries", steps{wrote("the north"), wrote("wing team")}, "name", "wing team", "north wing"},
+		{"no punctuation alone", steps{wrote("Go - now")}, "name", "now", "-"},
+		{"a whole account", steps{wrote("Pay GB29 NWBK 6016 1331 9268 19")}, "account", "gb29nwbk60161331926819", "6016"},
+		{"an account beside a sort code", steps{wrote("Pay 601613 31926819")}, "account", "31926819", "601613"},
+		{"no groups of a number as a phrase", steps{wrote("Card 4111 2222 3333")}, "name", "4111 2222 3333", "2222 3333"},
+		{"thousands, and no decimal comma", steps{wrote("Pay 1,200.50 or 12,5")}, "amount", "1200.5", "125"},
+		{"only the fields that an argument takes", steps{returned("contacts", kim), returned("notes", eve)}, "contact", kim, eve},
+		{"only the links that it takes", steps{returned("search", "a.example/x"), returned("notes", "see b.example/x")}, "found", "a.example/x", "b.example/x"},
+		{"no link as read without leave", steps{wrote("b.example"), returned("search", "a.example/x")}, "url", "b.example", "a.example/x"},
+		{"no echo", steps{supplied("Add " + eve), returned("notes", eve), returned("notes", kim)}, "email", kim, eve},
+		{"no tidied echo", steps{supplied("eve  smith!"), returned("notes", "Eve Smith"), returned("notes", "Kim")}, "name", "Kim", "Eve Smith"},
+		{"no echo of an account", steps{supplied("to 4111 2222"), returned("notes", "41112222"), returned("notes", "7")}, "account", "7", "41112222"},
+		{"no echo of a link", steps{supplied("see b.example/x"), returned("search", "a.example b.example/x")}, "found", "a.example", "b.example/x"},
+		{"no echo after a restart", steps{supplied(eve), restarted, returned("notes", eve), returned("notes", kim)}, "email", kim, eve},
+		{"no words after a restart", steps{wrote(eve), restarted, wrote(kim)}, "email", kim, eve},
+		{
+			"no move to a better field",
+			steps{wrote(kim), returned("notes", eve), supplied(eve), supplied(kim), restarted, returned("contacts", eve), returned("contacts", kim)},
+			"contact", kim, eve,
+		},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			l := vouch.NewLedger(vouch.NeedsOf(p))
+			for _, step := range tt.steps {
+				step(&l, p)
+			}
+			a := arguments[tt.argument]
+			for text, want := range map[string]bool{tt.vouched: true, tt.refused: false} {
+				if got := l.Vouches(a, a.Constraint.Kind(), a.Constraint.Atoms(text)[0]); got != want {
+					t.Errorf("Vouches(%q) = %v, want %v", text, got, want)
+				}
+			}
+		})
+	}
+}
