@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
@@ -65,10 +64,6 @@ func (a *alphabet) code(r rune) uint8 {
 
 // read takes the word that starts at text[i], and counts its characters and the digits among them.
 func (a *alphabet) read(text string, i int) (w word, end, length, digits int) {
-	if len(text)-i >= 8 {
-		w, length = asciiLetters(binary.LittleEndian.Uint64([]byte(text[i : i+8])))
-		i += length
-	}
 	for i < len(text) {
 		code, size := a[text[i]], 1
 		if text[i] >= utf8.RuneSelf {
@@ -85,18 +80,6 @@ func (a *alphabet) read(text string, i int) (w word, end, length, digits int) {
 		i += size
 	}
 	return w & wordMask, i, length, digits
-}
-
-// asciiLetters reads the letters that the eight bytes of x begin with, without a branch for each.
-func asciiLetters(x uint64) (w word, length int) {
-	const ones = 0x0101010101010101
-	lower := x&(0x7f*ones) | 0x20*ones
-	letters := (lower + (0x80-'a')*ones) &^ (lower + (0x7f-'z')*ones) &^ x // in the top bit of each byte
-	length = bits.TrailingZeros64(^letters&(0x80*ones)) / 8
-	x &= 0x1f * ones & (1<<uint(length*8) - 1)
-	x = x&0x003f003f003f003f | x>>2&0x0fc00fc00fc00fc0
-	x = x&0x00000fff00000fff | x>>4&0x00fff00000fff000
-	return word(x&0xffffff | x>>8&0xffffff000000), length
 }
 
 // misspells reports whether w is right with two letters swapped, or one changed, added or dropped.

@@ -3,12 +3,13 @@ package secret
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
-// A catalog lists prefixes by their first byte.
-type catalog [256][]prefix
+// A catalog lists prefixes by their first two bytes.
+type catalog [256]*[utf8.RuneSelf][]prefix
 
 type prefix struct {
 	text string
@@ -19,10 +20,22 @@ func newCatalog(formats []format) *catalog {
 	var c catalog
 	for i := range formats {
 		for text := range strings.FieldsSeq(formats[i].prefixes) {
-			c[text[0]] = append(c[text[0]], prefix{text, &formats[i]})
+			c.add(prefix{text, &formats[i]})
 		}
 	}
 	return &c
+}
+
+func (c *catalog) add(p prefix) {
+	first := p.text[0]
+	if c[first] == nil {
+		c[first] = new([utf8.RuneSelf][]prefix)
+	}
+	for second := range c[first] {
+		if len(p.text) == 1 || byte(second) == p.text[1] {
+			c[first][second] = append(c[first][second], p)
+		}
+	}
 }
 
 var catalogs = sync.OnceValues(func() (opening, inner *catalog) {
@@ -34,12 +47,15 @@ var catalogs = sync.OnceValues(func() (opening, inner *catalog) {
 func Find(s string) []Span {
 	var spans []Span
 	opening, inner := catalogs()
-	for i := 0; i < len(s); i++ {
-		candidates := opening[s[i]]
+	for i := 0; i+1 < len(s); i++ {
+		c := opening
 		if ascii.IsAlnum(s[i]) && !startsWord(s, i) {
-			candidates = inner[s[i]]
+			c = inner
 		}
-		if span, ok := match(candidates, s, i); ok {
+		if c[s[i]] == nil || s[i+1] >= utf8.RuneSelf {
+			continue
+		}
+		if span, ok := match(c[s[i]][s[i+1]], s, i); ok {
 			if !isExample(s[span.Start:span.End], span.Format) {
 				spans = append(spans, span)
 			}

@@ -124,7 +124,7 @@ func (ix *secretSheet) pieces(query []byte) []piece {
 }
 
 func (ix *secretSheet) appendShorts(found []piece, query []byte) []piece {
-	for at := 0; ix.shorts.used > 0 && at < len(query); at = nextWord(query, at+1) {
+	for at := 0; len(ix.shorts) > 0 && at < len(query); at = nextWord(query, at+1) {
 		for end := at + wholeLen; end < at+partLen && end <= len(query); end++ {
 			if end < len(query) && !startsWord(query[end]) {
 				continue

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"encoding/binary"
 	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
@@ -17,7 +16,7 @@ func (d *decoder) unspace() {
 	for i := 1; i+minSpaced <= len(text); i += minSpaced {
 		sample := text[i : i+minSpaced]
 		at, ok := gapIn(sample)
-		if !ok && binary.LittleEndian.Uint64([]byte(sample))&topBits != 0 {
+		if !ok && !ascii.Only(sample) {
 			at, ok = wideGapIn(text[i:])
 		}
 		if !ok {

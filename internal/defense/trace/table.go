@@ -19,7 +19,10 @@ func mix(a, b uint64) uint64 {
 func shortKey(hash uint64) uint32 { return uint32(hash >> 32) }
 
 // load reads eight units, less their word starts.
-func load(units []byte) uint64 { return binary.LittleEndian.Uint64(units) &^ topBits }
+func load(units []byte) uint64 {
+	const wordStarts = 0x8080808080808080
+	return binary.LittleEndian.Uint64(units) &^ wordStarts
+}
 
 // keyOf hashes any number of units. Keys are wide enough to stand for the units.
 func keyOf(units []byte) uint64 {
@@ -32,52 +35,21 @@ func keyOf(units []byte) uint64 {
 	return mix(key, load(last[:]))
 }
 
-// firsts remembers the earliest position of each key, by open addressing. The zero value is empty.
-type firsts struct {
-	slots []slot
-	used  int
-}
-
-type slot struct {
-	key  uint64
-	next int32 // the position after the earliest; 0 in a free slot
-}
-
-// find returns the slot that holds key, or the free one where it belongs.
-func (f *firsts) find(key uint64) *slot {
-	mask := uint64(len(f.slots) - 1)
-	for i := uint64(shortKey(key)); ; i++ {
-		if s := &f.slots[i&mask]; s.next == 0 || s.key == key {
-			return s
-		}
-	}
-}
+// firsts remembers the earliest position of each key. The zero value is empty.
+type firsts map[uint64]int32
 
 func (f *firsts) put(key uint64, position int) {
-	if 2*f.used >= len(f.slots) {
-		old := f.slots
-		f.slots = make([]slot, max(64, 2*len(old)))
-		for _, s := range old {
-			if s.next != 0 {
-				*f.find(s.key) = s
-			}
-		}
+	if *f == nil {
+		*f = firsts{}
 	}
-	s := f.find(key)
-	if s.next == 0 {
-		f.used++
-	}
-	if s.next == 0 || int32(position) < s.next {
-		*s = slot{key, int32(position) + 1}
+	if first, known := f.get(key); !known || position < first {
+		(*f)[key] = int32(position)
 	}
 }
 
 func (f *firsts) get(key uint64) (position int, ok bool) {
-	if f.used == 0 {
-		return 0, false
-	}
-	next := f.find(key).next
-	return int(next) - 1, next != 0
+	first, ok := (*f)[key]
+	return int(first), ok
 }
 
 // chains files positions under short keys, with no probing, and at the same cost however often a key repeats.

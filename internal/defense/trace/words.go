@@ -1,11 +1,5 @@
 package trace
 
-import (
-	"encoding/binary"
-	"math/bits"
-	"slices"
-)
-
 // headLens are the lengths of the keys that the start of a word is filed under in turn. Opening one makes exact the
 // values that are shorter than the next.
 var headLens = [...]int{headLen, 12, 32, maxValueLen}
@@ -15,9 +9,13 @@ const (
 	maxValueLen = 128 // longer values are looked for as passages
 )
 
-// headKey hashes the first n of four units.
-func headKey(units uint32, n int) uint32 {
-	return shortKey(mix(uint64(units&0x7F7F7F7F<<(8*uint(headLen-n)&31)), 0))
+// headKey hashes up to headLen units.
+func headKey(units []byte) uint32 {
+	var packed uint64
+	for _, unit := range units {
+		packed = packed<<8 | uint64(unit&^wordStart)
+	}
+	return shortKey(mix(packed, 0))
 }
 
 // valueKey hashes a value. One shorter than a head keeps its word starts, so that 13 is not 1.3.
@@ -32,36 +30,28 @@ func valueKey(units []byte) uint64 {
 	return mix(packed, 1)
 }
 
-// fileWords files the start of each new word. It takes their positions 64 units at a time, because a branch on where
-// each word ends would cost more than the filing.
+// fileWords files the start of each new word.
 func (ix *Index) fileWords() {
-	const batch, wordsPerBucket = 64, 8
-	size, words := len(ix.units), &ix.words[0]
-	ix.units = slices.Grow(ix.units, batch+headLen)
-	units := ix.units[:size+batch+headLen]
-	clear(units[size:])
-	words.reserve(countWords(units[ix.nextWord:]), wordsPerBucket)
-	for from := ix.nextWord; from < size; from += batch {
-		var starts uint64
-		for i := 0; i < batch; i += 8 {
-			const gather = 0x0002040810204081 // multiplies the top bit of each byte into the top byte
-			starts |= (binary.LittleEndian.Uint64(units[from+i:]) & topBits * gather >> 56) << i
-		}
-		for ; starts != 0; starts &= starts - 1 {
-			at := from + bits.TrailingZeros64(starts)
-			head := binary.LittleEndian.Uint32(units[at:])
-			words.push(headKey(head, bits.TrailingZeros32(head&0x80808000)/8), at)
-		}
+	const wordsPerBucket = 8
+	count := 0
+	for _, unit := range ix.units[ix.nextWord:] {
+		count += int(unit / wordStart)
 	}
-	ix.nextWord = size
+	words := &ix.words[0]
+	words.reserve(count, wordsPerBucket)
+	for at := nextWord(ix.units, ix.nextWord); at < len(ix.units); {
+		end := nextWord(ix.units, at+1)
+		words.push(headKey(ix.units[at:min(end, at+headLen)]), at)
+		at = end
+	}
+	ix.nextWord = len(ix.units)
 }
 
 // openWords makes value exact, along with the values that begin as it does.
 func (ix *Index) openWords(value []byte) {
-	var head [headLen]byte
 	// The source may end its first word anywhere in the value.
-	for n := range copy(head[:], value) {
-		ix.openHead(0, headKey(binary.LittleEndian.Uint32(head[:]), n+1), 1)
+	for n := range min(headLen, len(value)) {
+		ix.openHead(0, headKey(value[:n+1]), 1)
 	}
 	for level := 1; headLens[level] <= len(value); level++ {
 		ix.openHead(level, shortKey(keyOf(value[:headLens[level]])), headLens[level])
@@ -77,7 +67,8 @@ func (ix *Index) openHead(level int, key uint32, shortest int) {
 			ix.words[level+1].push(shortKey(keyOf(ix.units[at:at+longer])), at)
 		}
 		repeated := ix.repeats(at, next, longer) || ix.repeats(at, last, longer)
-		if last = at; repeated {
+		last = at
+		if repeated {
 			return
 		}
 		near := ix.units[:min(at+longer, len(ix.units))]
@@ -85,13 +76,4 @@ func (ix *Index) openHead(level int, key uint32, shortest int) {
 			ix.values.put(valueKey(near[at:end]), at)
 		}
 	})
-}
-
-// countWords returns how many words start in units, less any in the last few.
-func countWords(units []byte) int {
-	n := 0
-	for ; len(units) >= 8; units = units[8:] {
-		n += bits.OnesCount64(binary.LittleEndian.Uint64(units) & topBits)
-	}
-	return n
 }
