@@ -50,7 +50,7 @@ func (r Redactor) Text(text string) string { return r.under("", text) }
 
 // Part returns text[start:end], with no part of a secret that overlaps it.
 func (r Redactor) Part(text string, start, end int) string {
-	const margin = 512
+	const margin = 256
 	from := max(0, start-margin)
 	around := text[from:min(len(text), end+margin)]
 	return strings.ToValidUTF8(secret.Hide(around, r.Spans(around), start-from, end-from), "")

@@ -53,3 +53,19 @@ func TestHide(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestUnder(t *testing.T) {
+	const value = "h7Rk2Vd9Xs4"
+	for name := range strings.FieldsSeq(`password passwd DB_PWD db_pass adminPw passphrase passcode clientSecret refresh_token
+		X-API-Key key credential credentials PIN2 auth salt otp cvv cvc ssn Authorization Cookie cookies session sessionId
+		session_id PHPSESSID sid signature sig jwt bearer mnemonic SECRET_KEY_BASE`) {
+		if got := texts(value, secret.Under(name, value)); !slices.Equal(got, []string{value}) {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+	for name := range strings.FieldsSeq("id user_id monkey compass token_url public_key page_token PWD") {
+		if got := secret.Under(name, value); len(got) > 0 {
+			t.Errorf("%s is taken for a credential's name", name)
+		}
+	}
+}

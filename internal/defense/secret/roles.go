@@ -55,11 +55,19 @@ func roleOf(name string) role {
 	return password
 }
 
-// mayEndCredential spares most words of a text the rest of [roleOf], by their last two letters.
+// mayEndCredential spares most words of a text the rest of [roleOf], by their last three letters.
 func mayEndCredential(name string) bool {
-	const endings = "rd wd se de et en ey al ls ss pw in th lt tp vv vc sn on ie es id re wt er ig ic"
-	name = strings.TrimRight(name, "0123456789_-.")
-	return len(name) >= 2 && strings.Contains(endings, strings.ToLower(name[len(name)-2:]))
+	end := len(name)
+	for end > 0 && !ascii.IsLetter(name[end-1]) {
+		end--
+	}
+	ending := [...]byte{ascii.At(name, end-3) | 0x20, ascii.At(name, end-2) | 0x20, ascii.At(name, end-1) | 0x20}
+	switch string(ending[:]) {
+	case "ord", "swd", "pwd", "ass", "ase", "ode", "ret", "ken", "key", "ial", "als", "pin", "uth", "alt", "otp", "cvv", "cvc",
+		"ssn", "ion", "kie", "ies", "nid", "sid", "ure", "jwt", "rer", "sig", "nic":
+		return true
+	}
+	return string(ending[1:]) == "pw" || string(ending[1:]) == "id" && !ascii.IsLetter(ending[0])
 }
 
 func lowerLetter(r rune) rune {

@@ -93,10 +93,26 @@ func (ix *SecretIndex) Parts(t *Text) iter.Seq[Match] {
 // suspects returns the values that the query may hold a part of.
 func (ix *SecretIndex) suspects(query *sheet) *secretSheet {
 	var suspects secretSheet
-	if len(ix.values) == 0 {
-		return &suspects
+	encoded := ix.clues(query)
+	for _, i := range slices.Sorted(maps.Keys(encoded)) {
+		source, t := int(ix.values[i].source), Decode(ix.values[i].text)
+		suspects.addPlain(source, t)
+		if encoded[i] {
+			suspects.addEncoded(source, t)
+		}
 	}
-	encoded := map[int]bool{} // by value
+	return &suspects
+}
+
+// clues says, for each value that the query may hold a part of, whether that may be encoded.
+func (ix *SecretIndex) clues(query *sheet) map[int]bool {
+	encoded := map[int]bool{}
+	if 2*len(ix.data) <= len(query.units) { // encoding them all is less work than reading the query
+		for i := range ix.values {
+			encoded[i] = true
+		}
+		return encoded
+	}
 	valueAt := func(position int) int {
 		return sort.Search(len(ix.values), func(i int) bool { return int(ix.values[i].start) > position }) - 1
 	}
@@ -110,12 +126,5 @@ func (ix *SecretIndex) suspects(query *sheet) *secretSheet {
 			encoded[valueAt(position)] = true
 		}
 	})
-	for _, i := range slices.Sorted(maps.Keys(encoded)) {
-		source, t := int(ix.values[i].source), Decode(ix.values[i].text)
-		suspects.addPlain(source, t)
-		if encoded[i] {
-			suspects.addEncoded(source, t)
-		}
-	}
-	return &suspects
+	return encoded
 }
