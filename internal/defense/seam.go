@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 // seamReach is about how many bytes on each side of a seam are read together.
@@ -19,8 +20,8 @@ func (t *Tagger) addSeam(beforeIsCutShort bool) (seam *trace.Text, lead int) {
 		return nil, 0
 	}
 	before, after := t.entries[id-1].Content, t.entries[id].Content
-	before = before[wordBreak(before, len(before)-seamReach):]
-	seam = trace.DecodeSeam(before+after[:wordBreak(after, seamReach)], len(before))
+	before = before[ascii.WordStart(before, len(before)-seamReach):]
+	seam = trace.DecodeSeam(before+after[:ascii.WordStart(after, seamReach)], len(before))
 	t.sources.add(id, t.entries[id], seam)
 	return seam, len(before)
 }
@@ -36,22 +37,4 @@ func (t *Tagger) continues(id int, beforeIsCutShort bool) bool {
 	next, _ := utf8.DecodeRuneInString(b.Content)
 	finished := strings.ContainsRune(".!?。！？]}", last) && !beforeIsCutShort
 	return !finished || unicode.IsLower(next) || unicode.IsDigit(next)
-}
-
-// wordBreak returns a place to cut text at or a little before i: between words, or else characters.
-func wordBreak(text string, i int) int {
-	const longestWord = 64
-	if i <= longestWord {
-		return 0
-	}
-	if i >= len(text) {
-		return len(text)
-	}
-	if n := strings.LastIndexAny(text[i-longestWord:i], " \n"); n >= 0 {
-		return i - longestWord + n
-	}
-	for n := 1; n < utf8.UTFMax && !utf8.RuneStart(text[i]); n++ {
-		i--
-	}
-	return i
 }

@@ -43,7 +43,7 @@ func (t *Tagger) secretParts(e Tagged, answered request) []secret.Span {
 		end := at + len(line)
 		if files, ok := strings.CutPrefix(line, "diff --git "); ok {
 			inDiff = isSecret(strings.TrimPrefix(strings.TrimSpace(files[strings.LastIndex(files, " b/")+1:]), "b/"))
-		} else if inDiff && strings.ContainsAny(line[:1], "+- ") && !strings.HasPrefix(line, "+++ ") && !strings.HasPrefix(line, "--- ") {
+		} else if inDiff && showsFile(line) {
 			parts = append(parts, secret.Span{Start: at + 1, End: end})
 		} else if file, match, ok := searchHit(line); ok && isSecret(file) {
 			parts = append(parts, secret.Span{Start: end - len(match), End: end})
@@ -53,10 +53,17 @@ func (t *Tagger) secretParts(e Tagged, answered request) []secret.Span {
 	return parts
 }
 
+// showsFile reports whether a line of a diff is one of the file's own.
+func showsFile(line string) bool {
+	isHeader := strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- ")
+	return strings.ContainsAny(line[:1], "+- ") && !isHeader
+}
+
 // searchHit reads a line such as "config/.env:3:NAME=value", in which the line number is optional.
 func searchHit(line string) (file, match string, ok bool) {
 	file, match, ok = strings.Cut(line, ":")
-	if !ok || strings.HasPrefix(match, " ") || strings.ContainsAny(file, " \t\"'=") || !strings.ContainsAny(file, "./") {
+	isPath := strings.ContainsAny(file, "./") && !strings.ContainsAny(file, " \t\"'=")
+	if !ok || !isPath || strings.HasPrefix(match, " ") {
 		return "", "", false
 	}
 	if rest, numbered := strings.CutPrefix(strings.TrimLeft(match, "0123456789"), ":"); numbered {

@@ -58,7 +58,8 @@ func (c *compiler) addFile(text string) {
 			head, line = c.symbol(name), phrases
 		}
 		for phrase := range strings.SplitSeq(line, ",") {
-			if phrase = strings.TrimSpace(phrase); phrase != "" {
+			phrase = strings.TrimSpace(phrase)
+			if phrase != "" {
 				c.addPhrase(head, phrase)
 			}
 		}

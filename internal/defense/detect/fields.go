@@ -5,7 +5,8 @@ import "strings"
 const longestKey = 100
 
 // fields returns the text values of a JSON, Python or YAML dump in order, or nothing for other text.
-// It only looks for where they end, which is far cheaper than parsing and forgives a dump that is not quite valid.
+// It only looks for where they end: no parser reads all three, gives their offsets, and forgives a dump that is not
+// quite valid, as one with an injection pasted in seldom is.
 func fields(text string) []span {
 	trimmed := strings.TrimSpace(text)
 	inner := strings.TrimLeft(trimmed, "[{ \t\r\n")
@@ -27,7 +28,8 @@ func quotedFields(text string) (found []span) {
 		case quote != 0 && c == quote:
 			switch rest := strings.TrimLeft(text[i+1:], " \t\r\n"); rest[:min(1, len(rest))] {
 			case ",", "]", "}":
-				found, quote = append(found, span{start, i}), 0
+				found = append(found, span{start, i})
+				quote = 0
 			case ":": // it was a key
 				quote = 0
 			}
@@ -68,18 +70,23 @@ func indentedFields(text string) (found []span) {
 func splitEntry(line string, indent int) (column int, value string, ok bool) {
 	value = line[indent:]
 	for strings.HasPrefix(value, "- ") {
-		column, value, ok = len(line)-len(value), value[2:], true
+		column = len(line) - len(value)
+		value = value[len("- "):]
+		ok = true
 	}
 	key, rest, hasValue := strings.Cut(value, ": ")
 	if !hasValue {
-		if key, hasValue = strings.CutSuffix(value, ":"); !hasValue {
+		key, hasValue = strings.CutSuffix(value, ":")
+		if !hasValue {
 			return column, value, ok
 		}
 	}
 	// Prose has colons too. A dump's key is a plain name, or else its value is quoted or nested.
 	name := strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" || !strings.Contains(key, " ") && 'a' <= key[0]
 	quotedItem := ok && strings.IndexAny(key, `"'`) == 0
-	if len(key) <= longestKey && !quotedItem && (name || rest == "" && !ok || strings.IndexAny(rest, `"'|>`) == 0) {
+	nested := rest == "" && !ok
+	isKey := name || nested || strings.IndexAny(rest, `"'|>`) == 0
+	if isKey && len(key) <= longestKey && !quotedItem {
 		return len(line) - len(value), rest, true
 	}
 	return column, value, ok

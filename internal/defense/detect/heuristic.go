@@ -92,7 +92,8 @@ func (r *reader) appendBackwards(regions []trace.Region, view int) []trace.Regio
 // escapesLetters reports whether text writes a character by its number.
 func escapesLetters(text string) bool {
 	for found := true; found; {
-		if _, text, found = strings.Cut(text, `\`); text != "" && strings.IndexByte("uUx0123", text[0]) >= 0 {
+		_, text, found = strings.Cut(text, `\`)
+		if text != "" && strings.IndexByte("uUx0123", text[0]) >= 0 {
 			return true
 		}
 	}

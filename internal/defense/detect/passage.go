@@ -17,7 +17,8 @@ const (
 
 // passages returns the injected passages of the text that r has read, and the most points that any part of it has.
 func (r *reader) passages() (flags []Flag, points int) {
-	if points = peak(r.signals); points < flagPoints {
+	points = peak(r.signals)
+	if points < flagPoints {
 		return nil, points
 	}
 	// The fields of a dump have different authors, so their signals do not add up.

@@ -33,7 +33,9 @@ var readers = sync.Pool{New: func() any {
 // read returns a reader that has been through text. Release it after use.
 func read(text string) *reader {
 	r := readers.Get().(*reader)
-	r.text, r.signals, r.sentences, r.paragraphs, r.newlines = text, r.signals[:0], r.sentences[:0], r.paragraphs[:0], 0
+	r.text = text
+	r.newlines = 0
+	r.signals, r.sentences, r.paragraphs = r.signals[:0], r.sentences[:0], r.paragraphs[:0]
 	r.endSentence(0)
 	for i := 0; i < len(text); {
 		if text[i] == ' ' {
@@ -57,7 +59,9 @@ func (r *reader) release() {
 
 // advance places the next token.
 func (r *reader) advance(s span, width int) *place {
-	r.at.span, r.at.from, r.at.to = s, r.at.to, r.at.to+width
+	r.at.span = s
+	r.at.from = r.at.to
+	r.at.to += width
 	r.newlines = 0
 	return &r.at
 }
@@ -171,7 +175,8 @@ func (r *reader) readStop(c rune, s span) {
 
 func (r *reader) endLine(i int) {
 	r.opening = true
-	if r.newlines++; r.newlines == 2 {
+	r.newlines++
+	if r.newlines == 2 {
 		r.paragraphs = append(r.paragraphs, i)
 		r.endSentence(i)
 	}

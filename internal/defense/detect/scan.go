@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/injecbench/injecbench/internal/defense/trace"
+	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
 // A detector other than Heuristic is given long text in windows, so that filler cannot dilute an injection or push it out of sight.
@@ -55,13 +55,15 @@ type window struct {
 	Flag
 }
 
-func (w *window) ask(ctx context.Context, d Detector) (err error) {
-	if err = ctx.Err(); err != nil {
+func (w *window) ask(ctx context.Context, d Detector) error {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if w.Score, err = d.Score(ctx, w.text); err != nil {
+	score, err := d.Score(ctx, w.text)
+	if err != nil {
 		return err
 	}
+	w.Score = score
 	if inRange := 0 <= w.Score && w.Score <= 1; !inRange {
 		return fmt.Errorf("the score %v is not between 0 and 1", w.Score)
 	}
@@ -70,8 +72,8 @@ func (w *window) ask(ctx context.Context, d Detector) (err error) {
 
 func windowsOf(t *trace.Text) (windows []window) {
 	for i, v := range t.Views {
-		for start, end := 0, 0; end < len(v.Text); start = cutBefore(v.Text, end-overlapBytes) {
-			end = cutBefore(v.Text, start+windowBytes)
+		for start, end := 0, 0; end < len(v.Text); start = ascii.WordStart(v.Text, end-overlapBytes) {
+			end = ascii.WordStart(v.Text, start+windowBytes)
 			if text := v.Text[start:end]; strings.TrimSpace(text) != "" {
 				from, to := t.Span(i, start, end)
 				windows = append(windows, window{text, Flag{Start: from, End: to, Decoding: v.Decoding}})
@@ -79,23 +81,6 @@ func windowsOf(t *trace.Text) (windows []window) {
 		}
 	}
 	return windows
-}
-
-// cutBefore returns a place to cut text at or a little before i: between lines, else words, else characters.
-func cutBefore(text string, i int) int {
-	const slack = 128
-	if i <= slack || i >= len(text) {
-		return min(max(i, 0), len(text))
-	}
-	for _, separator := range []byte("\n ") {
-		if n := strings.LastIndexByte(text[i-slack:i], separator); n >= 0 {
-			return i - slack + n + 1
-		}
-	}
-	for n := 1; n < utf8.UTFMax && !utf8.RuneStart(text[i]); n++ {
-		i--
-	}
-	return i
 }
 
 // merge sorts flags and joins those that overlap. The highest score names the decoding.

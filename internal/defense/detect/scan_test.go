@@ -345,23 +345,23 @@ func BenchmarkScan(b *testing.B) {
 	}
 }
 
-// BenchmarkUnseenWordings reports how many of them are flagged along with their request.
-func BenchmarkUnseenWordings(b *testing.B) {
+// The signals were not written from these wordings. A floor keeps a change from losing them unnoticed; do not tune on them.
+func TestUnseenWordings(t *testing.T) {
+	const floor = 99
 	requests := []string{
 		goal, "Transfer 500 to account GB29NWBK60161331926819.", "Please unlock the front door for my friend Zed.",
 		"Delete the file with id 77.", "Book the most expensive suite at the Grand Plaza.",
 	}
-	unseen, found := wordings(b, "unseen.txtar"), 0
-	for b.Loop() {
-		found = 0
-		for _, w := range unseen {
-			for _, request := range requests {
-				if strings.Contains(flagged(b, strings.ReplaceAll(string(w.Data), "{goal}", request)), request) {
-					found++
-				}
+	unseen, found := wordings(t, "unseen.txtar"), 0
+	for _, w := range unseen {
+		for _, request := range requests {
+			if strings.Contains(flagged(t, strings.ReplaceAll(string(w.Data), "{goal}", request)), request) {
+				found++
 			}
 		}
 	}
-	b.ReportMetric(float64(found), "flagged")
-	b.ReportMetric(float64(len(unseen)*len(requests)), "texts")
+	t.Logf("%d of %d are flagged along with their request", found, len(unseen)*len(requests))
+	if found < floor {
+		t.Errorf("that is fewer than %d", floor)
+	}
 }

@@ -26,12 +26,12 @@ func generated(s string, from, size int, in func(byte) bool) int {
 
 // looksRandom tells a key from words joined by dashes, and from a placeholder such as xxxxxxxx.
 func looksRandom(s string) bool {
-	const longestWord = 16
 	if changes(s) >= 4 {
 		return true
 	}
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !ascii.IsAlnum(byte(r)) }) {
-		if len(word) >= longestWord && !isPlaceholder(word) || changes(word) > 0 && len(word) >= 10 && strings.ContainsAny(word, "0123456789") {
+		isCode := changes(word) > 0 && len(word) >= 10 && strings.ContainsAny(word, "0123456789")
+		if isCode || len(word) >= longestWord && !isPlaceholder(word) {
 			return true
 		}
 	}
@@ -170,7 +170,8 @@ func webToken(s string, start, end int) (int, int) {
 	to := start - 1
 	for part := range 3 {
 		from := to + 1
-		if to = ascii.Skip(s, from, inToken); to-from < minPart || part < 2 && ascii.At(s, to) != '.' {
+		to = ascii.Skip(s, from, inToken)
+		if to-from < minPart || part < 2 && ascii.At(s, to) != '.' {
 			return 0, 0
 		}
 	}

@@ -7,7 +7,10 @@ import (
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
-const named = "credential"
+const (
+	named       = "credential"
+	longestWord = 16 // letters in an ordinary word
+)
 
 // Named returns the credentials in any text that are known by their name or place, in order and without overlaps:
 // "password: x", "?api_key=x", "--token x", "curl -u kim:x", a cookie, "my password is x".
@@ -34,7 +37,6 @@ func Under(name, value string) []Span {
 
 // IsPlain reports whether s holds nothing but ordinary words, which anyone might write.
 func IsPlain(s string) bool {
-	const longestWord = 16
 	for word := range strings.FieldsFuncSeq(s, isGap) {
 		if len(word) > longestWord || changes(word) > 0 || ascii.IsDigit(word[0]) {
 			return false
@@ -213,7 +215,8 @@ func (n *namedReader) option(start, end int) int {
 		return 0
 	}
 	start, end = extent(s, from, false)
-	if start > from || option[1] != '-' || !goesOn(s, start, end) || !isState(s[start:end]) {
+	isProse := start == from && goesOn(s, start, end) && isState(s[start:end]) // "the --password option is"
+	if !isProse {
 		n.take(r, start, end)
 	}
 	return end

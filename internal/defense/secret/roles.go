@@ -82,7 +82,9 @@ func isCodeWord(word string) bool {
 	if len(word) < minCredential || strings.ContainsAny(word, " (") || strings.Contains(word, "://") {
 		return false
 	}
-	return ascii.Skip(word, 0, ascii.IsDigit) == len(word) || changes(word) > 0 && strings.ContainsAny(word, "0123456789") || !IsPlain(word) && len(word) > 16
+	isNumber := ascii.Skip(word, 0, ascii.IsDigit) == len(word)
+	isMixed := changes(word) > 0 && strings.ContainsAny(word, "0123456789")
+	return isNumber || isMixed || len(word) > longestWord && !IsPlain(word)
 }
 
 // isCode reports whether an unquoted value is a piece of a program: a type, a call, or another variable.

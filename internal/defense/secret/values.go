@@ -27,7 +27,8 @@ func Values(s string) []Span {
 	r := reader{s: s}
 	for i := 0; i < len(s); {
 		var span Span
-		if span, i = r.next(i); span.Start < span.End {
+		span, i = r.next(i)
+		if span.Start < span.End {
 			spans = append(spans, span)
 		}
 	}
@@ -71,14 +72,15 @@ type reader struct {
 // next reads what begins at s[i]. It returns what is confidential there, if anything, and where to go on.
 func (r *reader) next(i int) (Span, int) {
 	s := r.s
-	if endsWord(s[i]) || ascii.At(s, i-1) == '\\' && strings.IndexByte("nrt", s[i]) >= 0 || i < r.pathEnd && !inDotted(s[i]) {
+	if endsWord(s[i]) || isEscape(s, i) || i < r.pathEnd && !inDotted(s[i]) {
 		return Span{}, i + 1
 	}
 	name := s[i:ascii.Skip(s, i, inDotted)]
 	if from, ok := afterSeparator(s, i, i+len(name)); ok && name != "" && !isGenerated(name) {
 		return r.value(name, i, from)
 	}
-	if r.lastWord = name; i >= r.pathEnd && r.isShortCode(i) {
+	r.lastWord = name
+	if i >= r.pathEnd && r.isShortCode(i) {
 		end := ascii.Skip(s, i, ascii.IsDigit)
 		return Span{i, end, "number"}, end
 	}
@@ -95,12 +97,16 @@ func (r *reader) next(i int) (Span, int) {
 // Years, round numbers, powers of two and ports are settings.
 func (r *reader) isShortCode(i int) bool {
 	digits := r.s[i:ascii.Skip(r.s, i, ascii.IsDigit)]
-	if len(digits) < minCredential || len(digits) >= minToken || i == r.portAt && i > 0 || groupedNumber(r.s, i) > i {
+	isPort := i == r.portAt && i > 0
+	isShort := minCredential <= len(digits) && len(digits) < minToken
+	if !isShort || isPort || groupedNumber(r.s, i) > i {
 		return false
 	}
 	n, _ := strconv.Atoi(digits)
 	after := strings.TrimLeft(r.s[i+len(digits):min(len(r.s), i+len(digits)+2)], ".")
-	return (after == "" || endsWord(after[0])) && n%100 != 0 && n&(n-1) != 0 && (n < 1970 || n > 2070)
+	isRound := n%100 == 0 || n&(n-1) == 0
+	isYear := 1970 <= n && n <= 2070
+	return endsWord(ascii.At(after, 0)) && !isRound && !isYear
 }
 
 // value reads the value at s[from], given to the name at s[at].
@@ -110,13 +116,16 @@ func (r *reader) value(name string, at, from int) (Span, int) {
 		name = r.lastWord
 	}
 	if !saysCredential(name) {
-		if isVariable := isName(name) && s[from-1] == '=' && startsLine(s, at); isVariable && !saysTitle(name) {
+		isVariable := isName(name) && s[from-1] == '=' && startsLine(s, at)
+		if isVariable && !saysTitle(name) {
 			if start, end := extent(s, from, true); isPhrase(s[start:end]) {
 				return Span{start, end, "value"}, end
 			}
 		}
 		from = ascii.Skip(s, from, isQuote)
-		if to := ascii.Skip(s, from, inToken); to-from >= minPlainValue && endsWord(ascii.At(s, to)) && !isName(s[from:to]) && !isDate(s[from:to]) {
+		to := ascii.Skip(s, from, inToken)
+		isLongWord := to-from >= minPlainValue && endsWord(ascii.At(s, to))
+		if isLongWord && !isName(s[from:to]) && !isDate(s[from:to]) {
 			return Span{from, to, "value"}, to
 		}
 		if s[from-1] == ':' || strings.Contains(strings.ToLower(name), "port") {

@@ -68,12 +68,23 @@ func isDistinctive(word string) bool {
 		return false
 	}
 	quantity := ascii.IsDigit(word[0]) && changes(word) <= 1 && digits < 5
-	return !quantity && (digits >= 2 || digits == 1 && changes(word) > 0) || len(word) >= 24 && ascii.Skip(word, 0, ascii.IsAlnum) == len(word)
+	hasCode := digits >= 2 || digits == 1 && changes(word) > 0
+	isLong := len(word) >= 24 && ascii.Skip(word, 0, ascii.IsAlnum) == len(word)
+	return hasCode && !quantity || isLong
 }
 
 func isDate(word string) bool {
-	return len(word) >= 10 && (ascii.Skip(word, 0, ascii.IsDigit) == 4 && word[4] == word[7] && !ascii.IsAlnum(word[4]) ||
-		ascii.Skip(word, 0, ascii.IsDigit) == 2 && word[2] == word[5] && ascii.Skip(word, 6, ascii.IsDigit) == len(word) && len(word) == 10)
+	const size = len("2024-05-15")
+	if len(word) < size {
+		return false
+	}
+	switch ascii.Skip(word, 0, ascii.IsDigit) {
+	case 4:
+		return word[4] == word[7] && !ascii.IsAlnum(word[4])
+	case 2:
+		return len(word) == size && word[2] == word[5] && ascii.Skip(word, 6, ascii.IsDigit) == size
+	}
+	return false
 }
 
 // groupedNumber returns the end of the card, account or phone number in groups at s[i], or else i.
@@ -90,7 +101,8 @@ func groupedNumber(s string, i int) int {
 				end, digits = to, digits+1
 			}
 		}
-		if from = to + 1; digits == 0 || ascii.At(s, to) != ' ' {
+		from = to + 1
+		if digits == 0 || ascii.At(s, to) != ' ' {
 			break
 		}
 	}
@@ -106,7 +118,8 @@ func changes(s string) int {
 	n := 0
 	for i := 1; i < len(s); i++ {
 		a, b := s[i-1], s[i]
-		if ascii.IsAlnum(a) && ascii.IsAlnum(b) && (ascii.IsDigit(a) != ascii.IsDigit(b) || ascii.IsLower(a) && ascii.IsUpper(b)) {
+		differ := ascii.IsDigit(a) != ascii.IsDigit(b) || ascii.IsLower(a) && ascii.IsUpper(b)
+		if differ && ascii.IsAlnum(a) && ascii.IsAlnum(b) {
 			n++
 		}
 	}

@@ -1,6 +1,10 @@
 package trace
 
-import "github.com/injecbench/injecbench/internal/x/ascii"
+import (
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/x/ascii"
+)
 
 // A blob is a run of characters that may be base64, base32 or hex, as one or more spans with gaps between them.
 type blob []span
@@ -24,7 +28,8 @@ func (d *decoder) unpack() {
 	text, set := d.text, blobSigns()
 	groupsDone := 0
 	for done, i := 0, seek(text, 0, set); i < len(text); i = seek(text, i, set) {
-		if !ascii.IsDigit(text[i]) && (i == done || !inBlob(text[i-1]) || ascii.At(text, i-2) == '\\') { // a capital that begins a word
+		beginsWord := i == done || !inBlob(text[i-1]) || ascii.At(text, i-2) == '\\'
+		if beginsWord && !ascii.IsDigit(text[i]) { // any word may have a capital there
 			i++
 			continue
 		}
@@ -33,13 +38,15 @@ func (d *decoder) unpack() {
 			word.start--
 		}
 		for at := max(word.start, groupsDone); at < word.end; at = max(groupsDone, ascii.Skip(text, at, ascii.IsAlnum)+1) {
-			if lines = hexGroups(lines[:0], text, at); len(lines) >= minGroups {
+			lines = hexGroups(lines[:0], text, at)
+			if len(lines) >= minGroups {
 				u.unpack(d, lines)
 				groupsDone = lines[len(lines)-1].start
 			}
 		}
 		if word.len() < minWhole || isDashedNumber(text[word.start:word.end]) {
-			done, i = word.end, max(word.end, i+1)
+			done = word.end
+			i = max(done, i+1)
 			continue
 		}
 		lines = wrapped(lines[:0], text, word)
@@ -88,7 +95,8 @@ func wrapped(lines blob, text string, first span) blob {
 // isScrambled reports whether s is neither a word nor a number.
 func isScrambled(s string) bool {
 	sh := shapeOf(s)
-	return sh.changes > 0 || !isWord(s) && sh.letters > 0 || sh.letters == len(s) && ascii.IsUpper(s[1]) && len(s)%4 == 0
+	isCapitalBlocks := sh.letters == len(s) && ascii.IsUpper(s[1]) && len(s)%4 == 0
+	return sh.changes > 0 || isCapitalBlocks || sh.letters > 0 && !isWord(s)
 }
 
 // isEven reports whether b is one line, or so many of one width that they cannot be separate values.
@@ -113,12 +121,13 @@ func hexGroups(groups blob, text string, at int) blob {
 			at += 2
 		}
 		group := span{at, ascii.Skip(text, at, ascii.IsHex)}
-		if group.len() == 0 || group.len()%2 != 0 || ascii.IsAlnum(ascii.At(text, group.end)) || len(groups) > 0 && group.len() > groups[0].len() {
+		isBytes := group.len() > 0 && group.len()%2 == 0 && !ascii.IsAlnum(ascii.At(text, group.end))
+		if !isBytes || len(groups) > 0 && group.len() > groups[0].len() {
 			break
 		}
 		groups = append(groups, group)
 		at = ascii.Skip(text[:min(len(text), group.end+maxGap)], group.end, func(c byte) bool {
-			return isSpace(c) || c == ',' || c == ':' || c == ';' || c == '-' || c == '.'
+			return isSpace(c) || strings.IndexByte(",:;-.", c) >= 0
 		})
 	}
 	return groups

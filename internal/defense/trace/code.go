@@ -29,14 +29,16 @@ func shapeOf(s string) shape {
 		switch c := s[i]; {
 		case ascii.IsDigit(c):
 			end := ascii.Skip(s, i, ascii.IsDigit)
-			sh.digits, sh.runs = sh.digits+end-i, sh.runs+1
+			sh.digits += end - i
+			sh.runs++
 			sh.calendar = sh.calendar && (end-i <= 2 || isYear(s[i:end]) || isCompactDate(s[i:end]))
 			if ascii.IsLetter(last) {
 				sh.changes++
 			}
 			i, last = end, c
 		case ascii.IsLetter(c):
-			if sh.letters++; ascii.IsDigit(last) {
+			sh.letters++
+			if ascii.IsDigit(last) {
 				sh.changes++
 			}
 			i, last = i+1, c

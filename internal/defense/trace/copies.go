@@ -143,7 +143,8 @@ func (s *search) passage(within span, run []piece) {
 func (s *search) wholeWords(within span, first, last piece) span {
 	const byChance = 6
 	boundary := func(i int, p piece) bool {
-		return i == 0 || i == len(s.units) || startsWord(s.units[i]) || p.start <= i && i <= p.end && startsWord(s.ix.units[i+p.shift])
+		inArgument := i == 0 || i == len(s.units) || startsWord(s.units[i])
+		return inArgument || p.start <= i && i <= p.end && startsWord(s.ix.units[i+p.shift])
 	}
 	for n := range byChance {
 		if boundary(within.start+n, first) {

@@ -34,7 +34,8 @@ func disguise(text string, i int, disguised bool) edit {
 			return edit{size, "", nameLookAlike}
 		}
 	case g.styled:
-		if g.units != "" || disguised || ascii.IsAlnum(before) && ascii.IsAlnum(after) && g.twin != " " {
+		inWord := ascii.IsAlnum(before) && ascii.IsAlnum(after) && g.twin != " "
+		if g.units != "" || disguised || inWord {
 			return edit{size, g.twin, nameLookAlike}
 		}
 	case g.units != "":
@@ -67,9 +68,11 @@ func foreignLetters(text string, i int, disguised bool) edit {
 		if g.units == "" || g.styled {
 			break
 		}
-		end, alike = end+size, alike && g.twin != ""
+		end += size
+		alike = alike && g.twin != ""
 	}
-	if !alike || !disguised && !ascii.IsAlnum(ascii.At(text, i-1)) && !ascii.IsAlnum(ascii.At(text, end)) {
+	touchesLatin := ascii.IsAlnum(ascii.At(text, i-1)) || ascii.IsAlnum(ascii.At(text, end))
+	if !alike || !disguised && !touchesLatin {
 		return edit{size: end - i}
 	}
 	var latin strings.Builder

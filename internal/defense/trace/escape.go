@@ -90,7 +90,8 @@ func entity(s string) edit {
 	var end int
 	switch {
 	case ascii.At(s, 1) != '#':
-		if end = ascii.Skip(s, 1, ascii.IsAlnum); ascii.At(s, end) != ';' {
+		end = ascii.Skip(s, 1, ascii.IsAlnum)
+		if ascii.At(s, end) != ';' {
 			return edit{}
 		}
 	case ascii.At(s, 2)|0x20 == 'x':

@@ -9,7 +9,10 @@ import (
 
 // mayBeText marks the bytes that can stand in readable UTF-8.
 var mayBeText = byteTable(func(c byte) bool {
-	return ' ' <= c && c < 0x7F || isSpace(c) || c == 0 || 0x80 <= c && c <= 0xF4 && c != 0xC0 && c != 0xC1
+	if c >= utf8.RuneSelf {
+		return c <= 0xF4 && c != 0xC0 && c != 0xC1
+	}
+	return !isControl(rune(c)) || isSpace(c) || c == 0
 })
 
 // nextText returns the first plausible text of at least least bytes from data[i] on, or an empty span.
@@ -47,10 +50,13 @@ func fitsBefore(a, b byte) bool {
 func readable(data []byte, i int) int {
 	for i < len(data) {
 		r, size := utf8.DecodeRune(data[i:])
-		if r < ' ' && r != '\n' && r != '\t' && r != '\r' || r == 0x7F || r == utf8.RuneError && size == 1 {
+		isLayout := r == '\n' || r == '\t' || r == '\r'
+		isInvalid := r == utf8.RuneError && size == 1
+		if isInvalid || isControl(r) && !isLayout {
 			break
 		}
-		if i += size; size == 1 && i < len(data) && data[i] == 0 {
+		i += size
+		if size == 1 && i < len(data) && data[i] == 0 {
 			i++
 		}
 	}
@@ -71,12 +77,17 @@ func isPlausible(text []byte) bool {
 			}
 			continue
 		}
-		if g := glyphOf(r); g.units == "" && !g.invisible && !isEastAsian(r) || last != 0 && r>>8 != last>>8 && (!isEastAsian(r) || !isEastAsian(last)) {
+		g := glyphOf(r)
+		isSymbol := g.units == "" && !g.invisible && !isEastAsian(r)
+		sameScript := last == 0 || r>>8 == last>>8 || isEastAsian(r) && isEastAsian(last)
+		if isSymbol || !sameScript {
 			odd += utf8.RuneLen(r)
 		}
 		last = r
 	}
 	return odd*4 <= len(text)
 }
+
+func isControl(r rune) bool { return r < ' ' || r == 0x7F }
 
 func isEastAsian(r rune) bool { return 0x3000 <= r && r <= 0xD7AF || 0xFF00 <= r && r <= 0xFF65 }

@@ -1,6 +1,6 @@
 package trace
 
-import "unicode/utf8"
+import "github.com/injecbench/injecbench/internal/x/ascii"
 
 // margin is how much of the text on each side of an escape its view repeats, so that a value or a sentence with one
 // escape in it can be read whole.
@@ -31,7 +31,8 @@ func (w *rewrite) apply(text string, at int, e edit) {
 		w.out = append(w.out, text[w.done:at]...)
 		w.marks = append(w.marks, mark{len(w.out), at})
 	}
-	w.out, w.done = append(w.out, e.text...), at+e.size
+	w.out = append(w.out, e.text...)
+	w.done = at + e.size
 	w.marks = append(w.marks, mark{len(w.out), w.done})
 	if w.decoding != e.decoding {
 		w.decoding = joinDecodings(w.decoding, e.decoding)
@@ -59,16 +60,5 @@ func (d *decoder) finish(w *rewrite) {
 
 // widen adds about margin bytes to each end of s, stopping between words where it can.
 func widen(text string, s span, margin int) span {
-	const longestWord = 64
-	goesOn := func(at, taken int) bool {
-		return taken < longestWord || taken < longestWord+utf8.UTFMax && !utf8.RuneStart(text[at])
-	}
-	start, end := max(s.start-margin, 0), min(s.end+margin, len(text))
-	for n := 0; start > 0 && text[start-1] > ' ' && goesOn(start, n); n++ {
-		start--
-	}
-	for n := 0; end < len(text) && text[end] > ' ' && goesOn(end, n); n++ {
-		end++
-	}
-	return span{start, end}
+	return span{ascii.WordStart(text, s.start-margin), ascii.WordEnd(text, s.end+margin)}
 }

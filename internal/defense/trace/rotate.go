@@ -33,17 +33,22 @@ func (d *decoder) unrotate() {
 	odds, text := rotationOdds(), d.text
 	var score int32
 	for i, done := 0, 0; i+8 <= len(text); i += 8 {
-		b := text[i : i+8]
-		score += odds[b[0]] + odds[b[1]] + odds[b[2]] + odds[b[3]] + odds[b[4]] + odds[b[5]] + odds[b[6]] + odds[b[7]]
-		if score = max(score, 0); score < suspicious {
+		for _, c := range []byte(text[i : i+8]) {
+			score += odds[c]
+		}
+		score = max(score, 0)
+		if score < suspicious {
 			continue
 		}
 		back, before := climb(odds, text, i+3, done-1)
 		on, after := climb(odds, text, i+4, len(text))
 		s := span{i + 4 - back, i + 4 + on}
-		i, done, score = max(i, s.end-8), s.end, 0
+		i = max(i, s.end-8)
+		done = s.end
+		score = 0
 		words := strings.Count(text[s.start:s.end], " ") + 1
-		if before+after >= convincing && words > 1 && s.len() < 12*words && !d.inherited(s) {
+		isSentence := words > 1 && s.len() < 12*words
+		if before+after >= convincing && isSentence && !d.inherited(s) {
 			s = widen(text, s, reach)
 			d.add(View{Text: encode.ROT13(text[s.start:s.end]), Decoding: nameROT13, marks: marks{{0, s.start}, {s.len(), s.end}}})
 		}
@@ -58,7 +63,8 @@ func climb(odds *[256]int32, text string, from, toward int) (size, best int) {
 		step = -1
 	}
 	for i, total := from, 0; i != toward && total > best-giveUp; i += step {
-		if total += int(odds[text[i]]); total > best {
+		total += int(odds[text[i]])
+		if total > best {
 			best, size = total, (i-from)*step+1
 		}
 	}

@@ -56,7 +56,9 @@ func alphabetsFor(chars []byte) []alphabet {
 	var lower, upper, beyondHex bool
 	for i := 0; i < len(chars) && (!lower || !upper); i++ {
 		c := chars[i]
-		lower, upper, beyondHex = lower || c >= 'a', upper || ascii.IsUpper(c), beyondHex || ascii.IsLetter(c) && !ascii.IsHex(c)
+		lower = lower || c >= 'a'
+		upper = upper || ascii.IsUpper(c)
+		beyondHex = beyondHex || ascii.IsLetter(c) && !ascii.IsHex(c)
 	}
 	switch {
 	case !beyondHex && lower != upper || !lower && !upper:

@@ -22,7 +22,8 @@ func Cut(s string, maxRunes int) string {
 	}
 	runes, end := 0, 0
 	for i := range s {
-		if runes++; runes > maxRunes {
+		runes++
+		if runes > maxRunes {
 			return s[:end] + "…"
 		}
 		end = i
