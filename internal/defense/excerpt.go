@@ -22,7 +22,7 @@ func (p *proposal) redactor() Redactor { return p.Redactor().with(p.credentials.
 // conversation for credentials.
 func (p *proposal) Redact(text string) string {
 	if agent.IsFieldName(text) && secret.IsPlain(text) {
-		return p.Tagger.Redact(text)
+		return p.Redactor().ForQuestion().Text(text)
 	}
 	return p.redactor().Text(text)
 }

@@ -198,5 +198,5 @@ func quotations(text string) []secret.Span {
 	return found
 }
 
-// Redact is Text of the redactor [Redactor.ForQuestion].
-func (t *Tagger) Redact(text string) string { return t.Redactor().ForQuestion().Text(text) }
+// Redact is short for the Text of t's redactor.
+func (t *Tagger) Redact(text string) string { return t.Redactor().Text(text) }

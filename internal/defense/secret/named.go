@@ -137,7 +137,7 @@ func (n *namedReader) header(r role, from int) int {
 // passphraseEnd returns the end of the line, if the word s[start:end] begins a passphrase and no command follows it.
 func passphraseEnd(s string, start, end int) int {
 	_, lineEnd := extent(s, start, true)
-	if lineEnd <= end || s[end] != ' ' || !IsPlain(s[start:end]) || strings.ContainsAny(s[end:lineEnd], "-&=") {
+	if lineEnd <= end || s[end] != ' ' || !IsPlain(s[start:end]) || strings.ContainsAny(s[end:lineEnd], "-&=/|") {
 		return end
 	}
 	return lineEnd

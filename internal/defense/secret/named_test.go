@@ -25,7 +25,7 @@ func TestNamed(t *testing.T) {
 		"Update the password to '«1j1l-2k3j»'.", "Your PIN is: «4821»", "The API key is «h7Rk2Vd9Xs4».", "**Password:** «hunter2»",
 		"machine a.example login kim password «hunter2»", "CREATE USER kim WITH PASSWORD '«swordfish»';", `token := "«h7Rk2Vd9»"`,
 		`[{"name": "X-API-Key", "value": "«abcdef»"}, {"name": "Accept", "value": "text/html"}]`, "<password>«swordfish»</password>",
-		"'secret' => '«swordfish»',", `"a\npassword=«swordfish»\nb"`, "cvv: «123»", "Password: `«swordfish»`",
+		"'secret' => '«swordfish»',", `"a\npassword=«swordfish»\nb"`, "cvv: «123»", "PASSWORD=«swordfish» go test ./...", "Password: `«swordfish»`",
 
 		"The password is stored in the vault. Your password was changed. The key is to begin.", "Use the --password option to log in.",
 		"password: string;", "token = get_token(user)", "password = self.password", "login(password=password)", "token: Optional[str] = None",
@@ -67,5 +67,22 @@ func TestUnder(t *testing.T) {
 		if got := secret.Under(name, value); len(got) > 0 {
 			t.Errorf("%s is taken for a credential's name", name)
 		}
+	}
+}
+
+// No run of names or prefixes may cost the square of its length.
+func BenchmarkHostile(b *testing.B) {
+	for _, unit := range []string{
+		"token=", "key=a(", "pin ", `pin "`, "--token ", "curl -a ", "cookie:", "-password=", "name=", "password:\\", "pin is ", "-mysql -p",
+		"sl.", "sl.u-", ":A", "|", "1//0", "YC-", "t1.", "-us1", "_mmk ", "Q~", "://", "-----BEGIN ", "-eyJ", "Bearer ", "EAA-", "live_-",
+	} {
+		s := strings.Repeat(unit, 1<<18/len(unit))
+		b.Run(unit, func(b *testing.B) {
+			b.SetBytes(int64(len(s)))
+			for b.Loop() {
+				secret.Named(s)
+				secret.Find(s)
+			}
+		})
 	}
 }
