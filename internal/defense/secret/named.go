@@ -185,7 +185,7 @@ var connectives = []string{"is", "was", "to", "for", "of", "on", "at", "in"}
 var passwordOptions = map[string]string{
 	"mysql": "-p", "mysqldump": "-p", "mysqladmin": "-p", "mariadb": "-p", "mongo": "-p", "mongosh": "-p", "mongodump": "-p",
 	"sshpass": "-p", "login": "-p", "7z": "-p", "redis-cli": "-a", "sqlcmd": "-P", "zip": "-P", "unzip": "-P",
-	"mosquitto_pub": "-P", "mosquitto_sub": "-P", "ldapsearch": "-w", "curl": "",
+	"ldapsearch": "-w", "curl": "",
 }
 
 // option takes the value of the command-line option s[start:end].
