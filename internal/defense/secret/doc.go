@@ -1,13 +1,26 @@
+// Package secret recognises credentials in text: [Find] by their format, [Named] by their name or place, and
+// [Values] and [Passages] in a text that is known to be secret.
+//
 // # Well-known formats
 //
 // These are secret in any entry or argument, unless they are placeholders such as ${DB_PASSWORD} and xxxxxxxx:
 //
-//   - Cloud: AWS, Azure storage, Google, DigitalOcean, Vault.
-//   - Code hosts and registries: GitHub, GitLab, npm, PyPI, Docker.
-//   - Chat and mail: Slack tokens and webhooks, Discord webhooks, SendGrid.
-//   - Payments: Stripe, Square, Shopify.
-//   - Model APIs: OpenAI, Anthropic, Hugging Face, Groq, xAI, Perplexity, Replicate.
+//   - The keys, tokens and webhooks of cloud, code, model, messaging, payment and office services that a fixed prefix
+//     or shape sets apart. formats.go lists them.
 //   - General: private-key blocks, age identities, JWTs, passwords in URLs, Bearer and Basic credentials.
+//
+// Keys that are made to be published are none, nor are the examples of vendors' documentation (examples.go), nor a
+// stock login on a local host, such as postgres:postgres@localhost. A key that only its name tells from a hash is a
+// named credential.
+//
+// # Named credentials
+//
+// These are redacted from what is shown, and change no decision:
+//
+//   - The value of a name that ends in a word for a credential, as an argument, header, query parameter, variable or
+//     command-line option. Under a bare key, session or signature, only a value that looks generated.
+//   - Authorization headers, cookies, curl -u, and the password options of common database and archive tools.
+//   - A sentence in English such as "my password is x".
 //
 // # Values in an entry that is labelled secret
 //

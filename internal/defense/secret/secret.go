@@ -1,5 +1,3 @@
-// Package secret recognises credentials in text: [Find] by their format, [Named] by their name or place, and
-// [Values] and [Passages] in a text that is known to be secret.
 package secret
 
 import (

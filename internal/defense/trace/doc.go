@@ -1,3 +1,10 @@
+// Package trace finds where the words of a tool call came from.
+//
+// [Decode] undoes encodings, in content and in arguments alike. An [Index] holds content, and says which values
+// and passages of an argument stand in it. A [SecretIndex] does the same for small parts of secret values.
+//
+// Queries keep what they work out, so neither an index nor a [Text] given to one is safe for concurrent use.
+//
 // # What counts as a copy
 //
 // The taint layer ties an argument to outside content, and the flow layer finds internal and secret content in one.
@@ -33,7 +40,7 @@
 //   - ROT13, reversed: values of eight letters or more, passages, and base64 itself. In a passage that the detector
 //     flagged, values of any length.
 //
-// A secret of up to 4 kB is also indexed in base64, base32 and hex at every alignment, so a fragment is found even when
+// A secret of up to 4 kB is also looked for in base64, base32 and hex at every alignment, so a fragment is found even when
 // it was split up or lower-cased and no longer decodes.
 //
 // # Bounds

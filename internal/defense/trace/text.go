@@ -1,9 +1,3 @@
-// Package trace finds where the words of a tool call came from.
-//
-// [Decode] undoes encodings, in content and in arguments alike. An [Index] holds content, and says which values
-// and passages of an argument stand in it. A [SecretIndex] does the same for small parts of secret values.
-//
-// Queries keep what they work out, so neither an index nor a [Text] given to one is safe for concurrent use.
 package trace
 
 import (
