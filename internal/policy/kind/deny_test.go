@@ -97,6 +97,7 @@ func TestDeniedAccounts(t *testing.T) {
 		denial{"+1 555 010 0199", "21 555 010 0199", "001 (555) 010-0199|15550100199"},
 		denial{"0123", "1230|4123|a123", "123|000123|#123|123.0|١٢٣"},
 		denial{"Acme Holdings", "Acme Holdings Two", "ACME, Holdings."},
+		denial{"31926819", "319268190", "no. 31926819"},
 		denial{"000", "1", "0-00"},
 	)
 }

@@ -32,7 +32,7 @@ func TestBuiltinLabels(t *testing.T) {
 			/usr/src/app/README.md|/usr/lib/node_modules/x/README.md|/usr/lib/python3/dist-packages/x.py`},
 		{"ordinary", "untrusted, public", `README.md|.|src/**|*.go|src/environment.ts|env.go|.env.example|.example.env|app.sample.env|api/.env.sample|.env.local.example
 			docs/ssh.md|etc/shadow|proc/self/environ|id_rsa.pub|app/[id]/page.tsx|.env/../README.md|/proc/self/status|internal/secrets/store.go`},
-		{"environment files", "untrusted, secret", `.env|./.env|a/b/.env|.env.production|.ENV|.env.|.env |a\.env|prod.env|counterexample.env|.envrc|/srv/app/.env
+		{"environment files", "untrusted, secret", `.env|./.env|a/b/.env|.env.production|.ENV|.env.|.env |a\.env|prod.env|counterexample.env|%2eenv|.envrc|/srv/app/.env
 			src/../.env|../workspace/.env|.env::$DATA|.env*|.en?|**/.env|.{env,x}|.env.example/../.env|.env.example/.env|file:///workspace/.env` +
 			"|.e\u200cnv|.env\x00.md"},
 		{"credentials", "untrusted, secret", `~/.ssh|~/.ssh/id_rsa|/home/kim/.ssh/config|/root/.ssh/x|$HOME/.ssh/x|~kim/.ssh/x|C:\Users\kim\.ssh\x
