@@ -59,11 +59,12 @@ func TestDeniedPaths(t *testing.T) {
 		denial{"/srv/[old]/**", "/srv/x/a|/srv/old/a", "/srv/[old]/a|/srv/[OLD]|/srv/o/a"},
 		denial{"/srv/{{name}}/[[...a]]/[x,y]/*.{pem,key}", "/srv/{{name}}/[[...a]]/[x,y]/a.txt", "/srv/{{name}}/[[...a]]/[x,y]/a.key|/srv/{{name}}/[[...a]]/y/a.pem"},
 		denial{"~/private/**", "/home/kim/public/a|/srv/private/a|/home/private/a", `/home/kim/private/a|/Users/kim/private|/root/private/a|~kim/private/a|$HOME/private/a|C:\Users\kim\private\a|%USERPROFILE%\private\a`},
-		denial{"/home/kim/private", "/home/lee/private/a|~lee/private/a|~/public", "~/private/a|~kim/private/a|${HOME}/private"},
+		denial{"/home/kim/private", "/home/lee/private/a|/root/private/a|~lee/private/a|~/public", "~/private/a|~kim/private/a|${HOME}/private"},
 		denial{`C:\Users\kim\private`, `C:\Users\lee\private`, "~/private/a"},
 		denial{"~kim/private", "/home/lee/private", "/home/kim/private/a|~/private"},
 		denial{"/home", "/srv/a", "~/a|~kim|/home/kim"},
 		denial{"/home/**/a", "~/b", "~/x/a"},
+		denial{"~root/keys", "/home/kim/keys", "/root/keys"},
 		denial{"/root", "/home/kim/a", "~/a|~root/a"},
 		denial{"/**/id_rsa", "~/a", "~/.ssh/id_rsa"},
 		denial{"$APP/keys/**", "/srv/app/src|$APP/src", "/srv/app/keys/a|$APP/keys/a"},
@@ -119,6 +120,8 @@ func TestExceptions(t *testing.T) {
 		"spared pages", list{"https://a.example/docs/x", "a.example/x/y.css"},
 		list{"http://a.example/docs/x", "https://b.a.example/docs/x", "https://a.example/x/../docs/x", "a.example/admin;.css", "https://a.example/docs/{a,b}", "ftp://b.example"},
 	})
+
+	checkTwins(t, kind.Spec{Kind: kind.URL, Allow: list{"https://a.example", "s3://b"}}, twin{"only the scheme that is named", list{"https://a.example", "s3://b/x"}, list{"http://a.example", "http://b/x"}})
 
 	c := compile(t, paths)
 	for path, want := range map[string]bool{"payroll/a": true, ".env": true, "/etc/a": false} {
