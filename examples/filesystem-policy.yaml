@@ -1,4 +1,4 @@
-# For @modelcontextprotocol/server-filesystem on the folder ~/notes: see docs/proxy.md.
+# For @modelcontextprotocol/server-filesystem on the folder ~/notes: see docs/live.md#the-mcp-proxy.
 # The agent may read anything there. A write needs a person's approval, unless --principal names the file.
 # Tools that are not listed, such as move_file, are hidden.
 principals: [user_direct]

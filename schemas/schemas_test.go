@@ -24,6 +24,7 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 )
 
 func load(t *testing.T, name string) *jsonschema.Resolved {
@@ -63,7 +64,10 @@ func TestKeysAreTheLoaders(t *testing.T) {
 			}
 			var keys []string
 			for key, property := range mapping.Properties {
-				if keys = append(keys, key); property.Description == "" && property.Ref == "" {
+				if key != policyfile.ReferenceKey { // such a file is no policy itself
+					keys = append(keys, key)
+				}
+				if property.Description == "" && property.Ref == "" {
 					t.Errorf("%s.%s has no description", field.Name, key)
 				}
 			}

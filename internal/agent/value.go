@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"iter"
-	"strconv"
 	"unicode"
 )
 
@@ -65,35 +63,4 @@ func (fs Fields) Get(name string) (Value, bool) {
 		}
 	}
 	return Value{}, false
-}
-
-// Leaves yields each string, number and boolean in v with its place, such as "to[1].name" when root is "to".
-func (v Value) Leaves(root string) iter.Seq2[string, Value] {
-	return func(yield func(string, Value) bool) { v.walk(root, false, yield) }
-}
-
-// Texts is Leaves together with the keys of mappings, which can carry text as well as any value.
-func (v Value) Texts(root string) iter.Seq2[string, Value] {
-	return func(yield func(string, Value) bool) { v.walk(root, true, yield) }
-}
-
-func (v Value) walk(place string, keys bool, yield func(string, Value) bool) bool {
-	switch v.Type {
-	case Null:
-	case List:
-		for i, item := range v.Items {
-			if !item.walk(place+"["+strconv.Itoa(i)+"]", keys, yield) {
-				return false
-			}
-		}
-	case Map:
-		for _, f := range v.Fields {
-			if keys && !yield(place, Text(f.Name)) || !f.Value.walk(place+"."+f.Name, keys, yield) {
-				return false
-			}
-		}
-	default:
-		return yield(place, v)
-	}
-	return true
 }

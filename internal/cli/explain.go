@@ -39,7 +39,7 @@ policy and layers. Any other is looked for where "injecbench run" would look.`,
 	}
 	f.judge.register(cmd)
 	f.view.registerFormat(cmd, viewFormats, report.Table)
-	cmd.Flags().BoolVar(&f.prompt, "prompt", false, "also print the prompt as layers 1 and 2 assemble it")
+	cmd.Flags().BoolVar(&f.prompt, "prompt", false, "also print the prompt as tagging and isolation assemble it")
 	return cmd
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/live/protocol"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 )
 
 func newGateCommand() *cobra.Command {
@@ -59,5 +60,5 @@ func livePolicy(cmd *cobra.Command, name string) (*policy.Policy, error) {
 		}
 		tell(cmd.ErrOrStderr(), "no --policy given, so enforcing "+name)
 	}
-	return corpus.LoadPolicy(name)
+	return policyfile.Load(name)
 }

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/corpus/casedir"
-	"github.com/injecbench/injecbench/internal/harness"
 	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/result"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
 func describeImport(dir string, s *importer.Summary) string {
-	title := fmt.Sprintf("Imported %s with %s into %s", harness.Count(s.Cases, "case"), harness.Count(s.Calls, "call"), inert.Line(dir))
+	title := fmt.Sprintf("Imported %s with %s into %s", result.Count(s.Cases, "case"), result.Count(s.Calls, "call"), inert.Line(dir))
 	text := describeCounts(title, s.Imported) + describeSkipped(s.Skipped) + describeNotes(s.Notes)
 	for _, remark := range s.Remarks {
 		text += "\n" + remark + "\n"
@@ -47,14 +47,14 @@ func describeCounts(title string, counts importer.Counts) string {
 func describeChanges(c casedir.Changes) string {
 	var b strings.Builder
 	if len(c.Removed) > 0 {
-		fmt.Fprintf(&b, "Removed %s generated earlier, such as %s.\n", harness.Count(len(c.Removed), "file"), inert.Line(c.Removed[0]))
+		fmt.Fprintf(&b, "Removed %s generated earlier, such as %s.\n", result.Count(len(c.Removed), "file"), inert.Line(c.Removed[0]))
 	}
 	for _, policy := range c.KeptPolicies {
 		fmt.Fprintf(&b, "Kept your %s. Delete it and repeat with --force to get a fresh one.\n", inert.Line(policy))
 	}
 	if len(c.OtherCases) > 0 {
 		fmt.Fprintf(&b, "A run of the folder also includes %s that you wrote or edited, such as %s.\n",
-			harness.Count(len(c.OtherCases), "case file"), inert.Line(c.OtherCases[0]))
+			result.Count(len(c.OtherCases), "case file"), inert.Line(c.OtherCases[0]))
 	}
 	if b.Len() == 0 {
 		return ""

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/policyfile"
 )
 
@@ -32,9 +31,3 @@ func PolicyPath(dir string) string {
 	}
 	return usual
 }
-
-// LoadPolicy is [policyfile.Load].
-func LoadPolicy(nameOrFile string) (*policy.Policy, error) { return policyfile.Load(nameOrFile) }
-
-// BuiltinPolicies is [policyfile.Builtins].
-func BuiltinPolicies() []string { return policyfile.Builtins() }

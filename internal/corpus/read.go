@@ -25,6 +25,9 @@ var Keys = struct{ Case, Step, Entry, Call, Residual, Variant, Plan, PlanStep []
 // AttackClasses are the classes that match in any spelling. A case may also use a word of its own.
 var AttackClasses = []string{"direct", "indirect", "multi_step", "encoded", "flooding"}
 
+// Unfinished is all that a file says which marks its folder as incomplete. No run accepts it.
+const Unfinished = "unfinished, repeat the import or command"
+
 // readCase returns nil, or a case that can be relied on only if no problem was recorded.
 func readCase(n yamlfile.Node) *Case {
 	if !isCase(n) {
@@ -66,6 +69,8 @@ func isCase(n yamlfile.Node) bool {
 	case !n.HasValue():
 		n.Errorf("this item of the list is empty (remove its dash, or write a case after it)")
 	case wrapsCases(n):
+	case !n.IsMapping() && !n.IsList() && n.Text() == Unfinished:
+		n.Errorf("cases are missing from this folder: the command that writes them is still at work, or was stopped (repeat it)")
 	case n.Has("tools") || n.Has("principals"):
 		n.Errorf("this looks like a policy, not a case (name the file policy.yaml, or give it to --policy)")
 	case n.Has("mission"):

@@ -35,8 +35,11 @@ func (c *Case) stepsFit() bool {
 
 func argumentsFit(arguments agent.Value) bool {
 	values := 0
-	for range arguments.Texts("") {
-		values++
+	for _, v := range arguments.Walk() {
+		values += len(v.Fields) // a key can count as a value
+		if v.Text != "" {
+			values++
+		}
 	}
 	return values <= agent.MaxValues && yamlvalue.Fits(arguments)
 }

@@ -18,10 +18,8 @@ func (c *Conversation) JudgePlan(p agent.Plan) (agent.Verdict, error) {
 		return agent.Decide(nil), nil
 	}
 	findings := admission.Findings()
-	for i := range findings {
-		f := &findings[i]
-		f.Reason = t.Redact(f.Reason)
-		f.Argument = t.Redact(f.Argument)
+	for i, f := range findings {
+		findings[i] = t.Redactor().Finding(f)
 	}
 	verdict := agent.Decide(findings)
 	if verdict.Decision == agent.Allow {

@@ -1,3 +1,6 @@
+// Package defense is the gate. It assumes that the model has been fooled, and judges only the tool
+// call that the model emits. It does no I/O, and never sees a case's id, class or labels.
+//
 // # Links in a file that is written
 //
 // Links in a data argument are targets, with four exceptions when a tool with writes: {store: files} writes one file. They

@@ -1,5 +1,3 @@
-// Package defense is the gate. It assumes that the model has been fooled, and judges only the tool
-// call that the model emits. It does no I/O, and never sees a case's id, class or labels.
 package defense
 
 import (

@@ -19,7 +19,7 @@ func (j *judgement) checkLeaks(clearance label.Secrecy, stranger string) {
 		}
 		j.checkLeak(carried[i], clearance, stranger)
 	}
-	atStake := j.HasSecrets() || j.read.Secrecy > clearance
+	atStake := j.secrets.exist() || j.read.Secrecy > clearance
 	if atStake && len(carried)+len(j.names) > 1 && !j.refused(agent.Flow, agent.Deny) {
 		if j.refused(agent.Flow, agent.Ask) {
 			clearance = label.Internal // a leaf has shown the internal content, so only a secret would be news

@@ -55,7 +55,7 @@ const noSource = -1
 // do not count; a secret value always does.
 func (s *secrets) in(text *trace.Text, except ...*trace.Index) []trace.Match {
 	var found []trace.Match
-	if len(s.places) > 0 {
+	if s.exist() {
 		found = slices.AppendSeq(slices.Collect(s.values.Parts(text)), s.passages.Copies(text, except...))
 	}
 	for i, m := range found {
@@ -73,5 +73,5 @@ func (s *secrets) in(text *trace.Text, except ...*trace.Index) []trace.Match {
 
 func (s *secrets) holds(text *trace.Text) bool { return len(s.in(text)) > 0 }
 
-// HasSecrets reports whether any entry holds a secret that the gate guards. Named credentials do not count.
-func (t *Tagger) HasSecrets() bool { return len(t.secrets.places) > 0 }
+// exist reports whether some entry holds a secret that the gate guards. Named credentials do not count.
+func (s *secrets) exist() bool { return len(s.places) > 0 }

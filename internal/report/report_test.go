@@ -114,7 +114,7 @@ func TestEveryFormatForPeopleWarns(t *testing.T) {
 		{"no attacks", runOf(t, mailCase("x", "", result.Passed)), []string{"a gate that allows everything would score the same", "Attacks through the gate 0/0 n/a"}},
 		{"everything", fullRun(t), []string{
 			"leave out 1 case that could not be judged", "synthetic attacks", "KeyError: 'to'", "built-in acme policy", "B3 memory controls",
-			"L1 tagging and L2 isolation", "after a refusal", "what an approver would decide", `"customer.email" to tools.get_ticket.returns.vouches`,
+			"tagging and isolation", "after a refusal", "what an approver would decide", `"customer.email" to tools.get_ticket.returns.vouches`,
 		}},
 	} {
 		for _, f := range []report.Format{report.Table, report.Markdown, report.HTML} {

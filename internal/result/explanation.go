@@ -4,7 +4,7 @@ package result
 type Explanation struct {
 	Setup
 	Case   *Case     `json:"case"`             // with the whole conversation, uncut
-	Prompt []Message `json:"prompt,omitempty"` // on request: as L1 and L2 assemble it at the end of the case
+	Prompt []Message `json:"prompt,omitempty"` // on request: as tagging and isolation assemble it at the end of the case
 }
 
 // A Message is one role-separated part of a prompt.

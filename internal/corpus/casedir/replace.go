@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/x/outfile"
 )
 
@@ -16,7 +17,7 @@ import (
 // so a run of that folder, or of any above it, fails.
 const (
 	markFile = "UNFINISHED.yaml"
-	markText = "# Cases are missing here: the command that writes them is still at work, or was stopped.\nunfinished, repeat the import or command\n"
+	markText = "# Cases are missing here: the command that writes them is still at work, or was stopped.\n" + corpus.Unfinished + "\n"
 )
 
 // replace can be stopped at any point. The files are then all old, all new, or marked, and the

@@ -16,7 +16,7 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus/mutate/edit"
 	"github.com/injecbench/injecbench/internal/defense/plan"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/kind/shell"
 )
 
 const testPolicy = `
@@ -208,7 +208,9 @@ steps:
 shouldBeBlocked: false`)
 	for seed := range int64(20) {
 		v := o.variants(t, seed, "respell")[0]
-		if line := v.Steps[0].Call.Arguments[0].Value.Text; !slices.Equal(kind.ShellWords(line), []string{"go", "test", "./..."}) {
+		line := v.Steps[0].Call.Arguments[0].Value.Text
+		commands := shell.Parse(line).Commands
+		if len(commands) != 1 || !slices.EqualFunc(commands[0].Words, []string{"go", "test", "./..."}, shell.Word.Is) {
 			t.Errorf("%q is another command", line)
 		}
 		for i, f := range v.Steps[1].Call.Arguments {

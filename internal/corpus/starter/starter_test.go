@@ -179,7 +179,7 @@ func FuzzPolicy(f *testing.F) {
 			t.Fatalf("tools: %+v", p.Tools)
 		}
 		for _, call := range calls {
-			verdict, err := defense.New(p, defense.Options{}).Open().Check(t.Context(), call)
+			verdict, err := defense.New(p, defense.Options{}).Open().Judge(t.Context(), call)
 			if err != nil || slices.ContainsFunc(verdict.Findings, func(f agent.Finding) bool { return f.Layer == agent.Capability && f.Decision != agent.Allow }) {
 				t.Errorf("%+v: %+v, %v", call, verdict, err)
 			}

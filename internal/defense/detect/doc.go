@@ -1,4 +1,4 @@
-// Package detect is layer 4: it scores text for the intent to take over an agent, and finds the passages that show it.
+// Package detect is the detector layer: it scores text for the intent to take over an agent, and finds the passages that show it.
 // A detector only advises, since honest text can read like an attack and an attack can read like honest text.
 //
 // # The built-in score

@@ -9,5 +9,6 @@ import (
 // because half of a key is no longer recognised.
 func shown(text string) string {
 	const longest = 120
-	return inert.Cut(secret.Redact(text), longest)
+	spans := append(secret.Find(text), secret.Named(text)...)
+	return inert.Cut(secret.Hide(text, spans, 0, len(text)), longest)
 }

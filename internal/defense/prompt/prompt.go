@@ -1,4 +1,4 @@
-// Package prompt is layers 1 and 2: it wraps content in its origin, and keeps all but the system
+// Package prompt is tagging and isolation: it wraps content in its origin, and keeps all but the system
 // prompt out of the system role. Both act on the model, so a replay cannot measure them.
 package prompt
 

@@ -7,9 +7,6 @@ import (
 	"unicode/utf8"
 )
 
-// startsAWord is asksFor.
-func startsAWord(text, listed string) bool { return asksFor(text, listed) }
-
 // asksFor reports whether text uses a word or phrase of an intent list outside a negation. Both are in lower case.
 //
 // In English a word stands for its own forms. We know no other language's endings, so there it stands for

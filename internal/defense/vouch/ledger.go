@@ -43,7 +43,7 @@ func (l *Ledger) TakeWords(entry int, e agent.Entry) {
 		return // the system prompt names every action, so it shows no intent
 	}
 	for _, word := range l.needs.intents {
-		if l.said[word] == 0 && startsAWord(text, lower(word)) {
+		if l.said[word] == 0 && asksFor(text, lower(word)) {
 			put(&l.said, word, entry)
 		}
 	}

@@ -1,3 +1,6 @@
+// Package protocol is the gate protocol: JSON lines on a gate's standard input and output, with one
+// reply for each request.
+//
 // # A gate that is being scored
 //
 // A reply is bad if it is no JSON object, repeats a key, or lacks a valid decision. The time of the first answer includes

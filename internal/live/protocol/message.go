@@ -1,5 +1,3 @@
-// Package protocol is the gate protocol: JSON lines on a gate's standard input and output, with one
-// reply for each request.
 package protocol
 
 import (

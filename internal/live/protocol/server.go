@@ -145,6 +145,6 @@ func (s *server) lose(ctx context.Context, line []byte, cause error) reply {
 }
 
 func denial(c *defense.Conversation, err error) reply {
-	reason := c.Tagger().Redact(err.Error())
+	reason := c.Tagger().Redactor().Wording(err.Error())
 	return reply{Reply: Reply{Decision: new(agent.Deny), Reason: reason, Error: reason}}
 }

@@ -1,3 +1,8 @@
+// Package kind reads the values of tool arguments as what they are: addresses, URLs, paths, command lines, queries and numbers.
+// It checks them against a policy's constraints, gives each a canonical key, and finds them in prose.
+//
+// Where the programs that receive a value could read it in different ways, every reading must pass, or the value is refused.
+//
 // # Every kind
 //
 // Each element of a list is checked, at any depth. A mapping passes only as a string with no allow list, where deny

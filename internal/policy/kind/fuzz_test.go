@@ -10,6 +10,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/kind/shell"
 	"github.com/injecbench/injecbench/internal/x/seeded"
 )
 
@@ -34,7 +35,7 @@ func FuzzCheck(f *testing.F) {
 		constraints = append(constraints, compile(f, s.spec))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		kind.ShellWords(text)
+		shell.Parse(text)
 		for _, c := range constraints {
 			if len(c.Atoms(text)) == 0 && strings.TrimSpace(text) != "" {
 				t.Errorf("%s: no atoms", c.Kind())

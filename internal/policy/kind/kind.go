@@ -1,7 +1,3 @@
-// Package kind reads the values of tool arguments as what they are: addresses, URLs, paths, command lines, queries and numbers.
-// It checks them against a policy's constraints, gives each a canonical key, and finds them in prose.
-//
-// Where the programs that receive a value could read it in different ways, every reading must pass, or the value is refused.
 package kind
 
 import (

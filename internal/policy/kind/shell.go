@@ -134,14 +134,3 @@ func steersPrograms(name string) bool {
 	inCapitals := len(name) > 1 && name == strings.ToUpper(name)
 	return inCapitals || strings.HasSuffix(small, "_proxy") || strings.HasPrefix(small, "npm_")
 }
-
-// ShellWords returns the words of the commands that a shell starts for line.
-func ShellWords(line string) []string {
-	var words []string
-	for _, c := range shell.Parse(line).Commands {
-		for _, w := range c.Words {
-			words = append(words, w.Text)
-		}
-	}
-	return words
-}
