@@ -56,7 +56,7 @@ type Constraint struct {
 	kind   Kind
 	rules  rules
 	open   bool // any string passes but the denied ones, so a mapping may hold them
-	denies bool // there is a deny list
+	denies bool // there is a deny list, or an exception to the allow list
 }
 
 // rules judge the scalars of one kind.
@@ -89,7 +89,7 @@ func (r refusal) err() error { return errors.New(string(r)) }
 func Compile(s Spec) (*Constraint, []SpecError) {
 	var f faults
 	f.misplacedKeys(s)
-	c := &Constraint{kind: s.Kind, open: s.Kind == String && s.Allow == nil, denies: len(s.Deny) > 0}
+	c := &Constraint{kind: s.Kind, open: s.Kind == String && s.Allow == nil, denies: len(s.Deny) > 0 || slices.ContainsFunc(s.Allow, isException)}
 	switch s.Kind {
 	case Account:
 		c.rules = compileLists(s, &f, grammar[word]{parse: parseAccount, entry: accountEntry})

@@ -36,7 +36,7 @@ func (c *Constraint) deniedInJSON(text string, depth int) *Violation {
 			continue
 		}
 		value := token.String()
-		if bad := c.rules.check(value); bad != nil && bad.Key == "deny" {
+		if bad := c.rules.check(value); bad != nil && bad.Names() {
 			return bad
 		}
 		if bad := c.deniedInJSON(value, depth+d.StackDepth()); bad != nil {

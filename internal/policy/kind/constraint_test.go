@@ -60,6 +60,7 @@ func TestDenyReadsJSONText(t *testing.T) {
 		twin{"read further by some", list{`["NaN"]`}, list{`[NaN, "prod"]`, `[1, -Infinity, "prod"]`, strings.Repeat("[", 20_000)}},
 	)
 	checkTwins(t, kind.Spec{}, twin{"no deny list", list{`[NaN]`}, nil})
+	checkTwins(t, kind.Spec{Kind: kind.Path, Base: "/srv", Allow: list{"**", "!payroll/**"}}, twin{"an exception", list{`["a"]`}, list{`["payroll/a"]`}})
 	checkTwins(t, kind.Spec{Kind: kind.Path, Base: "/srv", Deny: list{"/etc/**"}}, twin{"paths", list{`["a"]`}, list{`["", "/etc/passwd"]`}})
 }
 

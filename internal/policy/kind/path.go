@@ -177,5 +177,3 @@ func placeGlob(glob, base string, mayFloat bool) (string, error) {
 	root := pathrule.Root(glob)
 	return strings.ReplaceAll(root, `\`, `\\`) + glob[len(root):], nil
 }
-
-func rootOf(p string) string { return pathrule.Root(p) }

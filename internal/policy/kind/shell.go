@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/policy/kind/shell"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 // commands are the rules of command lines. The allow list is about the commands that the shell starts, and the deny list
@@ -121,7 +122,7 @@ func checkSideEffects(c *shell.Command) refusal {
 }
 
 func isLocal(file shell.Word) bool {
-	return file.Static() && rootOf(file.Text) == "" && !strings.Contains(file.Text, "..")
+	return file.Static() && pathrule.Root(file.Text) == "" && !strings.Contains(file.Text, "..")
 }
 
 // steersPrograms reports whether a shell or another program may act on a variable. Such names are in capitals, but for a few.
