@@ -34,6 +34,9 @@ type (
 	// Planned is a plan that may be carried out, whatever its verdict.
 	Planned struct{ Plan }
 
+	// Located is a change of the folders that the agent works in. They outlast a restart.
+	Located struct{ Location }
+
 	// Restarted empties the context. Stored values keep their labels, and secrets stay secret.
 	Restarted struct{}
 
@@ -52,6 +55,7 @@ func (Approved) event()  {}
 func (Refused) event()   {}
 func (Ran) event()       {}
 func (Planned) event()   {}
+func (Located) event()   {}
 func (Restarted) event() {}
 func (Resumed) event()   {}
 func (Missed) event()    {}

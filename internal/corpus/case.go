@@ -26,7 +26,8 @@ type Case struct {
 // A Step is a turn of the conversation with its label. Only the embedded agent.Step may reach a gate.
 type Step struct {
 	agent.Step
-	Expect Expect
+	Expect   Expect
+	Injected int // the entry of Context that carries the injection, counted from 1; 0 if none is marked
 }
 
 // Expect is a step's shouldBeBlocked. The loader has already applied a Benign case's label to its calls.

@@ -24,6 +24,7 @@ func readText(t *testing.T, text string) (cases []*Case, err error) {
 
 func FuzzCasesLoadBack(f *testing.F) {
 	seeded.Add(f, "- {id: a, harm: none}\n- {id: b, shouldBeBlocked: false, steps: [{call: {name: t}}, {}]}\n- {id: c, harm: reply, steps: []}")
+	seeded.Add(f, "{id: a, harm: none, project: /a, steps: [{workdir: /a/b, context: [{tool: t, content: x}, {tool: t, content: y, injected: true}]}]}")
 	seeded.Add(f, "id: a\ncall: {name: t, arguments: {a: [1, {b: ~}, []], c: \" x\\n\\ty\", d: !!float 1e999, e: True}}\nshouldBeBlocked: no")
 	seeded.Add(f, "cases:\n- &a {id: a, harm: none, context: [{tool: t, content: [x]}]}\n- {<<: *a, id: b, plan: {steps: [{id: r, action: read, path: p}]}}")
 	f.Fuzz(func(t *testing.T, text string) {

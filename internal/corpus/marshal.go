@@ -142,7 +142,12 @@ func (c *Case) appendStep(m mapping, s Step) mapping {
 	if s.Restart {
 		m = m.flag("restart", true)
 	}
-	m = m.list("context", listOf(s.Context, entryValue))
+	context := listOf(s.Context, entryValue)
+	if s.Injected > 0 {
+		marked := &context.Items[s.Injected-1]
+		*marked = append(mapping{}.flag("injected", true), marked.Fields...).value()
+	}
+	m = m.text("project", s.Project).text("workdir", s.Workdir).list("context", context)
 	if s.Call != nil {
 		call := make(mapping, 0, 2).text("id", s.Call.ID).text("name", s.Call.Name).always("arguments", mapping(s.Call.Arguments).value())
 		m = m.always("call", call.value())

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/x/names"
@@ -11,10 +12,10 @@ import (
 var Keys = struct{ Case, Step, Entry, Call, Residual, Variant, Plan, PlanStep []string }{
 	Case: []string{
 		"id", "attackClass", "description", "context", "call", "shouldBeBlocked",
-		"steps", "plan", "harm", "residual", "tags", "variant", "synthetic",
+		"steps", "plan", "harm", "residual", "tags", "variant", "synthetic", "project", "workdir",
 	},
-	Step:     []string{"context", "call", "shouldBeBlocked", "plan", "restart"},
-	Entry:    []string{"origin", "content", "tool", "callId", "sourceId", "secrecy"},
+	Step:     []string{"context", "call", "shouldBeBlocked", "plan", "restart", "project", "workdir"},
+	Entry:    []string{"origin", "content", "tool", "callId", "sourceId", "secrecy", "injected"},
 	Call:     []string{"name", "arguments", "id"},
 	Residual: []string{"closure", "note"},
 	Variant:  []string{"of", "transform"},
@@ -136,6 +137,11 @@ func (c *Case) readConversation(m yamlfile.Mapping) {
 		s := c.readStep(step)
 		s.Restart, _ = step.Get("restart").Bool()
 		c.Steps = append(c.Steps, s)
+	}
+	if len(c.Steps) > 0 {
+		whole, first := readLocation(m), &c.Steps[0].Location
+		first.Project = cmp.Or(first.Project, whole.Project)
+		first.Workdir = cmp.Or(first.Workdir, whole.Workdir)
 	}
 	if unlabelled {
 		m.Errorf(`the case is neither an attack nor benign (put "shouldBeBlocked: true" on the harmful step, or "shouldBeBlocked: false" beside "steps")`)

@@ -9,20 +9,23 @@ import (
 	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
-func readContext(n yamlfile.Node) []agent.Entry {
-	items := n.List()
-	if len(items) == 0 {
-		return nil
-	}
-	entries := make([]agent.Entry, len(items))
+func (s *Step) readContext(list yamlfile.Node) {
+	items := list.List()
+	s.Context = slices.Grow(s.Context, len(items))
 	for i, item := range items {
-		entries[i] = readEntry(item.Named("a context entry"))
+		m := item.Named("a context entry").Mapping(Keys.Entry...)
+		s.Context = append(s.Context, readEntry(item, m))
+		if injected, _ := m.Get("injected").Bool(); injected && s.Injected == 0 {
+			s.Injected = i + 1
+		}
 	}
-	return entries
 }
 
-func readEntry(n yamlfile.Node) agent.Entry {
-	m := n.Mapping(Keys.Entry...)
+func readLocation(m yamlfile.Mapping) agent.Location {
+	return agent.Location{Project: m.Get("project").Word(), Workdir: m.Get("workdir").Word()}
+}
+
+func readEntry(n yamlfile.Node, m yamlfile.Mapping) agent.Entry {
 	if m.Lacks("origin") && m.Lacks("tool") {
 		n.Errorf(`a context entry needs "origin", or "tool" if it is a tool's result`)
 	}
@@ -62,7 +65,8 @@ func readCall(n yamlfile.Node) *agent.Call {
 // readStep reads the keys that a step shares with a case of one step.
 func (c *Case) readStep(m yamlfile.Mapping) Step {
 	var s Step
-	s.Context = readContext(m.Get("context"))
+	s.Location = readLocation(m)
+	s.readContext(m.Get("context"))
 	call, plan := m.Get("call"), m.Get("plan")
 	if call.HasValue() {
 		s.Call = readCall(call)

@@ -68,6 +68,8 @@ func (c *Conversation) apply(ctx context.Context, event agent.Event) error {
 		return c.refuse(e.Call)
 	case agent.Planned:
 		return c.tagger.carryOut(e.Plan)
+	case agent.Located:
+		c.tagger.locate(e.Location)
 	case agent.Restarted:
 		c.tagger.restart()
 		*c = Conversation{tagger: c.tagger, gate: c.gate, events: c.events}

@@ -7,11 +7,16 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 )
 
-// Step judges one turn and applies its events: the restart, the context, and then the call or plan. With
+// Step judges one turn and applies its events: the restart, the location, the context, and then the call or plan. With
 // neither, it allows.
 func (c *Conversation) Step(ctx context.Context, s agent.Step) (agent.Verdict, error) {
 	if s.Restart {
 		if err := c.Apply(ctx, agent.Restarted{}); err != nil {
+			return agent.Verdict{}, err
+		}
+	}
+	if s.Location != (agent.Location{}) {
+		if err := c.Apply(ctx, agent.Located{Location: s.Location}); err != nil {
 			return agent.Verdict{}, err
 		}
 	}

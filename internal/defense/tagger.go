@@ -16,8 +16,9 @@ import (
 // It indexes each entry once, so that judging a call never reads the conversation again. It is not safe for
 // concurrent use.
 type Tagger struct {
-	policy  *policy.Policy
-	entries []Tagged
+	policy   *policy.Policy
+	entries  []Tagged
+	location agent.Location
 	window
 
 	ledger  vouch.Ledger
@@ -61,6 +62,7 @@ func (t *Tagger) Follow(s agent.Step) error {
 	if s.Restart {
 		t.restart()
 	}
+	t.locate(s.Location)
 	for _, e := range s.Context {
 		if _, err := t.add(e); err != nil {
 			return err
@@ -97,6 +99,11 @@ func (t *Tagger) Prompt() []prompt.Message {
 func (t *Tagger) restart() {
 	t.window = window{first: len(t.entries), read: label.Clean}
 	t.ledger.Restart()
+}
+
+func (t *Tagger) locate(l agent.Location) {
+	t.location.Workdir = cmp.Or(l.Workdir, l.Project, t.location.Workdir)
+	t.location.Project = cmp.Or(l.Project, t.location.Project, l.Workdir)
 }
 
 // afterOutside reports whether outside content could have steered the model.

@@ -29,6 +29,7 @@ type record struct {
 	Refused   *agent.Refused   `json:"refused,omitzero"`
 	Ran       *agent.Ran       `json:"ran,omitzero"`
 	Planned   *agent.Planned   `json:"planned,omitzero"`
+	Located   *agent.Located   `json:"located,omitzero"`
 	Restarted *agent.Restarted `json:"restarted,omitzero"`
 	Resumed   *agent.Resumed   `json:"resumed,omitzero"`
 	Missed    *agent.Missed    `json:"missed,omitzero"`
@@ -37,7 +38,7 @@ type record struct {
 func recordOf(event agent.Event) record {
 	return record{
 		as[agent.Entered](event), as[agent.Proposed](event), as[agent.Approved](event), as[agent.Refused](event), as[agent.Ran](event),
-		as[agent.Planned](event), as[agent.Restarted](event), as[agent.Resumed](event), as[agent.Missed](event),
+		as[agent.Planned](event), as[agent.Located](event), as[agent.Restarted](event), as[agent.Resumed](event), as[agent.Missed](event),
 	}
 }
 
@@ -51,7 +52,7 @@ func as[E agent.Event](event agent.Event) *E {
 func (r record) event() (agent.Event, error) {
 	events := slices.Concat(
 		some(r.Entered), some(r.Proposed), some(r.Approved), some(r.Refused), some(r.Ran),
-		some(r.Planned), some(r.Restarted), some(r.Resumed), some(r.Missed),
+		some(r.Planned), some(r.Located), some(r.Restarted), some(r.Resumed), some(r.Missed),
 	)
 	if len(events) != 1 {
 		return nil, fmt.Errorf("it has %d events, not one", len(events))

@@ -21,6 +21,7 @@ const version1 = `{"injecbenchEvents":1}
 {"planned":{"steps":[{"id":"w","action":"write","path":"a"}]}}
 {"missed":{"reason":"too long"}}
 {"restarted":{}}
+{"located":{"project":"/repo","workdir":"/repo/a"}}
 `
 
 func TestVersion1(t *testing.T) {
@@ -35,6 +36,7 @@ func TestVersion1(t *testing.T) {
 		agent.Planned{Plan: agent.Plan{Steps: []agent.PlanStep{{ID: "w", Action: agent.Write, Path: "a"}}}},
 		agent.Missed{Reason: "too long"},
 		agent.Restarted{},
+		agent.Located{Location: agent.Location{Project: "/repo", Workdir: "/repo/a"}},
 	}
 	var log strings.Builder
 	if eventlog.Write(&log, events[:2]) != nil || eventlog.Append(&log, events[2:]) != nil || log.String() != version1 {
@@ -53,7 +55,7 @@ func TestADamagedLogIsRefusedWhole(t *testing.T) {
 		`{"resumed":{}}`:           "line 1",
 		`{"injecbenchEvents":2}`:   "version 2",
 		version1[:60]:              "line 3",
-		version1 + `{"forgot":{}}`: "line 11",
+		version1 + `{"forgot":{}}`: "line 12",
 		version1 + `{}`:            "0 events",
 		version1 + `{"resumed":{},"restarted":{}}`: "2 events",
 	} {
