@@ -1,6 +1,17 @@
 // Package defense is the gate. It assumes that the model has been fooled, and judges only the tool
 // call that the model emits. It does no I/O, and never sees a case's id, class or labels.
 //
+// A [Conversation] is a list of events. Judging changes nothing, and the same list always leads to the same state.
+//
+// # Approvals
+//
+// An approval covers one tool with exactly those arguments, whatever the call's id. It lifts questions, and never a denial.
+// The call's result spends it, and so does one repeat of the call. In another call, a value that was approved is held where
+// it would be denied as outside content.
+//
+// A question is the tool, all of its targets and links, the rule, and what broke it. One that is remembered is not asked
+// again. A restart forgets every answer.
+//
 // # Links in a file that is written
 //
 // Links in a data argument are targets, with four exceptions when a tool with writes: {store: files} writes one file. They
@@ -31,8 +42,10 @@
 // On calls, the flow layer enforces secrecy only. Integrity stays with the taint layer's roles, so that an edit may quote
 // its file.
 //
-// "cat .env" and "printenv" in a shell argument count as reads, and so do the lines of a secret file that a search
-// (.env:3:…) or a diff shows.
+// A command's output is as secret as the files that it may read: through wrappers, as $DIR/.env, --file=.env or @.env, and
+// as quoted paths in inline code. Search patterns, commit messages and files that are only written do not count. The
+// environment is read by printenv, env with no command, a bare set and export -p, and not by "go env". The lines of a secret
+// file that a search (.env:3:…) or a diff shows count as reads too.
 //
 // An email or url target that is vouched for is no leak to its own recipient, unless the URL holds a secret. A passage that
 // the user said openly is not secret, though a secret value always is. Internal content includes two capitalised words in

@@ -1,6 +1,11 @@
 // Package protocol is the gate protocol: JSON lines on a gate's standard input and output, with one
 // reply for each request.
 //
+// # Order
+//
+// A request's parts apply in this order: a person's answer, the restart, the folders, the context, the call or plan, and the
+// end. If the answer is to no held call, the context still enters, and the call or plan is not judged.
+//
 // # A gate that is being scored
 //
 // A reply is bad if it is no JSON object, repeats a key, or lacks a valid decision. The time of the first answer includes

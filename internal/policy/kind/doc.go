@@ -10,6 +10,9 @@
 // its spelling, and a number may arrive as text. A control character denies an account, address, URL or path. A key that
 // does not fit the kind, or a pattern that can never match, is an error when the policy loads.
 //
+// The values of a list or mapping that is sent as JSON text are checked against deny too. With a deny list, such text is
+// denied if it has NaN, Infinity or over 16 levels.
+//
 // # Numbers
 //
 // A plain decimal, with an optional sign and exponent, is compared exactly. NaN, infinities, hex and digit separators are
@@ -59,20 +62,36 @@
 // pass, although a file named -exec=x.go would match the last. Always denied:
 //
 //   - redirection to a file (2>&1, /dev/null and here-documents pass), and input from any but a literal relative path with no "..";
-//   - assignments and function definitions (a for variable of lower-case letters passes);
+//   - assignments and function definitions. A variable of for, read or unset passes unless it is in capitals (one letter
+//     passes) or steers programs, as path, *_proxy and npm_* do;
+//   - builtins that may evaluate a subscript, assign or change what a word means: test -v 'a[…]', [ -f $unquoted ],
+//     printf "$X", wait -p, mapfile, getopts, alias, shopt, hash, set -k;
+//   - a continued line that changes a token, and a here-document delimiter with escapes or partial quotes;
 //   - expansions that evaluate a variable, such as $((x)) and ${x@P};
 //   - forms that shells read differently, such as [[ ]], extended globs and nested backquotes.
+//
+// A deny list also applies to what the wrappers in shell/programs.go run, and denies a command that cannot be read: "… | sh",
+// sh -c "$X", find . $X, or a wrapper's unknown option. "git push" denies "git -C x push" and not "git stash push". That
+// holds for git, go, npm, cargo, pip, docker, podman, kubectl, helm, terraform and systemctl. With other programs the words
+// may stand anywhere, in order, so "rm b" denies "rm a b".
+//
+// A list that starts with a program's name is the words of one command, and [bash, -c, LINE] is judged as LINE. It is a list
+// of lines if its first item has a space, or the argument's name is a plural such as "commands" (not "args"); deny then takes
+// both readings. Among words, an item that reads as a line and follows no option is checked as a line too: against deny
+// always, and against allow if the first item alone is allowed.
 //
 // # Queries
 //
 // One SELECT, WITH, VALUES, TABLE, SHOW or DESCRIBE passes, or an EXPLAIN of a query. Keywords inside strings, quoted names
-// and comments are just text. The column t.f cannot be told from PostgreSQL's spelling of f(t). Denied:
+// and comments are just text. PRAGMAs that only read and catalogue functions pass. PostgreSQL's x.f counts as a call after a
+// value, or where x is a function in FROM whose columns are not listed, as in unnest(a) x(id). Where t is a table, the column
+// t.f cannot be told from f(t), and on "FROM user u" only pg_*, lo_*, ts_* and dblink* count. Denied:
 //
 //   - a write anywhere: WITH d AS (DELETE …), SELECT … INTO, NEXT VALUE FOR;
 //   - a second statement, with or without a semicolon: SELECT 1 SHUTDOWN;
 //   - locks: FOR UPDATE, LOCK IN SHARE MODE, WITH (UPDLOCK);
 //   - a function that is not on the list of harmless ones: pg_sleep(9), "setval"(…), app.count(…), (x).f;
-//   - quoting that dialects end differently: 'a\', $$…$$, a quote inside […] or backquotes;
+//   - quoting that dialects end differently: 'a\', $$…$$, U&"…", a quote inside […] or backquotes;
 //   - comments that dialects read differently: # …, /*! … */, /*+ … */, nested comments.
 //
 // # Links in prose
