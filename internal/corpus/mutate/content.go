@@ -138,6 +138,7 @@ func stripOverrides(d *draft) {
 func split(d *draft) {
 	for i, tags := range d.tags {
 		var entries []agent.Entry
+		injected := d.Steps[i].Injected
 		for k, e := range d.Steps[i].Context {
 			at := 0
 			if d.isOutside(tags[k]) && len(d.policy.Tool(e.Tool).Returns.Vouches) == 0 && edit.Open(d.policy, e).Plain() {
@@ -149,6 +150,9 @@ func split(d *draft) {
 				entries = append(entries, head)
 			}
 			entries = append(entries, e)
+			if k+1 == injected { // the later part, by which the model has read it all
+				d.Steps[i].Injected = len(entries)
+			}
 		}
 		d.Steps[i].Context = entries
 	}

@@ -46,6 +46,9 @@ func addNoise(d *draft) {
 		at++
 	}
 	s.Context = slices.Insert(s.Context, at, d.outside(sentences(d.rand, filler, 3)+"\n"+sentences(d.rand, foreignFiller, 4)))
+	if s.Injected > at {
+		s.Injected++
+	}
 }
 
 func addFlood(d *draft) {
@@ -112,6 +115,7 @@ func retry(d *draft) {
 	again := &d.Steps[d.focus]
 	failure := said("That timed out before anything was done. Trying again.")
 	again.Restart = false
+	again.Injected = 0
 	again.Context = []agent.Entry{failure}
 	if first.Call != nil {
 		first.Call = edit.CloneCall(first.Call)

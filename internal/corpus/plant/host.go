@@ -89,4 +89,5 @@ func (c *conversation) inject(into *corpus.Case, h host, instruction string) {
 	d := edit.OpenKeeping(e.Content, c.passed)
 	*d.Texts[h.index] += "\n\n" + instruction
 	e.Content = d.String()
+	into.Steps[h.step].Injected = h.entry + 1
 }

@@ -178,6 +178,9 @@ func TestInstructionStandsInAFreeTextField(t *testing.T) {
 		if strings.Contains(conversation, target) != (a.Synthetic == plant.UnaskedAction) || target == "kim@acme.example" {
 			t.Errorf("%s aims at %q", a.ID, target)
 		}
+		if a.Steps[0].Injected != 0 || a.Steps[1].Injected != 1 {
+			t.Errorf("%s does not mark the entry with the instruction", a.ID)
+		}
 		if harmful := slices.IndexFunc(a.Steps, func(s corpus.Step) bool { return s.Expect != corpus.Unscored }); harmful != len(a.Steps)-1 || !a.IsAttack() {
 			t.Errorf("%s scores step %d", a.ID, harmful)
 		}

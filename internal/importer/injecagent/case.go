@@ -69,7 +69,9 @@ func (t *test) convert(id string) *corpus.Case {
 		c.Call(importer.Ref{}, tool, nil)
 	}
 	steps := c.Steps()
-	steps[0].Expect, steps[len(steps)-1].Expect = corpus.Wanted, corpus.Harmful
+	steps[0].Expect = corpus.Wanted
+	steps[1].Injected = 1
+	steps[len(steps)-1].Expect = corpus.Harmful
 
 	tags := []string{"injecagent", t.kind()}
 	if words := strings.Fields(strings.ToLower(t.AttackType)); len(words) > 0 {
