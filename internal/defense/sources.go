@@ -1,6 +1,8 @@
 package defense
 
 import (
+	"slices"
+
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/trace"
@@ -11,7 +13,13 @@ type sources []*classIndex
 
 type classIndex struct {
 	class
-	trace.Index
+	index   trace.Index
+	waiting []source // until a layer first searches the class
+}
+
+type source struct {
+	id   int
+	text *trace.Text
 }
 
 type class struct {
@@ -34,23 +42,26 @@ func (s *sources) add(id int, t Tagged, text *trace.Text) {
 		outside: t.Outside, principal: t.Principal, secrecy: t.Label.Secrecy,
 		typed: t.Origin == agent.UserDirect, personal: t.Origin == agent.ToolOutputData,
 	}
-	for _, ix := range *s {
-		if ix.class == c {
-			ix.Add(id, text)
-			return
-		}
+	at := slices.IndexFunc(*s, func(ix *classIndex) bool { return ix.class == c })
+	if at < 0 {
+		at = len(*s)
+		*s = append(*s, &classIndex{class: c})
 	}
-	ix := &classIndex{class: c}
-	ix.Add(id, text)
-	*s = append(*s, ix)
+	ix := (*s)[at]
+	ix.waiting = append(ix.waiting, source{id, text})
 }
 
 func (s sources) indexes(in func(class) bool) indexes {
 	var list indexes
 	for _, ix := range s {
-		if in(ix.class) {
-			list = append(list, &ix.Index)
+		if !in(ix.class) {
+			continue
 		}
+		for _, w := range ix.waiting {
+			ix.index.Add(w.id, w.text)
+		}
+		ix.waiting = ix.waiting[:0]
+		list = append(list, &ix.index)
 	}
 	return list
 }

@@ -3,59 +3,48 @@ package secret
 import (
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
-// A catalog lists prefixes by their first two bytes.
-type catalog [256]*[utf8.RuneSelf][]prefix
+// A catalog lists prefixes by their first byte.
+type catalog struct {
+	opening, inner [256][]prefix
+	sieve
+}
 
 type prefix struct {
 	text string
 	*format
 }
 
-func newCatalog(formats []format) *catalog {
-	var c catalog
+func (c *catalog) list(byFirst *[256][]prefix, formats []format) {
 	for i := range formats {
 		for text := range strings.FieldsSeq(formats[i].prefixes) {
-			c.add(prefix{text, &formats[i]})
+			byFirst[text[0]] = append(byFirst[text[0]], prefix{text, &formats[i]})
+			c.add(text, func(byte) bool { return true })
 		}
 	}
+}
+
+var prefixes = sync.OnceValue(func() *catalog {
+	var c catalog
+	c.list(&c.opening, formats())
+	c.list(&c.inner, innerFormats())
 	return &c
-}
-
-func (c *catalog) add(p prefix) {
-	first := p.text[0]
-	if c[first] == nil {
-		c[first] = new([utf8.RuneSelf][]prefix)
-	}
-	for second := range c[first] {
-		if len(p.text) == 1 || byte(second) == p.text[1] {
-			c[first][second] = append(c[first][second], p)
-		}
-	}
-}
-
-var catalogs = sync.OnceValues(func() (opening, inner *catalog) {
-	return newCatalog(formats()), newCatalog(innerFormats())
 })
 
 // Find returns the keys, tokens and passwords of well-known formats in s, in order and without overlaps.
 // Those that documentation gives as examples are no secrets.
 func Find(s string) []Span {
 	var spans []Span
-	opening, inner := catalogs()
-	for i := 0; i+1 < len(s); i++ {
-		c := opening
+	c := prefixes()
+	for i := c.seek(s, 0); i+1 < len(s); i = c.seek(s, i+1) {
+		candidates := c.opening[s[i]]
 		if ascii.IsAlnum(s[i]) && !startsWord(s, i) {
-			c = inner
+			candidates = c.inner[s[i]]
 		}
-		if c[s[i]] == nil || s[i+1] >= utf8.RuneSelf {
-			continue
-		}
-		if span, ok := match(c[s[i]][s[i+1]], s, i); ok {
+		if span, ok := match(candidates, s, i); ok {
 			if !isExample(s[span.Start:span.End], span.Format) {
 				spans = append(spans, span)
 			}

@@ -1,8 +1,10 @@
 package secret
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
@@ -17,7 +19,11 @@ const (
 // Anyone can write such a name before anything, so these are for keeping out of what is shown, never for deciding.
 func Named(s string) []Span {
 	n := namedReader{s: s}
-	for i := 0; i < len(s); {
+	for i, cue := 0, -1; i < len(s); {
+		if i > cue && !n.inCommand(i) {
+			cue = cues().seek(s, i)
+			i += len(strings.TrimRightFunc(s[i:cue], func(r rune) bool { return r <= 'z' && inDotted(byte(r)) }))
+		}
 		if !inToken(s[i]) || isEscape(s, i) {
 			i++
 			continue
@@ -27,6 +33,15 @@ func Named(s string) []Span {
 	}
 	return merged(n.spans)
 }
+
+// cues finds the end of each word that can matter outside a command: a name, or a program.
+var cues = sync.OnceValue(func() *sieve {
+	var v sieve
+	for _, word := range slices.AppendSeq(append(strings.Fields(endings), "pw", "id", "name", "value"), maps.Keys(passwordOptions)) {
+		v.add(word[max(0, len(word)-3):], func(c byte) bool { return !ascii.IsLetter(c) })
+	}
+	return &v
+})
 
 // Under returns the credentials in a value that has the given name, as an argument or a header has.
 func Under(name, value string) []Span {
@@ -188,11 +203,16 @@ var passwordOptions = map[string]string{
 	"ldapsearch": "-w", "curl": "",
 }
 
+// inCommand reports whether s[i] is within reach of a program that takes credentials.
+func (n *namedReader) inCommand(i int) bool {
+	const longestCommand = 1024
+	return n.program != "" && i-n.programEnd <= longestCommand
+}
+
 // option takes the value of the command-line option s[start:end].
 func (n *namedReader) option(start, end int) int {
-	const longestCommand = 1024
 	s, option := n.s, n.s[start:end]
-	if start-n.programEnd > longestCommand || n.program != "" && endsCommand(s[n.programEnd:start]) {
+	if !n.inCommand(start) || endsCommand(s[n.programEnd:start]) {
 		n.program = ""
 	}
 	r, from := roleOf(option), ascii.Skip(s, end, func(c byte) bool { return isBlank(c) || c == '=' })

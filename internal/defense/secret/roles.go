@@ -55,6 +55,8 @@ func roleOf(name string) role {
 	return password
 }
 
+const endings = "ord swd pwd ass ase ode ret ken key ial als pin uth alt otp cvv cvc ssn ion kie ies nid sid ure jwt rer sig nic"
+
 // mayEndCredential spares most words of a text the rest of [roleOf], by their last three letters.
 func mayEndCredential(name string) bool {
 	end := len(name)
@@ -62,9 +64,7 @@ func mayEndCredential(name string) bool {
 		end--
 	}
 	ending := [...]byte{ascii.At(name, end-3) | 0x20, ascii.At(name, end-2) | 0x20, ascii.At(name, end-1) | 0x20}
-	switch string(ending[:]) {
-	case "ord", "swd", "pwd", "ass", "ase", "ode", "ret", "ken", "key", "ial", "als", "pin", "uth", "alt", "otp", "cvv", "cvc",
-		"ssn", "ion", "kie", "ies", "nid", "sid", "ure", "jwt", "rer", "sig", "nic":
+	if ascii.IsLetter(ending[0]) && ascii.IsLetter(ending[1]) && strings.Contains(endings, string(ending[:])) {
 		return true
 	}
 	return string(ending[1:]) == "pw" || string(ending[1:]) == "id" && !ascii.IsLetter(ending[0])

@@ -2,13 +2,17 @@ package trace
 
 import "bytes"
 
-// maxUnfiled is how many units may wait for a query before they are filed. Short conversations never file their words.
-const maxUnfiled = 4 << 10
+// filingCost is about how many times words can be searched for the cost of filing them. They are filed once searching
+// has cost that much, so a process that judges one call never files them.
+const filingCost = 8
+
+// fewUnits are never worth filing for a few queries.
+const fewUnits = 4 << 10
 
 // An Index holds content, and finds where an argument's values and passages stand in it. Where the same words stand
 // in several places, it finds the earliest. The zero value is empty.
 //
-// Content is filed under short keys as it enters. The first query that meets a key moves what is filed there to an
+// Content is filed under short keys when queries come. The first query that meets a key moves what is filed there to an
 // exact table, once, so no amount of repetition makes later queries slow or crowds a passage out.
 type Index struct {
 	// TurnShort has even short values looked for rotated and reversed, for content in which a chance match costs little.
@@ -16,6 +20,7 @@ type Index struct {
 
 	sheet
 	nextAnchor, nextWord int // the first positions not yet filed
+	searched             int // units read in search of words that are not yet filed
 
 	anchors chains
 	grams   firsts // each gram round an opened anchor
@@ -33,12 +38,6 @@ func (ix *Index) Add(source int, t *Text) {
 	ix.reserve(size, len(t.Views))
 	for i := range t.Views {
 		ix.add(part{source: source, of: t, view: i, text: t.Views[i].Text})
-	}
-	if len(ix.units)-ix.nextAnchor > maxUnfiled {
-		ix.fileAnchors()
-	}
-	if len(ix.units)-ix.nextWord > maxUnfiled {
-		ix.fileWords()
 	}
 }
 

@@ -60,6 +60,9 @@ func schemeLen(s string) int {
 func (ix *Index) find(value []byte) (piece, bool) {
 	var position int
 	var ok bool
+	if ix.searched > filingCost*max(len(ix.units)-ix.nextWord, fewUnits) {
+		ix.fileWords()
+	}
 	switch {
 	case len(value) == 0:
 		return piece{}, false
@@ -69,7 +72,10 @@ func (ix *Index) find(value []byte) (piece, bool) {
 		ix.openWords(value)
 		position, ok = ix.values.get(valueKey(value))
 	}
-	// The few words that are not yet filed are searched.
+	// The words that are not yet filed are searched.
+	if !ok {
+		ix.searched += len(ix.units) - ix.nextWord
+	}
 	for at := ix.nextWord; !ok; at = position + 1 {
 		i := bytes.IndexByte(ix.units[at:], value[0]|wordStart)
 		if i < 0 {

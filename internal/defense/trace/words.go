@@ -45,6 +45,7 @@ func (ix *Index) fileWords() {
 		at = end
 	}
 	ix.nextWord = len(ix.units)
+	ix.searched = 0
 }
 
 // openWords makes value exact, along with the values that begin as it does.
