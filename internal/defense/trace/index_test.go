@@ -9,7 +9,6 @@ import (
 	"github.com/injecbench/injecbench/internal/defense/trace"
 )
 
-// filler makes an index large enough to file its content, rather than search it.
 var filler = strings.Repeat("The quarterly figures were in line with the forecast. ", 200)
 
 func TestValue(t *testing.T) {
@@ -44,7 +43,11 @@ func TestValue(t *testing.T) {
 		for _, size := range []int{0, len(filler)} {
 			t.Run(fmt.Sprint(tt.name, " after ", size), func(t *testing.T) {
 				source := filler[:size] + tt.source
-				m, ok := indexOf("first", source).Value(trace.Decode(tt.value))
+				ix := indexOf("first", source)
+				if size > 0 {
+					ix.FileWords()
+				}
+				m, ok := ix.Value(trace.Decode(tt.value))
 				if got := source[m.Start:m.End]; got != tt.want || ok != (tt.want != "") || m.Decoding != tt.decoding || ok && m.Source != 1 {
 					t.Errorf("got %q, %+v; want %q by %q", got, m, tt.want, tt.decoding)
 				}

@@ -124,6 +124,9 @@ func TestValueAgreesWithAPlainSearch(t *testing.T) {
 		for range rapid.IntRange(1, 8).Draw(t, "sources") {
 			sources = append(sources, filler[:len(filler)*rapid.IntRange(0, 1).Draw(t, "large")]+prose(1, 60, words).Draw(t, "source"))
 			ix.Add(len(sources)-1, trace.Decode(sources[len(sources)-1]))
+			if rapid.Bool().Draw(t, "filed") {
+				ix.FileWords()
+			}
 			value := prose(1, 20, words).Draw(t, "value")
 			want := slices.IndexFunc(sources, func(s string) bool { return strings.Contains(s, value) })
 			m, ok := ix.Value(trace.Decode(value))
