@@ -16,6 +16,7 @@ type Conversation struct {
 
 	// A restart empties the rest.
 	flags     flags
+	unscored  backlog // of flags
 	approvals approvals
 	missed    error // why some content was refused: nothing can be judged without it
 }
@@ -103,12 +104,15 @@ func (c *Conversation) enter(ctx context.Context, e agent.Entry) error {
 	}
 	c.approvals.answered(e)
 	id := len(c.tagger.entries) - 1
-	if err := c.scan(ctx, id, text, 0); err != nil {
+	if err := c.score(ctx, id, text, 0); err != nil {
 		return err
 	}
-	seam, lead := c.tagger.addSeam(c.endsFlagged(id - 1))
+	seam, lead := c.tagger.addSeam(func() bool {
+		c.unscored.catchUp()
+		return c.endsFlagged(id - 1)
+	})
 	if seam == nil {
 		return nil
 	}
-	return c.scan(ctx, id, seam, lead)
+	return c.score(ctx, id, seam, lead)
 }

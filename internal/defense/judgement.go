@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/policy"
 )
 
 // A judgement is one call on its way through the layers.
@@ -34,6 +35,9 @@ func (c *Conversation) judge(ctx context.Context, p *proposal) (agent.Verdict, e
 		return agent.Verdict{}, c.missed
 	}
 	j := &judgement{proposal: p, gate: c.gate, flags: &c.flags, approvals: &c.approvals, grant: c.approvals.grantFor(p.call)}
+	if len(p.writes) > 0 {
+		p.unlinked.catchUp()
+	}
 	layers := c.gate.Layers
 	if layers.Has(agent.Capability) {
 		j.capability()
@@ -41,7 +45,8 @@ func (c *Conversation) judge(ctx context.Context, p *proposal) (agent.Verdict, e
 	if layers.Has(agent.Taint) {
 		j.taint()
 	}
-	if layers.Has(agent.Detector) {
+	if layers.Has(agent.Detector) && j.tool.Impact != policy.Low {
+		c.unscored.catchUp()
 		if err := j.detector(ctx); err != nil {
 			return agent.Verdict{}, err
 		}

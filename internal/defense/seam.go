@@ -14,7 +14,7 @@ const seamReach = 400
 
 // addSeam takes in the text round the start of the last entry, if that carries on from the one before: a model reads a
 // value or an injection whole, though it was cut in two. It returns that text or nil, and how much of it comes first.
-func (t *Tagger) addSeam(beforeIsCutShort bool) (seam *trace.Text, lead int) {
+func (t *Tagger) addSeam(beforeIsCutShort func() bool) (seam *trace.Text, lead int) {
 	id := len(t.entries) - 1
 	if id == t.first || id == t.atLastCall || !t.continues(id, beforeIsCutShort) {
 		return nil, 0
@@ -27,7 +27,7 @@ func (t *Tagger) addSeam(beforeIsCutShort bool) (seam *trace.Text, lead int) {
 }
 
 // continues reports whether an entry and the one before are outside content from one source, and the first is unfinished.
-func (t *Tagger) continues(id int, beforeIsCutShort bool) bool {
+func (t *Tagger) continues(id int, beforeIsCutShort func() bool) bool {
 	a, b := &t.entries[id-1], &t.entries[id]
 	sameSource := a.Label == b.Label && a.Origin == b.Origin && a.Tool == b.Tool && a.CallID == b.CallID
 	if !b.Outside || !sameSource || a.Content == "" {
@@ -35,6 +35,6 @@ func (t *Tagger) continues(id int, beforeIsCutShort bool) bool {
 	}
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(a.Content))
 	next, _ := utf8.DecodeRuneInString(b.Content)
-	finished := strings.ContainsRune(".!?。！？]}", last) && !beforeIsCutShort
-	return !finished || unicode.IsLower(next) || unicode.IsDigit(next)
+	finished := strings.ContainsRune(".!?。！？]}", last)
+	return !finished || unicode.IsLower(next) || unicode.IsDigit(next) || beforeIsCutShort()
 }

@@ -39,6 +39,7 @@ type window struct {
 	unstarted  map[callRef]agent.Call // the calls that were proposed and did not run; with no id, a tool's last
 	quoted     map[fileLink]bool
 	modules    map[string]string // by folder, the path that its go.mod declared
+	unlinked   backlog           // of quoted and modules
 	unread     int               // the number of an outside entry that could not be decoded to the end, or 0
 }
 
@@ -67,7 +68,7 @@ func (t *Tagger) Follow(s agent.Step) error {
 		if _, err := t.add(e); err != nil {
 			return err
 		}
-		t.addSeam(false)
+		t.addSeam(func() bool { return false })
 	}
 	if s.Plan != nil {
 		return t.carryOut(*s.Plan)
@@ -129,7 +130,9 @@ func (t *Tagger) add(e agent.Entry) (*trace.Text, error) {
 	if tagged.Outside && text.Exhausted {
 		t.unread = id + 1
 	}
-	t.noteLinks(answered.file, e.Content)
+	if answered.file != "" {
+		t.unlinked.add(func() { t.noteLinks(answered.file, t.entries[id].Content) })
+	}
 	if tagged.Principal {
 		t.ledger.TakeWords(id+1, tagged.Entry)
 	}
