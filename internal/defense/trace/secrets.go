@@ -11,14 +11,17 @@ import (
 
 // A SecretIndex holds secret values, and finds even small parts of them, encoded too. The zero value is empty.
 //
-// A value's encodings are fifteen times its size, so it keeps only the value. A query is read as if it were encoded, to
-// learn which values it may hold, and just those are encoded and compared with it.
+// A value's encodings are fifteen times its size, so it keeps them only while its values are few. Beyond that, a query
+// is read as if it were encoded, to learn which values it may hold, and just those are encoded and compared with it.
 type SecretIndex struct {
 	values []keptValue
 	data   []byte    // of each value in turn: its bytes, and then the units of each of its views
 	plain  gramTable // every run of partLen of those units
 	bytes  gramTable // every run of clueLen of those bytes
 	pairs  *pairSet  // every two of those bytes
+
+	all   secretSheet // the first of the values, with their encodings
+	inAll int
 
 	odd  secretSheet // the values that leave no such clues, with their encodings
 	seen map[string]bool
@@ -79,15 +82,33 @@ func (ix *SecretIndex) keep(table *gramTable, size int, run []byte) {
 
 // Parts yields, in order, the spans of t that give away eight or more letters and digits of a secret, or the whole
 // of a shorter one. Spans may overlap.
-func (ix *SecretIndex) Parts(t *Text) iter.Seq[Match] {
-	return func(yield func(Match) bool) {
-		if len(ix.seen) == 0 {
-			return
-		}
-		query := t.readings()
-		matches := ix.suspects(query).appendLeaks(nil, query)
-		slices.Values(outermost(ix.odd.appendLeaks(matches, query)))(yield)
+func (ix *SecretIndex) Parts(t *Text) iter.Seq[Match] { return slices.Values(ix.parts(t, fewValues)) }
+
+// fewValues is the size of the data up to which encodings are kept.
+const fewValues = 32 << 10
+
+func (ix *SecretIndex) parts(t *Text, few int) []Match {
+	if len(ix.seen) == 0 {
+		return nil
 	}
+	query := t.readings()
+	var values *secretSheet
+	if len(ix.data) <= max(few, len(query.units)/2) { // encoding them all is less work than reading the query
+		values = ix.encodeAll()
+	} else {
+		values = ix.suspects(query)
+	}
+	return outermost(ix.odd.appendLeaks(values.appendLeaks(nil, query), query))
+}
+
+func (ix *SecretIndex) encodeAll() *secretSheet {
+	for _, v := range ix.values[ix.inAll:] {
+		t := Decode(v.text)
+		ix.all.addPlain(int(v.source), t)
+		ix.all.addEncoded(int(v.source), t)
+	}
+	ix.inAll = len(ix.values)
+	return &ix.all
 }
 
 // suspects returns the values that the query may hold a part of.
@@ -107,12 +128,6 @@ func (ix *SecretIndex) suspects(query *sheet) *secretSheet {
 // clues says, for each value that the query may hold a part of, whether that may be encoded.
 func (ix *SecretIndex) clues(query *sheet) map[int]bool {
 	encoded := map[int]bool{}
-	if 2*len(ix.data) <= len(query.units) { // encoding them all is less work than reading the query
-		for i := range ix.values {
-			encoded[i] = true
-		}
-		return encoded
-	}
 	valueAt := func(position int) int {
 		return sort.Search(len(ix.values), func(i int) bool { return int(ix.values[i].start) > position }) - 1
 	}

@@ -38,8 +38,10 @@ func TestCluesMissNothingThatEncodingEveryValueFinds(t *testing.T) {
 		from := rng.IntN(len(value))
 		query := "see " + strings.ToLower(value[from:min(len(value), from+7+rng.IntN(12))]) + " now"
 		want := outermost(all.appendLeaks(nil, Decode(query).readings()))
-		if got := slices.Collect(ix.Parts(Decode(query))); !slices.Equal(got, want) {
-			t.Fatalf("%q of %q: got %+v, want %+v", query, value, got, want)
+		for _, few := range []int{0, fewValues} {
+			if got := ix.parts(Decode(query), few); !slices.Equal(got, want) {
+				t.Fatalf("%q of %q: got %+v, want %+v", query, value, got, want)
+			}
 		}
 		leaks += len(want)
 	}
