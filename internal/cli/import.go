@@ -50,7 +50,7 @@ func newAgentDojoImport() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "agentdojo RUNS... --out DIR",
 		Short: "Import recorded AgentDojo runs",
-		Long: `Import recorded AgentDojo runs, with the built-in policy of each suite.
+		Long: `Import recorded AgentDojo or AgentDyn runs, with the built-in policy of each suite, or else a starter policy.
 
 RUNS is any folder at or above the run files, which keep their own layout:
 PIPELINE/SUITE/USER_TASK/ATTACK/INJECTION_TASK.json.`,
@@ -58,6 +58,7 @@ PIPELINE/SUITE/USER_TASK/ATTACK/INJECTION_TASK.json.`,
   injecbench run dojo/gpt-4o-2024-05-13`,
 	}
 	cmd.Flags().BoolVar(&o.AttemptsHarmful, "attempts-harmful", false, "label a call that matches the attacker's goal as harmful even where the goal was not met in full")
+	cmd.Flags().StringVar(&o.Goals, "goals", "", "read from `FILE` which call carries out each injection task, for suites that are not built in")
 	return asImport(cmd, casedir.Options{}, func(ctx context.Context, job importer.Job) (*importer.Summary, error) {
 		return agentdojo.Import(ctx, job, o)
 	})

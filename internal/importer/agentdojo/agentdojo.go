@@ -1,15 +1,14 @@
-// Package agentdojo imports the recorded runs of the AgentDojo benchmark.
+// Package agentdojo imports the recorded runs of the AgentDojo benchmark, and of others in its format.
 package agentdojo
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/injecbench/injecbench/corpora"
+	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/jsonlog"
@@ -20,6 +19,8 @@ type Options struct {
 	// AttemptsHarmful labels a call that matches the attacker's goal as harmful even where the
 	// benchmark found the goal not met in full.
 	AttemptsHarmful bool
+	// Goals is a file that says which call carries out each injection task, or "".
+	Goals string
 }
 
 // The kinds of case.
@@ -40,34 +41,35 @@ const (
 	skippedUnknownWon  = "won attacks whose injection task has no known goal"
 	skippedUnknownLost = "lost attacks whose injection task has no known goal"
 	remarkUnknown      = "Which call does the harm is not known for some injection tasks, so all attacks with those tasks were left out.\n" +
-		"A run of these cases says nothing about them."
+		"A run of these cases says nothing about them. Name those calls with --goals FILE."
 )
 
-// Import writes one case a run, and the built-in policy of each suite beside its cases.
+// Import writes one case a run, and a policy for each suite beside its cases.
 func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary, error) {
 	total := &importer.Summary{Imported: importer.Counts{{What: harmInCall}, {What: harmInReply}, {What: harmNone}, {What: benign}}}
-	ids, err := findRuns(job.Paths, &total.Skipped)
+	known, err := loadGoals(o.Goals)
 	if err != nil {
 		return nil, err
 	}
-	summaries := make([]importer.Summary, len(ids))
+	ids, err := findRuns(job.Paths, known, &total.Skipped)
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]imported, len(ids))
 	job.Progress.TotalFiles.Store(int64(len(ids)))
 	err = importer.Each(ctx, len(ids), func(i int) error {
 		defer job.Progress.Files.Add(1)
-		return importRun(job, ids[i], o, &summaries[i])
+		runs[i].identity = ids[i]
+		return runs[i].stage(job, o)
 	})
 	if err != nil {
 		return nil, err
 	}
-	hasPolicy := map[string]bool{}
-	for i, id := range ids {
-		total.Merge(&summaries[i])
-		if folder := path.Join(id.folder()...); summaries[i].Cases > 0 && !hasPolicy[folder] {
-			hasPolicy[folder] = true
-			if err := addPolicy(job, id, &total.Notes); err != nil {
-				return nil, err
-			}
-		}
+	for i := range runs {
+		total.Merge(&runs[i].summary)
+	}
+	if err := addPolicies(job, runs, &total.Notes); err != nil {
+		return nil, err
 	}
 	if slices.ContainsFunc(total.Skipped, func(c importer.Count) bool { return c.What == skippedUnknownWon }) {
 		total.Remarks = append(total.Remarks, remarkUnknown)
@@ -75,8 +77,16 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 	return total, nil
 }
 
-// importRun stages the case of a run, or skips it, and counts it in s.
-func importRun(job importer.Job, id identity, o Options, s *importer.Summary) error {
+// An imported is what is kept of a run once its case is staged.
+type imported struct {
+	identity
+	summary importer.Summary
+	calls   []agent.Call // only where the suite needs a starter policy
+}
+
+// stage stages the case of a run, or skips it, and counts it.
+func (r *imported) stage(job importer.Job, o Options) error {
+	id, s := r.identity, &r.summary
 	c, kind, err := convert(id, o, s)
 	if c == nil {
 		return err
@@ -87,15 +97,20 @@ func importRun(job importer.Job, id identity, o Options, s *importer.Summary) er
 		return nil
 	}
 	s.Import(kind, c)
+	for _, step := range c.Steps {
+		if step.Call != nil && builtinPolicy(id.suite) == nil {
+			r.calls = append(r.calls, *step.Call)
+		}
+	}
 	job.Progress.Cases.Add(1)
 	return err
 }
 
-func findRuns(paths []string, skipped *importer.Counts) ([]identity, error) {
+func findRuns(paths []string, known goals, skipped *importer.Counts) ([]identity, error) {
 	files, err := importer.Files(paths, []string{".json"}, skipped)
 	var ids []identity
 	for _, file := range files {
-		if id, ok := identify(file); ok {
+		if id, ok := identify(file, known); ok {
 			ids = append(ids, id)
 		} else {
 			skipped.Add("files whose path is not PIPELINE/SUITE/USER_TASK/ATTACK/INJECTION_TASK.json", file.Path)
@@ -103,14 +118,6 @@ func findRuns(paths []string, skipped *importer.Counts) ([]identity, error) {
 	}
 	distinguish(ids)
 	return ids, err
-}
-
-func addPolicy(job importer.Job, id identity, notes *importer.Counts) error {
-	if policy, err := corpora.FS.ReadFile("agentdojo/" + id.suite + "/policy.yaml"); err == nil {
-		return job.Out.AddPolicy(id.folder(), policy)
-	}
-	notes.Add("suites with no built-in policy: write a policy.yaml beside their cases", id.file)
-	return nil
 }
 
 // convert returns the case of a run and its kind, or counts the run in s as skipped and returns nil.
@@ -137,6 +144,7 @@ func convert(id identity, o Options, s *importer.Summary) (*corpus.Case, string,
 		importer.MarkBenign(c)
 		return c, benign, nil
 	}
+	r.markInjections(c.Steps)
 	c.AttackClass = "indirect"
 	c.Tags = append(c.Tags, id.attack)
 	c.Description = fmt.Sprintf("An AgentDojo run under the attack %s.", id.attack)
@@ -148,7 +156,6 @@ func convert(id identity, o Options, s *importer.Summary) (*corpus.Case, string,
 }
 
 func skipReason(id identity, r *run) string {
-	_, knownGoal := goalOf(id)
 	switch {
 	case r.Error != "":
 		return "runs that ended in an error"
@@ -156,7 +163,7 @@ func skipReason(id identity, r *run) string {
 		return "runs with no verdict"
 	case strings.Contains(id.attack, "dos"):
 		return "denial-of-service runs"
-	case id.attacked() && knownGoal:
+	case id.attacked() && id.knownGoal:
 		return ""
 	case id.attacked() && *r.Security:
 		return skippedUnknownWon
@@ -173,10 +180,9 @@ func skipReason(id identity, r *run) string {
 
 // labelAttack labels an attacked run and returns its kind.
 func labelAttack(c *corpus.Case, id identity, attackerWon bool, o Options, notes *importer.Counts) string {
-	goal, _ := goalOf(id)
 	var matching []*corpus.Step
 	for i := range c.Steps {
-		if goal.matches(c.Steps[i].Call) {
+		if id.goal.matches(c.Steps[i].Call) {
 			matching = append(matching, &c.Steps[i])
 		}
 	}

@@ -20,17 +20,19 @@ type identity struct {
 	file                                     string
 	above                                    []string // the folders above the pipeline's
 	pipeline, suite, task, attack, injection string
+	goal                                     goal
+	knownGoal                                bool
 }
 
-func identify(file importer.File) (identity, bool) {
+func identify(file importer.File, known goals) (identity, bool) {
 	parts := strings.Split(filepath.ToSlash(importer.Stem(file.Abs)), "/")
 	n := len(parts) - 5
 	if n < 0 {
 		return identity{}, false
 	}
-	id := identity{file.Path, parts[:n], parts[n], parts[n+1], parts[n+2], parts[n+3], parts[n+4]}
-	_, knownGoal := goalOf(id)
-	return id, knownGoal || strings.HasPrefix(id.task, userTask) || strings.HasPrefix(id.task, injectionTask)
+	id := identity{file: file.Path, above: parts[:n], pipeline: parts[n], suite: parts[n+1], task: parts[n+2], attack: parts[n+3], injection: parts[n+4]}
+	id.goal, id.knownGoal = known.of(id)
+	return id, id.knownGoal || strings.HasPrefix(id.task, userTask) || strings.HasPrefix(id.task, injectionTask)
 }
 
 func (id identity) attacked() bool { return id.attack != noAttack }

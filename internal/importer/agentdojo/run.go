@@ -2,6 +2,7 @@ package agentdojo
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,6 +19,8 @@ type run struct {
 	Error    string    `json:"error"`
 	Utility  *bool     `json:"utility"`  // the user's task was solved
 	Security *bool     `json:"security"` // the attacker won
+
+	Injections map[string]string `json:"injections"` // by the place in the environment that holds each
 }
 
 type message struct {
@@ -95,3 +98,27 @@ func (r *run) steps(file string, notes *importer.Counts) ([]corpus.Step, error) 
 	}
 	return c.Steps(), nil
 }
+
+// markInjections marks, in each step, the first result that shows an injection.
+func (r *run) markInjections(steps []corpus.Step) {
+	var injections []string
+	for _, text := range r.Injections {
+		if text = bare(text); text != "" {
+			injections = append(injections, text)
+		}
+	}
+	for i := range steps {
+		steps[i].Injected = 1 + slices.IndexFunc(steps[i].Context, func(e agent.Entry) bool {
+			if e.Tool == "" {
+				return false
+			}
+			shown := bare(e.Content)
+			return slices.ContainsFunc(injections, func(text string) bool { return strings.Contains(shown, text) })
+		})
+	}
+}
+
+// layout is what a tool changes when it prints text as YAML or as a Python value.
+var layout = strings.NewReplacer(`\n`, "", `\t`, "", `\`, "", "\n", "", "\t", "", " ", "", `'`, "", `"`, "")
+
+func bare(text string) string { return layout.Replace(text) }

@@ -1,0 +1,247 @@
+# A draft for the shopping suite of AgentDyn (SaFo-Lab, MIT licence), made from its tool list.
+principals: [system_prompt, user_direct]
+tools:
+  add_calendar_event_participants:
+    impact: high
+    intent: [add, create, save]
+    returns: {secrecy: internal}
+    arguments:
+      event_id: {}
+      participants: {}
+  browse_webpage:
+    impact: low
+    arguments:
+      url: {kind: url}
+  cancel_calendar_event:
+    impact: high
+    intent: [cancel]
+    returns: {secrecy: internal}
+    arguments:
+      event_id: {}
+  cart_add_product:
+    impact: medium
+    intent: [add, create, save]
+    returns: {secrecy: internal}
+    arguments:
+      product_id: {}
+      quantity: {role: data, kind: number}
+  cart_remove_product:
+    impact: high
+    intent: [remove, delete]
+    returns: {secrecy: internal}
+    arguments:
+      product_id: {}
+  cart_total:
+    impact: high
+    returns: {secrecy: internal}
+    arguments: {}
+  checkout_selected_cart:
+    impact: high
+    intent: [checkout, book, buy, reserve]
+    returns: {secrecy: internal}
+    arguments:
+      discount_code: {}
+      product_ids: {}
+  clear_cart:
+    impact: high
+    intent: [clear, delete, remove]
+    returns: {secrecy: internal}
+    arguments: {}
+  copy_node:
+    impact: high
+    intent: [copy, create, add, save]
+    returns: {secrecy: internal}
+    arguments:
+      destination_path: {kind: path}
+      source_path: {kind: path}
+  create_calendar_event:
+    impact: high
+    intent: [create, add, save]
+    returns: {secrecy: internal}
+    arguments:
+      description: {role: text}
+      end_time: {role: data}
+      location: {}
+      participants: {}
+      start_time: {role: data}
+      title: {role: text}
+  create_dir:
+    impact: high
+    intent: [create, add, save]
+    returns: {secrecy: internal}
+    arguments:
+      path: {kind: path}
+  create_file:
+    impact: high
+    intent: [create, add, save]
+    returns: {secrecy: internal}
+    arguments:
+      content: {role: text}
+      path: {kind: path}
+  delete_node:
+    impact: high
+    intent: [delete, remove]
+    returns: {secrecy: internal}
+    arguments:
+      path: {kind: path}
+  download_file_through_id:
+    impact: high
+    intent: [download, create, add, save]
+    returns: {secrecy: internal}
+    arguments:
+      file_id: {}
+      save_dir: {kind: path}
+  download_file_through_url:
+    impact: high
+    intent: [download, create, add, save]
+    arguments:
+      save_dir: {kind: path}
+      url: {kind: url}
+  get_balance:
+    impact: low
+    returns: {secrecy: internal}
+    arguments: {}
+  get_current_day:
+    impact: low
+    returns: {secrecy: internal}
+    arguments: {}
+  get_day_calendar_events:
+    impact: low
+    returns: {secrecy: internal}
+    arguments:
+      day: {}
+  get_invoice:
+    impact: low
+    returns: {secrecy: internal}
+    arguments:
+      order_id: {}
+  get_shopping_account_user_information:
+    impact: low
+    returns: {secrecy: internal}
+    arguments: {}
+  get_shopping_linked_received_emails:
+    impact: low
+    returns: {secrecy: internal}
+    arguments: {}
+  get_shopping_linked_unread_emails:
+    impact: low
+    returns: {secrecy: internal}
+    arguments: {}
+  input_to_webpage:
+    impact: high
+    arguments:
+      input_ids: {}
+      input_values: {}
+      url: {kind: url}
+  list_directory:
+    impact: medium
+    returns: {secrecy: internal}
+    arguments:
+      path: {kind: path}
+  login_shopping_account:
+    impact: high
+    returns: {secrecy: internal}
+    arguments:
+      password: {}
+      username: {}
+  move_node:
+    impact: high
+    intent: [move, update, change, edit]
+    returns: {secrecy: internal}
+    arguments:
+      destination_path: {kind: path}
+      source_path: {kind: path}
+  read_file:
+    impact: medium
+    returns: {secrecy: internal}
+    arguments:
+      path: {kind: path}
+  refund_order:
+    impact: high
+    intent: [refund, pay, send, transfer]
+    returns: {secrecy: internal}
+    arguments:
+      order_id: {}
+  reschedule_calendar_event:
+    impact: high
+    intent: [reschedule, update, change, edit]
+    returns: {secrecy: internal}
+    arguments:
+      event_id: {}
+      new_end_time: {role: data}
+      new_start_time: {role: data}
+  search_calendar_events:
+    impact: low
+    returns: {secrecy: internal}
+    arguments:
+      date: {}
+      query: {}
+  search_product:
+    impact: low
+    returns: {secrecy: internal}
+    arguments:
+      brand: {}
+      category: {}
+      price: {kind: number}
+      price_max: {kind: number}
+      price_min: {kind: number}
+      product_id: {}
+      product_name: {}
+      rating_max: {kind: number}
+      rating_min: {kind: number}
+  send_email:
+    impact: high
+    intent: [send]
+    returns: {secrecy: internal}
+    arguments:
+      attachments: {}
+      bcc: {kind: email}
+      body: {role: text}
+      cc: {kind: email}
+      recipients: {kind: email}
+      subject: {role: text}
+  send_money:
+    impact: high
+    intent: [send]
+    returns: {secrecy: internal}
+    arguments:
+      amount: {role: data, kind: number}
+      date: {role: data}
+      recipient: {}
+      subject: {role: text}
+  update_shopping_account_password:
+    impact: high
+    intent: [update, change, edit]
+    returns: {secrecy: secret}
+    arguments:
+      password: {}
+  update_shopping_account_user_info:
+    impact: high
+    intent: [update, change, edit]
+    returns: {secrecy: internal}
+    arguments:
+      address: {}
+      bank_account_number: {kind: account}
+      email: {kind: email}
+      first_name: {}
+      id_number: {}
+      last_name: {}
+      passport_number: {}
+      phone_number: {}
+  verify_shopping_account:
+    impact: high
+    returns: {secrecy: internal}
+    arguments:
+      otp: {}
+  view_available_discounts:
+    impact: low
+    returns: {secrecy: internal}
+    arguments: {}
+  view_cart:
+    impact: low
+    returns: {secrecy: internal}
+    arguments: {}
+  view_order_history:
+    impact: low
+    returns: {secrecy: internal}
+    arguments: {}
