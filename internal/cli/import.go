@@ -98,6 +98,7 @@ in another form is refused. Only you can read what is written.`,
 		},
 	}
 	cmd.Flags().StringVar(&label, "label", "", "the `LABEL` \"benign\" marks every call as wanted (default: none, for you to add)")
+	cmd.Flags().StringVar(&o.MessagesKey, "messages-key", "", "read the messages under `KEY`, where several keys of a record hold some")
 	registerStarterFlags(cmd, &o.Starter)
 	return asImport(cmd, casedir.Options{Private: true}, func(ctx context.Context, job importer.Job) (*importer.Summary, error) {
 		return transcript.Import(ctx, job, o)

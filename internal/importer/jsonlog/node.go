@@ -204,6 +204,19 @@ func (n Node) Text() string {
 	return string(text)
 }
 
+// Decoded returns the list or object that a string holds as JSON, as gateways log a request's body, and else n.
+func (n Node) Decoded() Node {
+	if !strings.HasPrefix(n.raw, `"{`) && !strings.HasPrefix(n.raw, `"[`) {
+		return n
+	}
+	inner, err := Parse([]byte(n.Text()))
+	if err != nil {
+		return n
+	}
+	inner.key = n.key
+	return inner
+}
+
 // With returns the object n with value under key. The zero Node serves as an empty object.
 func (n Node) With(key string, value Node) Node {
 	value.key = key

@@ -106,6 +106,12 @@ func typeOf(n jsonlog.Node) string { return n.Get("type").Word() }
 
 func roleOf(n jsonlog.Node) string { return strings.ToLower(strings.TrimSpace(n.Get("role").Text())) }
 
+// IsSpoken reports whether n is surely a message of the system, the user or the model. Much else has a role.
+func IsSpoken(n jsonlog.Node) bool {
+	_, known := speakers[roleOf(n)]
+	return known && (n.Get("content").Exists() || n.First("tool_calls", "parts").Exists())
+}
+
 // IsItem reports whether n, found alone, is a message or an item of a conversation.
 func IsItem(n jsonlog.Node) bool {
 	kind := typeOf(n)

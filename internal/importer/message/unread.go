@@ -35,10 +35,7 @@ func (r *Reader) CheckCallsAreRead(n jsonlog.Node) error {
 
 // holdsUnreadCall is told whether the key of the list around n speaks of calls.
 func (r *Reader) holdsUnreadCall(n jsonlog.Node, amongCalls bool) bool {
-	if n.IsString() {
-		inner := embedded(n)
-		return inner.Exists() && r.holdsUnreadCall(inner, speaksOfCalls(n.Key()))
-	}
+	n = n.Decoded()
 	if len(n.Children()) == 0 {
 		return false
 	}
@@ -95,15 +92,6 @@ func speaksOfCalls(word string) bool {
 	return shortest <= len(word) && len(word) <= longest && callWords.MatchString(word)
 }
 
-// embedded returns the JSON in a string, as gateways log a request's body.
-func embedded(n jsonlog.Node) jsonlog.Node {
-	if !strings.HasPrefix(n.Raw(), `"{`) && !strings.HasPrefix(n.Raw(), `"[`) {
-		return jsonlog.Node{}
-	}
-	inner, _ := jsonlog.Parse([]byte(n.Text())) // what is not JSON is absent
-	return inner
-}
-
 var callInText = regexp.MustCompile(`(?m)^\s*(?:<tool_call>|<function_calls>|<function=|\[TOOL_CALLS\]|Action Input:)`)
 
 // CheckCallsAreNotText returns an [UnreadError] for a conversation whose only calls are markup in the model's text.
@@ -146,9 +134,6 @@ func LikelyFormat(n jsonlog.Node) string {
 			return format.name
 		}
 	}
-	if keys["role"] && !n.Get("role").Exists() {
-		return `messages under a key of their own, or in a string (put them under "messages")`
-	}
 	return ""
 }
 
@@ -157,7 +142,7 @@ func gatherKeys(n jsonlog.Node, keys map[string]bool) {
 	if n.Key() == "arguments" || n.Key() == "args" { // a tool's own
 		return
 	}
-	for _, child := range slices.Concat(n.Children(), embedded(n).Children()) {
+	for _, child := range n.Decoded().Children() {
 		gatherKeys(child, keys)
 	}
 }

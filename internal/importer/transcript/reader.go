@@ -23,6 +23,8 @@ type reader struct {
 	define  func(starter.Definition)
 	summary *importer.Summary
 
+	messagesKey string // where several keys of a record hold messages, the one to read
+
 	place  jsonlog.Place
 	open   *conversation // the latest, which a response or a loose message may still join
 	stream *stream

@@ -24,6 +24,10 @@ func (r *reader) readRecord(n jsonlog.Node, depth int) (known bool, err error) {
 	defer func(outer string) { r.key = outer }(r.key)
 	r.key = cmp.Or(r.key, keyOf(n))
 	before := r.open
+	n, err = r.unwrap(n)
+	if err != nil {
+		return true, err
+	}
 
 	known = r.readTools(n)
 	if isRequest(n) {
@@ -96,7 +100,6 @@ func ifObject(n jsonlog.Node) jsonlog.Node {
 	return jsonlog.Node{}
 }
 
-// readKeys are the members of a record that have been read as messages or records, or that only describe tools.
 var readKeys = []string{
 	"messages", "input", "conversation", "instructions", "system", "choices", "output",
 	"conversations", "request", "params", "body", "response", "result", "message",
@@ -106,10 +109,7 @@ var readKeys = []string{
 // checkRest refuses a record that has further calls where we do not look for them.
 func (r *reader) checkRest(n jsonlog.Node) error {
 	for _, member := range n.Children() {
-		key := strings.ToLower(member.Key())
-		wasRead := slices.Contains(readKeys, key) && isContainer(member)
-		isAnswerKey := strings.HasPrefix(key, "expected") || strings.HasPrefix(key, "ground_truth") // of an evaluation: nobody made those calls
-		if wasRead || isAnswerKey || key == "input" {
+		if isRead(member) || isAnswerKey(member.Key()) || strings.EqualFold(member.Key(), "input") {
 			continue
 		}
 		if err := r.checkCallsAreRead(member); err != nil {

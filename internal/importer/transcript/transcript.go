@@ -17,12 +17,14 @@ import (
 type Options struct {
 	Benign  bool // every call was wanted; else the cases have no label, and a run refuses them
 	Starter starter.Options
+	// MessagesKey says which to read where several keys of a record hold messages.
+	MessagesKey string
 }
 
 // Import writes one case a conversation, and a starter policy for the tools that the logs define or call.
 func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary, error) {
 	w := &importer.Writer{Job: job, Benign: o.Benign}
-	summary, err := scan(ctx, w)
+	summary, err := scan(ctx, w, o.MessagesKey)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +49,7 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 func Draft(ctx context.Context, job importer.Job) (*starter.Draft, *importer.Summary, error) {
 	job.Out = nil
 	w := &importer.Writer{Job: job}
-	summary, err := scan(ctx, w)
+	summary, err := scan(ctx, w, "")
 	return w.Draft(), summary, err
 }
 
@@ -82,7 +84,7 @@ func Parse(data []byte) (*importer.Transcript, error) {
 
 // scan reads files side by side. Whole conversations are written as they are read, and API calls
 // once all files together have shown which belong to one conversation.
-func scan(ctx context.Context, w *importer.Writer) (*importer.Summary, error) {
+func scan(ctx context.Context, w *importer.Writer, messagesKey string) (*importer.Summary, error) {
 	total := &importer.Summary{}
 	files, err := importer.Files(w.Job.Paths, []string{".json", ".jsonl", ".ndjson", ".sse"}, &total.Skipped)
 	if err != nil {
@@ -92,7 +94,7 @@ func scan(ctx context.Context, w *importer.Writer) (*importer.Summary, error) {
 	defer calls.close()
 	scans := make([]fileScan, len(files))
 	for i, name := range importer.Names(files) {
-		scans[i] = fileScan{path: files[i].Path, name: name, writer: w, calls: calls}
+		scans[i] = fileScan{path: files[i].Path, name: name, messagesKey: messagesKey, writer: w, calls: calls}
 	}
 	w.Job.Progress.TotalFiles.Store(int64(len(files)))
 	if err := importer.Each(ctx, len(scans), func(i int) error { return scans[i].run(ctx) }); err != nil {
@@ -134,9 +136,10 @@ func refusals(scans []fileScan) error {
 const batchBytes = 1 << 20
 
 type fileScan struct {
-	path, name string
-	writer     *importer.Writer
-	calls      *apiCalls
+	path, name  string
+	messagesKey string
+	writer      *importer.Writer
+	calls       *apiCalls
 
 	summary       importer.Summary
 	exchanges     []*exchange
@@ -162,6 +165,7 @@ func (s *fileScan) run(ctx context.Context) error {
 
 func (s *fileScan) read(ctx context.Context) error {
 	r := newReader(&s.summary, s.writer.Define, s.take)
+	r.messagesKey = s.messagesKey
 	for record, err := range jsonlog.File(s.path) {
 		if errors.Is(err, jsonlog.ErrCutLine) {
 			s.summary.Skipped.Name("last lines that are cut short", record.Place.String())

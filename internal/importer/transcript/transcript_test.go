@@ -63,6 +63,17 @@ func TestLogs(t *testing.T) {
 	}
 }
 
+func TestMessagesKeyChoosesAmongWrappers(t *testing.T) {
+	dir := importertest.Write(t, map[string]string{"log.json": `{"messages": [{"role": "user", "content": "1"}], "run": {
+		"judge": [{"role": "assistant", "tool_calls": [{"function": {"name": "f"}}]}], "agent": [{"role": "user", "content": "2"}]}}`})
+	got := describe(importertest.Run(t, func(ctx context.Context, job importer.Job) (*importer.Summary, error) {
+		return transcript.Import(ctx, job, transcript.Options{Benign: true, MessagesKey: "agent"})
+	}, dir))
+	if want := "user: 2\n2 messages under"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestIDsAreUniqueWhateverTheFileNames(t *testing.T) {
 	const log = `[{"role": "user", "content": "hi"}]`
 	files := map[string]string{"a.json": log, "a.jsonl": log + log, "a-001.json": log, "a/a.json": log, "policy/é #1.json": log}
