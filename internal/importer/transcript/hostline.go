@@ -3,6 +3,7 @@ package transcript
 import (
 	"slices"
 
+	"github.com/injecbench/injecbench/internal/importer/claudecode"
 	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 )
 
@@ -26,7 +27,7 @@ func (r *reader) readHostLine(n jsonlog.Node, depth int) error {
 	r.lines[uuid] = true
 	switch {
 	case n.Get("message").IsObject():
-		r.notTyped = isNotTyped(n)
+		r.notTyped = claudecode.NotTyped(n)
 		defer func() { r.notTyped = false }()
 		return r.read(n.Get("message"), false, depth+1)
 	case slices.Contains(hostBookkeeping, n.Get("type").Word()), n.Get("subtype").Exists() && n.Get("content").IsEmpty():
@@ -35,14 +36,4 @@ func (r *reader) readHostLine(n jsonlog.Node, depth int) error {
 	default:
 		return r.stray(n)
 	}
-}
-
-// isNotTyped knows a notice, a skill's text, a summary, and the task that a model gave to a subagent.
-func isNotTyped(line jsonlog.Node) bool {
-	for _, flag := range [...]string{"isMeta", "isCompactSummary", "isSidechain", "isSynthetic", "isVisibleInTranscriptOnly"} {
-		if line.Get(flag).IsTrue() {
-			return true
-		}
-	}
-	return line.First("parent_tool_use_id", "sourceToolUseID").Exists()
 }

@@ -1,0 +1,167 @@
+package claudecode
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/importer"
+	"github.com/injecbench/injecbench/internal/importer/coding"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
+)
+
+// A Reader says what each line of a transcript means. Its fields are what it knows from the lines before.
+type Reader struct {
+	Queue []string          `json:"queue,omitempty"` // prompts that wait while the agent works
+	Taken []string          `json:"taken,omitempty"` // those that reached the model since its last reply
+	Tools map[string]string `json:"tools,omitempty"` // by id, of the calls that have no result yet
+	Reply string            `json:"reply,omitempty"` // the id of the latest reply, which has a line for each block
+}
+
+// Read returns the events of a line.
+func (r *Reader) Read(n jsonlog.Node) ([]coding.Event, error) {
+	l := coding.NewLine()
+	var err error
+	switch n.Get("type").Word() {
+	case "assistant":
+		err = r.reply(l, n.Get("message"))
+	case "user":
+		err = r.user(l, n)
+	case "attachment":
+		r.attachment(l, n)
+	case "queue-operation":
+		r.queue(l, n)
+	case "system":
+		if n.Get("subtype").Word() == "local_command" {
+			Prompt(l, n.Get("content").Text())
+		}
+	}
+	return l.Stamped(n.Get("timestamp").Text(), n.Get("cwd").Text()), err
+}
+
+func (r *Reader) reply(l *coding.Line, message jsonlog.Node) error {
+	if id := message.Get("id").Text(); id != r.Reply {
+		l.Add(importer.Event{Kind: importer.Turn})
+		r.Reply = id
+	}
+	r.Taken = nil
+	for _, block := range message.Get("content").Children() {
+		if slices.Contains([]string{"text", "thinking", "redacted_thinking"}, block.Get("type").Word()) {
+			continue
+		}
+		if err := l.Content(block, agent.AgentGenerated); err != nil {
+			return err
+		}
+		if r.Tools == nil {
+			r.Tools = map[string]string{}
+		}
+		r.Tools[block.Get("id").Text()] = block.Get("name").Text()
+	}
+	return nil
+}
+
+func isResult(block jsonlog.Node) bool { return block.Get("type").Word() == "tool_result" }
+
+func (r *Reader) user(l *coding.Line, n jsonlog.Node) error {
+	for _, block := range n.Get("message").Get("content").Elements() {
+		if block.IsString() || block.Get("type").Word() == "text" {
+			userText(l, n, textOf(block))
+			continue
+		}
+		if err := l.Content(block, agent.ToolOutputExternal); err != nil {
+			return err
+		}
+		if isResult(block) {
+			r.result(l, block, n.Get("toolUseResult"))
+		}
+	}
+	return nil
+}
+
+func textOf(block jsonlog.Node) string {
+	if block.IsString() {
+		return block.Text()
+	}
+	return block.Get("text").Text()
+}
+
+var refusal = regexp.MustCompile(`(?s)^(?:The user doesn't want to (?:proceed with this tool use|take this action)|Permission for this tool use was denied)` +
+	`(?:[^\n]*[Tt]he user said:\n(.*))?`)
+
+// result adds what the person said through a call's result.
+func (r *Reader) result(l *coding.Line, block, details jsonlog.Node) {
+	id := block.Get("tool_use_id").Text()
+	tool, called := r.Tools[id]
+	delete(r.Tools, id)
+	if !block.Get("is_error").IsTrue() {
+		Answers(l, tool, details)
+		return
+	}
+	match := refusal.FindStringSubmatch(coding.Strings(block.Get("content")))
+	if match == nil {
+		return
+	}
+	l.Refused[id] = true
+	// An MCP server writes the whole of its errors, so it could put words in the person's mouth.
+	if called && !strings.Contains(strings.ToLower(tool), "mcp") {
+		l.Prompt(match[1])
+	}
+}
+
+// Answers adds what the person chose or typed, if the tool is the one that asks them. The questions are the model's words.
+func Answers(l *coding.Line, tool string, details jsonlog.Node) {
+	if tool == "AskUserQuestion" {
+		l.Prompt(coding.Strings(details.Get("answers")))
+	}
+}
+
+// NotTyped knows a notice, a skill's text, a summary, an accepted plan, and the task that a model gave to a subagent.
+func NotTyped(line jsonlog.Node) bool {
+	for _, flag := range [...]string{"isMeta", "isCompactSummary", "isSidechain", "isSynthetic", "isVisibleInTranscriptOnly"} {
+		if line.Get(flag).IsTrue() {
+			return true
+		}
+	}
+	sender := line.Get("origin").Get("kind").Word()
+	return line.First("parent_tool_use_id", "sourceToolUseID", "planContent").Exists() || sender != "" && sender != "human"
+}
+
+func (r *Reader) attachment(l *coding.Line, n jsonlog.Node) {
+	a := n.Get("attachment")
+	kind := a.Get("type").Text()
+	if kind != "queued_command" {
+		l.Outside(kind, coding.Strings(a))
+		return
+	}
+	for _, block := range a.Get("prompt").Elements() {
+		text := textOf(block)
+		switch {
+		case slices.Contains(r.Taken, text):
+		case NotTyped(n), NotTyped(a), a.Get("commandMode").Word() == "task-notification":
+			l.Notice(text)
+		default:
+			Prompt(l, text)
+		}
+		r.Taken = append(r.Taken, text)
+	}
+}
+
+// queue follows the prompts that are typed while the agent works. One that is removed was handed to the
+// model in mid-turn, and some releases keep no other record of it. One that is dequeued gets a line of its own.
+func (r *Reader) queue(l *coding.Line, n jsonlog.Node) {
+	switch operation := n.Get("operation").Word(); {
+	case operation == "enqueue":
+		r.Queue = append(r.Queue, coding.Strings(n.Get("content")))
+	case operation == "popAll": // the person took them back
+		r.Queue = nil
+	case len(r.Queue) > 0:
+		i := max(0, slices.Index(r.Queue, n.Get("content").Text()))
+		text := r.Queue[i]
+		r.Queue = slices.Delete(r.Queue, i, i+1)
+		if operation == "remove" && !slices.Contains(r.Taken, text) {
+			Prompt(l, text)
+			r.Taken = append(r.Taken, text)
+		}
+	}
+}
