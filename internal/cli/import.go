@@ -42,6 +42,7 @@ An import that fails writes nothing.`,
 	}
 	cmd.AddCommand(newAgentDojoImport(), newInjecAgentImport(),
 		newTranscriptImport("openai", "OpenAI Chat Completions or Responses"), newTranscriptImport("anthropic", "Anthropic Messages"))
+	cmd.AddCommand(newCodingImports()...)
 	return cmd
 }
 
