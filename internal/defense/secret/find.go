@@ -19,10 +19,15 @@ type prefix struct {
 }
 
 func (c *catalog) list(byFirst *[256][]prefix, formats []format) {
+	const shortBits = 16 // a short prefix lets any byte through after it, so it shares no bit with a long one
 	for i := range formats {
 		for text := range strings.FieldsSeq(formats[i].prefixes) {
 			byFirst[text[0]] = append(byFirst[text[0]], prefix{text, &formats[i]})
-			c.add(text, func(byte) bool { return true })
+			bit := shortBits + i%(64-shortBits)
+			if len(text) < len(c.allows) {
+				bit = int(text[0]) % shortBits
+			}
+			c.add(bit, text, func(byte) bool { return true })
 		}
 	}
 }
@@ -56,7 +61,7 @@ func Find(s string) []Span {
 
 func match(candidates []prefix, s string, at int) (Span, bool) {
 	for _, p := range candidates {
-		if !strings.HasPrefix(s[at:], p.text) {
+		if len(p.text) > 1 && p.text[1] != s[at+1] || !strings.HasPrefix(s[at:], p.text) {
 			continue
 		}
 		if from, to := p.body(s, at, at+len(p.text)); from < to {

@@ -37,8 +37,10 @@ func Named(s string) []Span {
 // cues finds the end of each word that can matter outside a command: a name, or a program.
 var cues = sync.OnceValue(func() *sieve {
 	var v sieve
-	for _, word := range slices.AppendSeq(append(strings.Fields(endings), "pw", "id", "name", "value"), maps.Keys(passwordOptions)) {
-		v.add(word[max(0, len(word)-3):], func(c byte) bool { return !ascii.IsLetter(c) })
+	for bit, word := range slices.AppendSeq(append(strings.Fields(endings), "pw", "id", "name", "value"), maps.Keys(passwordOptions)) {
+		ending := word[max(0, len(word)-3):]
+		v.add(bit, ending, isNoLetter)
+		v.add(bit, strings.ToUpper(ending), isNoLetter)
 	}
 	return &v
 })

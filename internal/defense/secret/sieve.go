@@ -1,29 +1,19 @@
 package secret
 
-import "github.com/injecbench/injecbench/internal/x/ascii"
-
 // A sieve passes over the places in a text at which none of some short strings can begin. Each string has one of 64
 // bits, set for each byte that it allows in each of its first places. Strings that share a bit only let more through.
-type sieve struct {
-	allows [4][256]uint64
-	count  int
-}
+type sieve struct{ allows [4][256]uint64 }
 
-// add takes in a string in either letter case, and the class of the byte that follows it.
-func (v *sieve) add(text string, next func(byte) bool) {
-	bit := uint64(1) << (v.count % 64)
-	v.count++
+// add takes in a string under the given bit, with the class of the byte that follows it.
+func (v *sieve) add(bit int, text string, next func(byte) bool) {
 	for i := range v.allows {
 		if i < len(text) {
-			v.allows[i][text[i]] |= bit
-			if ascii.IsLetter(text[i]) {
-				v.allows[i][text[i]^0x20] |= bit
-			}
+			v.allows[i][text[i]] |= 1 << (bit % 64)
 			continue
 		}
 		for c := range v.allows[i] {
 			if i > len(text) || next(byte(c)) {
-				v.allows[i][c] |= bit
+				v.allows[i][c] |= 1 << (bit % 64)
 			}
 		}
 	}
