@@ -44,13 +44,16 @@ func (c *credentials) ofCall(p *proposal) *namedValues {
 
 // namedValues finds credentials again where they stand without their names. The zero value is empty.
 type namedValues struct {
-	index  trace.SecretIndex
-	values []string // by their numbers as sources
+	index  *trace.SecretIndex // nil while there are none, as in most texts
+	values []string           // by their numbers as sources
 	seen   map[string]bool
 }
 
 func (n *namedValues) add(text string, spans []secret.Span) {
 	for _, span := range spans {
+		if n.index == nil {
+			n.index = new(trace.SecretIndex)
+		}
 		if value := text[span.Start:span.End]; !n.seen[value] {
 			put(&n.seen, value, true)
 			n.index.Add(len(n.values), trace.Decode(value))
@@ -95,6 +98,9 @@ func nameOf(f agent.Field, parent string, fields agent.Fields) string {
 // in returns where text repeats a credential. One that is made of ordinary words counts only whole.
 func (n *namedValues) in(text *trace.Text) []secret.Span {
 	const telling = 16 // bytes of ordinary words that nobody writes by chance
+	if n.index == nil {
+		return nil
+	}
 	var spans []secret.Span
 	written := text.Views[0].Text
 	for m := range n.index.Parts(text) {

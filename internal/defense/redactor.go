@@ -143,9 +143,11 @@ func (r Redactor) spansUnder(name, text string) []secret.Span {
 	return append(spans, r.with(&own).known(decoded)...)
 }
 
+var noSecrets secrets // only read
+
 // known returns where text holds a key, or repeats what is already known to be secret.
 func (r Redactor) known(text *trace.Text) []secret.Span {
-	guarded := new(secrets)
+	guarded := &noSecrets
 	var spans []secret.Span
 	if r.tagger != nil {
 		guarded = &r.tagger.secrets
