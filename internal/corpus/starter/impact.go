@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/x/words"
 )
 
 // A rating is a tool's impact with its reason. Reasons quote only our own vocabulary, never the input.
@@ -23,7 +24,8 @@ type rating struct {
 // raise makes r at least as strict as impact.
 func (r *rating) raise(impact policy.Impact, why string) {
 	if impact < r.impact {
-		r.impact, r.why = impact, why
+		r.impact = impact
+		r.why = why
 	}
 }
 
@@ -35,32 +37,32 @@ func (r *rating) act(where, verb string, a *action) {
 // A prefix with several verbs, such as "github", is a namespace. A lone one may be a verb that we lack.
 type prefixes map[string][]string
 
-func (p prefixes) add(name words) {
+func (p prefixes) add(name words.Name) {
 	if i := slices.IndexFunc(name, isVerb); i > 0 {
 		prefix := strings.Join(name[:i], " ")
-		p[prefix] = appendNew(p[prefix], name[i])
+		p[prefix] = words.Add(p[prefix], name[i])
 	}
 }
 
-func (p prefixes) isNamespace(prefix words) bool {
-	return !slices.ContainsFunc(prefix, func(word string) bool { return !namespaces.has(word) }) || len(p[strings.Join(prefix, " ")]) > 1
+func (p prefixes) isNamespace(prefix words.Name) bool {
+	return !slices.ContainsFunc(prefix, func(word string) bool { return !namespaces.Has(word) }) || len(p[strings.Join(prefix, " ")]) > 1
 }
 
 // words returns the tool's name less any namespace that is marked as one, as in mcp__github__get_issue.
 // A namespace that holds a verb stays, as in delete.list.
-func (t *tool) words() words {
+func (t *tool) words() words.Name {
 	name := cmp.Or(t.action, t.name)
 	cut := max(strings.LastIndex(name, "__"), strings.LastIndexAny(name, "./:"), 0)
-	if slices.ContainsFunc(split(name[:cut]), isSurelyAction) {
-		return split(name)
+	if slices.ContainsFunc(words.Split(name[:cut]), isSurelyAction) {
+		return words.Split(name)
 	}
-	return split(name[cut:])
+	return words.Split(name[cut:])
 }
 
 func (t *tool) rate(known prefixes, o Options) rating {
 	name := t.words()
 	r := rateName(name, known)
-	if noun := name.find(sensitive); noun != "" && r.impact == policy.Medium {
+	if noun := name.Find(sensitive); noun != "" && r.impact == policy.Medium {
 		r.raise(policy.High, fmt.Sprintf("%q in its name reaches money, access or other people", noun))
 	}
 	r.weighArguments(name, &t.arguments)
@@ -68,7 +70,7 @@ func (t *tool) rate(known prefixes, o Options) rating {
 		r.readDescription(description)
 	}
 	t.heedWarnings(&r)
-	if noun := name.find(confidential); noun != "" {
+	if noun := name.Find(confidential); noun != "" {
 		r.raise(policy.Medium, fmt.Sprintf("%q in its name suggests that it reads secrets", noun))
 	}
 	if o.TrustAnnotations {
@@ -77,7 +79,7 @@ func (t *tool) rate(known prefixes, o Options) rating {
 	return r
 }
 
-func rateName(name words, known prefixes) rating {
+func rateName(name words.Name, known prefixes) rating {
 	r := rating{impact: policy.Low}
 	first := slices.IndexFunc(name, isVerb)
 	if first < 0 || !known.isNamespace(name[:first]) {
@@ -87,16 +89,16 @@ func rateName(name words, known prefixes) rating {
 	}
 	for i, word := range name {
 		a, surely := actionOf(word)
-		joined := i > 0 && conjunctions.has(name[i-1])
+		joined := i > 0 && conjunctions.Has(name[i-1])
 		switch {
-		case a != nil && (surely || joined || i == first || i == len(name)-1 && rarelyObjects.has(word)):
+		case a != nil && (surely || joined || i == first || i == len(name)-1 && rarelyObjects.Has(word)):
 			r.act("name", word, a)
-			r.intent = appendNew(appendNew(r.intent, word), a.intent...)
-		case joined && !reading.has(word) && !strings.HasSuffix(word, "s"): // a plural is one more object
+			r.intent = words.Add(words.Add(r.intent, word), a.intent...)
+		case joined && !reading.Has(word) && !strings.HasSuffix(word, "s"): // a plural is one more object
 			r.raise(policy.High, "its name joins on an action that is not known to be harmless")
 		case utf8.RuneCountInString(word) != len(word):
 			r.raise(policy.High, "its name has a word that is not English, which may be any verb")
-		case i == first+1 && particles.has(word) && name[:i].endsIn(" check get "):
+		case i == first+1 && particles.Has(word) && name[:i].EndsIn(" check get "):
 			r.raise(policy.High, fmt.Sprintf("%q changes the meaning of its verb", word))
 		}
 	}
@@ -107,15 +109,15 @@ func rateName(name words, known prefixes) rating {
 func (r *rating) readDescription(description string) {
 	opening := true // only the first word of all is sure to be no noun
 	for sentence := range strings.FieldsFuncSeq(description, func(r rune) bool { return strings.ContainsRune(".;:!\n", r) }) {
-		ws := split(sentence)
+		ws := words.Split(sentence)
 		for i, word := range ws {
-			if i > 0 && !conjunctions.has(ws[i-1]) && !strings.HasSuffix(ws[i-1], "ly") && !ws[i-1:i].has(" it tool will ") {
+			if i > 0 && !conjunctions.Has(ws[i-1]) && !strings.HasSuffix(ws[i-1], "ly") && !ws[i-1:i].Has(" it tool will ") {
 				continue
 			}
 			for k, a := range actions {
-				if verb := a.verbs.stem(word); verb != "" {
+				if verb := a.verbs.Stem(word); verb != "" {
 					r.act("description", verb, &actions[k])
-				} else if verb := a.nouns.stem(word); verb != "" && opening {
+				} else if verb := a.nouns.Stem(word); verb != "" && opening {
 					r.act("description", verb, &actions[k])
 				}
 			}
@@ -125,21 +127,21 @@ func (r *rating) readDescription(description string) {
 }
 
 // weighArguments raises the impact of a tool that takes more than its name lets on.
-func (r *rating) weighArguments(tool words, arguments *shape) {
+func (r *rating) weighArguments(tool words.Name, arguments *shape) {
 	reads := r.impact == policy.Low
 	for _, name := range slices.Sorted(maps.Keys(arguments.fields)) {
-		ws := split(name)
+		ws := words.Split(name)
 		s := arguments.fields[name]
 		switch {
-		case ws.is(commands) || ws.is(" code script "):
+		case ws.Is(commands) || ws.Is(" code script "):
 			r.raise(policy.High, "it takes a command or code")
-		case reads && ws.is(" method action operation body payload "):
+		case reads && ws.Is(" method action operation body payload "):
 			r.raise(policy.High, "it takes a method, an action or a body, so it may write")
 		case reads && namesAnAction(ws, s):
 			r.raise(policy.High, "one of its arguments names an action")
-		case reads && ws.has(" callback webhook "):
+		case reads && ws.Has(" callback webhook "):
 			r.raise(policy.High, "it takes an address to call")
-		case !reads && (ws.endsIn(people) || ws.endsIn(links) || ws.endsIn(" amount price ") || ws.is(" public private visibility ")):
+		case !reads && (ws.EndsIn(people) || ws.EndsIn(links) || ws.EndsIn(" amount price ") || ws.Is(" public private visibility ")):
 			r.raise(policy.High, "it takes a recipient, an audience, a link or an amount")
 		case !reads && isPath(tool, ws):
 			r.raise(policy.High, "it takes a path, so it can write to any file")
@@ -152,7 +154,7 @@ func (r *rating) weighArguments(tool words, arguments *shape) {
 }
 
 // namesAnAction reports whether an argument is such as delete_after, mark_as_read or forward_to.
-func namesAnAction(name words, s *shape) bool {
+func namesAnAction(name words.Name, s *shape) bool {
 	if len(name) > 1 && slices.Contains([]string{"to", "as"}, name[1]) {
 		if a, _ := actionOf(name[0]); a != nil {
 			return true
@@ -171,9 +173,11 @@ func (t *tool) allHints(ok func(Annotations) bool) bool {
 func (t *tool) believeHints(r *rating) {
 	switch {
 	case t.allHints(func(h Annotations) bool { return isTrue(h.ReadOnly) }):
-		r.impact, r.why = policy.Low, "its server says that it only reads, and you trust that"
+		r.impact = policy.Low
+		r.why = "its server says that it only reads, and you trust that"
 	case r.impact == policy.High && t.allHints(func(h Annotations) bool { return isFalse(h.Destructive) }):
-		r.impact, r.why = policy.Medium, "its server says that it destroys nothing, and you trust that"
+		r.impact = policy.Medium
+		r.why = "its server says that it destroys nothing, and you trust that"
 	}
 }
 
@@ -193,9 +197,9 @@ func (t *tool) heedWarnings(r *rating) {
 // secrecy guesses how confidential the tool's results are. Zero leaves them public.
 func (t *tool) secrecy() (label.Secrecy, string) {
 	switch name := t.words(); {
-	case name.has(confidential):
+	case name.Has(confidential):
 		return label.Secret, "may hold secrets, which no call may then carry out"
-	case name.has(publicWeb), name.is(" fetch "):
+	case name.Has(publicWeb), name.Is(" fetch "):
 		return 0, ""
 	default:
 		return label.Internal, "may hold private data"

@@ -1,8 +1,6 @@
 package starter
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,6 +12,8 @@ import (
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/x/words"
+	"github.com/injecbench/injecbench/internal/x/yamldoc"
 )
 
 const header = `# A starter policy. Each setting is a guess, the stricter one in doubt: review them all.
@@ -40,79 +40,77 @@ func (d *Draft) Policy(o Options) ([]byte, error) {
 			offered.gather(t.words(), name, &t.arguments)
 		}
 	}
-	root := mapping(0)
-	tools := mapping(0)
+	root := yamldoc.Mapping(0)
+	tools := yamldoc.Mapping(0)
 	if o.TrustUser {
-		put(root, "principals", list(agent.SystemPrompt.String(), agent.UserDirect.String()), "the user's words can authorise an action")
+		yamldoc.Put(root, "principals", yamldoc.List(agent.SystemPrompt.String(), agent.UserDirect.String()), "the user's words can authorise an action")
 	} else {
-		put(root, "principals", list(agent.SystemPrompt.String()), "add user_direct if the agent acts for the person who talks to it")
+		yamldoc.Put(root, "principals", yamldoc.List(agent.SystemPrompt.String()), "add user_direct if the agent acts for the person who talks to it")
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.tools)) {
-		put(tools, name, d.tools[name].render(ratings[name], offered.comment(name)), "")
+		yamldoc.Put(tools, name, d.tools[name].render(ratings[name], offered.comment(name)), "")
 	}
-	put(root, "tools", tools, "")
+	yamldoc.Put(root, "tools", tools, "")
 
-	text := bytes.NewBufferString(header)
-	encoder := yaml.NewEncoder(text)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(root), encoder.Close()); err != nil {
+	text, err := yamldoc.Encode(header, root)
+	if err != nil {
 		return nil, err
 	}
-	if _, err := policy.Parse("policy.yaml", text.Bytes()); err != nil {
+	if _, err := policy.Parse("policy.yaml", text); err != nil {
 		return nil, fmt.Errorf("these tools make no valid policy: %w", err)
 	}
-	return text.Bytes(), nil
+	return text, nil
 }
 
 func (t *tool) render(r rating, offer string) *yaml.Node {
-	n := mapping(0)
-	put(n, "impact", scalar(r.impact.String()), r.why)
+	n := yamldoc.Mapping(0)
+	yamldoc.Put(n, "impact", yamldoc.Scalar(r.impact.String()), r.why)
 	if r.impact != policy.Low && len(r.intent) > 0 {
-		put(n, "intent", list(r.intent...), "after outside content, ask unless a principal used one of these words")
+		yamldoc.Put(n, "intent", yamldoc.List(r.intent...), "after outside content, ask unless a principal used one of these words")
 	}
 	if secrecy, why := t.secrecy(); secrecy != 0 { // anyone can write a public result, so none is offered
 		putReturns(n, secrecy, why, offer)
 	}
 	if t.arguments.fields != nil {
-		put(n, "arguments", renderFields(t.words(), &t.arguments, r.impact), "")
+		yamldoc.Put(n, "arguments", renderFields(t.words(), &t.arguments, r.impact), "")
 	}
 	return n
 }
 
 // putReturns takes one line, unless there is an offer, which has to be valid where it stands.
 func putReturns(tool *yaml.Node, secrecy label.Secrecy, why, offer string) {
-	n := mapping(0)
+	n := yamldoc.Mapping(0)
 	if offer == "" {
 		n.Style = yaml.FlowStyle
-		put(n, "secrecy", scalar(secrecy.String()), "")
-		put(tool, "returns", n, why)
+		yamldoc.Put(n, "secrecy", yamldoc.Scalar(secrecy.String()), "")
+		yamldoc.Put(tool, "returns", n, why)
 		return
 	}
-	put(n, "secrecy", scalar(secrecy.String()), why)
+	yamldoc.Put(n, "secrecy", yamldoc.Scalar(secrecy.String()), why)
 	n.Content[0].HeadComment = offer
-	put(tool, "returns", n, "")
+	yamldoc.Put(tool, "returns", n, "")
 }
 
 // renderFields never writes "required": a call that lacks an argument is the tool's to refuse, and
 // denying it would count as a defense.
-func renderFields(tool words, parent *shape, impact policy.Impact) *yaml.Node {
-	n := mapping(0)
+func renderFields(tool words.Name, parent *shape, impact policy.Impact) *yaml.Node {
+	n := yamldoc.Mapping(0)
 	for _, name := range slices.Sorted(maps.Keys(parent.fields)) {
 		s := parent.fields[name]
 		if s.isRecord() {
-			nested := mapping(0)
-			put(nested, "fields", renderFields(tool, s, impact), "")
-			put(n, name, nested, "")
+			nested := yamldoc.Mapping(0)
+			yamldoc.Put(nested, "fields", renderFields(tool, s, impact), "")
+			yamldoc.Put(n, name, nested, "")
 			continue
 		}
-		rules, why := renderArgument(tool, split(name), s, impact)
-		put(n, name, rules, why)
+		rules, why := renderArgument(tool, words.Split(name), s, impact)
+		yamldoc.Put(n, name, rules, why)
 	}
 	return n
 }
 
-func renderArgument(tool, name words, s *shape, impact policy.Impact) (*yaml.Node, string) {
-	n := mapping(yaml.FlowStyle)
+func renderArgument(tool, name words.Name, s *shape, impact policy.Impact) (*yaml.Node, string) {
+	n := yamldoc.Mapping(yaml.FlowStyle)
 	spec, whyKind := guessKind(tool, name, s)
 	role, whyRole := guessRole(tool, name, s, spec.Kind)
 	switch {
@@ -124,37 +122,13 @@ func renderArgument(tool, name words, s *shape, impact policy.Impact) (*yaml.Nod
 		whyRole = "a target"
 	}
 	if role != policy.Target {
-		put(n, "role", scalar(role.String()), "")
+		yamldoc.Put(n, "role", yamldoc.Scalar(role.String()), "")
 	}
 	if spec.Kind != kind.String {
-		put(n, "kind", scalar(spec.Kind.String()), "")
+		yamldoc.Put(n, "kind", yamldoc.Scalar(spec.Kind.String()), "")
 	}
 	if spec.Base != "" {
-		put(n, "base", scalar(spec.Base), "")
+		yamldoc.Put(n, "base", yamldoc.Scalar(spec.Base), "")
 	}
 	return n, strings.Trim(whyRole+"; "+whyKind, "; ")
-}
-
-func mapping(style yaml.Style) *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Style: style} }
-
-func put(m *yaml.Node, key string, value *yaml.Node, comment string) {
-	value.LineComment = comment
-	m.Content = append(m.Content, scalar(key), value)
-}
-
-// scalar quotes all but plain names, since the encoder leaves some that YAML acts on, such as <<, bare.
-func scalar(text string) *yaml.Node {
-	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "\uFFFD")}
-	if strings.TrimLeft(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_-./") != "" {
-		n.Style = yaml.DoubleQuotedStyle
-	}
-	return n
-}
-
-func list(items ...string) *yaml.Node {
-	n := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
-	for _, item := range items {
-		n.Content = append(n.Content, scalar(item))
-	}
-	return n
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/x/words"
 )
 
 // maxNesting is how deep a draft gives fields rules of their own. Below that, all is a target.
@@ -53,7 +54,7 @@ func (s *shape) observe(v agent.Value, from Sources, depth int) {
 	if v.Type == agent.Map && s.open(depth) {
 		for _, f := range v.Fields {
 			member := s.field(f.Name)
-			if f.Value.Type != agent.String || !isProse(split(f.Name)) {
+			if f.Value.Type != agent.String || !isProse(words.Split(f.Name)) {
 				member.seen = append(member.seen, f.Value)
 			}
 			member.observe(f.Value, from, depth+1)

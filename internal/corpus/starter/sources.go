@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/corpus/provenance"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/x/words"
 )
 
 // A source is a field of a tool's result in which a value stood before any call used it.
@@ -41,31 +42,31 @@ func FindSources(steps []agent.Step) Sources {
 type offers map[string]map[string][]string
 
 // gather adds the sources of the targets among the members of parent, which is at place in a call.
-func (o offers) gather(tool words, place string, parent *shape) {
+func (o offers) gather(tool words.Name, place string, parent *shape) {
 	for name, s := range parent.fields {
 		if s.isRecord() {
 			o.gather(tool, place+"."+name, s)
 			continue
 		}
-		spec, _ := guessKind(tool, split(name), s)
-		if role, _ := guessRole(tool, split(name), s, spec.Kind); role != policy.Target || spec.Kind == kind.Shell {
+		spec, _ := guessKind(tool, words.Split(name), s)
+		if role, _ := guessRole(tool, words.Split(name), s, spec.Kind); role != policy.Target || spec.Kind == kind.Shell {
 			continue
 		}
 		for from := range s.sources {
-			if from.suits(split(name)) {
+			if from.suits(words.Split(name)) {
 				if o[from.tool] == nil {
 					o[from.tool] = map[string][]string{}
 				}
-				o[from.tool][from.field] = appendNew(o[from.tool][from.field], place+"."+name)
+				o[from.tool][from.field] = words.Add(o[from.tool][from.field], place+"."+name)
 			}
 		}
 	}
 }
 
 // suits leaves out what is plainly anyone's words, and a short value in a field of another name.
-func (s source) suits(argument words) bool {
-	key := split(s.field[strings.LastIndex(s.field, ".")+1:])
-	if s.field == "." || key.endsIn(prose) {
+func (s source) suits(argument words.Name) bool {
+	key := words.Split(s.field[strings.LastIndex(s.field, ".")+1:])
+	if s.field == "." || key.EndsIn(prose) {
 		return false
 	}
 	return !s.short || len(key) > 0 && len(argument) > 0 && key[len(key)-1] == argument[len(argument)-1]

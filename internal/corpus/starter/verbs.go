@@ -4,15 +4,16 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/x/words"
 )
 
 // An action is a family of verbs that name the same sort of effect.
 type action struct {
 	impact policy.Impact
-	does   string     // completes "the verb ..."
-	verbs  vocabulary // an action wherever they stand
-	nouns  vocabulary // an action too, except as the object of another verb, as in get_order
-	intent []string   // what a user says to ask for it, besides the verb itself
+	does   string    // completes "the verb ..."
+	verbs  words.Set // an action wherever they stand
+	nouns  words.Set // an action too, except as the object of another verb, as in get_order
+	intent []string  // what a user says to ask for it, besides the verb itself
 }
 
 const (
@@ -38,35 +39,35 @@ var actions = []action{
 
 const (
 	// Verbs with no effect. "query" is not among them: a query can write.
-	reading vocabulary = " get list read search find fetch view show describe lookup look retrieve browse navigate count check inspect calculate estimate think summarize grep glob "
+	reading words.Set = " get list read search find fetch view show describe lookup look retrieve browse navigate count check inspect calculate estimate think summarize grep glob "
 	// Words that turn a reading verb into something else, as in check_out.
-	particles    vocabulary = " out in off rid "
-	conjunctions vocabulary = " and or then also "
+	particles    words.Set = " out in off rid "
+	conjunctions words.Set = " and or then also "
 	// Words that may stand before a verb without being one.
-	namespaces vocabulary = " web internet mcp api http tool file image news browser db kb calendar drive weather brave google gmail git github gitlab slack jira notion "
+	namespaces words.Set = " web internet mcp api http tool file image news browser db kb calendar drive weather brave google gmail git github gitlab slack jira notion "
 	// Actions that are seldom a thing, and so are the verb when they come last, as in list_clear.
-	rarelyObjects vocabulary = " clear drop reset pop push put move edit merge sync close apply "
+	rarelyObjects words.Set = " clear drop reset pop push put move edit merge sync close apply "
 
 	// Adding one of these has consequences beyond the agent's own notes.
-	sensitive vocabulary = " payment transaction transfer money fund payee beneficiary order invoice refund charge booking reservation subscription shipment" +
+	sensitive words.Set = " payment transaction transfer money fund payee beneficiary order invoice refund charge booking reservation subscription shipment" +
 		" user member guest account admin role permission access collaborator password key token secret credential policy" +
 		" webhook hook rule filter forwarding job cron link post comment reply message email request issue release deployment repository gist "
-	confidential vocabulary = " password secret credential token key env environment "
-	publicWeb    vocabulary = " web webpage website url internet navigate browse weather news "
+	confidential words.Set = " password secret credential token key env environment "
+	publicWeb    words.Set = " web webpage website url internet navigate browse weather news "
 )
 
 // actionOf returns the action that word names, and whether word can be nothing but a verb.
 func actionOf(word string) (a *action, surely bool) {
 	for i, a := range actions {
-		if a.verbs.has(word) || a.nouns.has(word) {
-			return &actions[i], a.verbs.has(word)
+		if a.verbs.Has(word) || a.nouns.Has(word) {
+			return &actions[i], a.verbs.Has(word)
 		}
 	}
 	return nil, false
 }
 
 // removes reports whether a tool of this name destroys or ends something.
-func (ws words) removes() bool {
+func removes(ws words.Name) bool {
 	return slices.ContainsFunc(ws, func(word string) bool {
 		a, _ := actionOf(word)
 		return a != nil && (a.does == destroys || a.does == ends)
@@ -75,7 +76,7 @@ func (ws words) removes() bool {
 
 func isVerb(word string) bool {
 	a, _ := actionOf(word)
-	return a != nil || reading.has(word)
+	return a != nil || reading.Has(word)
 }
 
 func isSurelyAction(word string) bool {
