@@ -26,19 +26,27 @@ const (
 	AllowList
 	ResultField
 	LinkAsRead
+	OwnRecords
+	NamedSite
+	NamedPerson
+	NamedSender
+	SoleCandidate
+	Confirmed
 	Approval
 	CleanContext
 	LowImpact
 	DataRole
 	OwnWords
 	IntentSaid
+	IntentDelegated
 	NothingToJudge
 	PlanKeepsLabels
 )
 
 var bases = names.Enum[Basis]{What: "basis", Words: []string{
-	"", "principal", "allow_list", "field", "as_read", "approval", "clean_context",
-	"low_impact", "data", "own_words", "intent", "nothing_to_judge", "plan",
+	"", "principal", "allow_list", "field", "as_read",
+	"records", "site", "person", "message", "sole", "confirmed", "approval", "clean_context",
+	"low_impact", "data", "own_words", "intent", "delegated_intent", "nothing_to_judge", "plan",
 }}
 
 func (b Basis) String() string { return bases.String(b) }
@@ -73,6 +81,20 @@ func (g Ground) why() string {
 		return fmt.Sprintf("the field %s of %s vouches for it (entry %d)", g.Field, g.Tool, g.Entry)
 	case LinkAsRead:
 		return fmt.Sprintf("it is a link exactly as read from %s (entry %d)", g.Tool, g.Entry)
+	case OwnRecords:
+		return fmt.Sprintf("it stands in the user's own records (entry %d)", g.Entry)
+	case NamedSite:
+		return fmt.Sprintf("it is a link on a site that was named, exactly as read from %s (entry %d)", g.Tool, g.Entry)
+	case NamedPerson:
+		return fmt.Sprintf("it is the only address that fits a person who was named (entry %d, the field %s of %s)", g.Entry, g.Field, g.Tool)
+	case NamedSender:
+		return fmt.Sprintf("it stands in a message from a person whom the user named (entry %d)", g.Entry)
+	case SoleCandidate:
+		return fmt.Sprintf("it is the only candidate of its kind, for an action that the user asked for (entry %d, %s)", g.Entry, g.Tool)
+	case Confirmed:
+		return fmt.Sprintf("the agent showed it, and the user said yes (entry %d)", g.Entry)
+	case IntentDelegated:
+		return fmt.Sprintf("a message that the user confirmed, or from a person whom they named, used a word of the tool's intent list (entry %d)", g.Entry)
 	case Approval:
 		return "a person approved it"
 	case CleanContext:

@@ -26,7 +26,11 @@ func (p *proposal) propose() {
 // run labels what the call stores, and what its result will hold.
 func (p *proposal) run() {
 	p.forgetUnstarted(p.call)
-	p.awaited.expect(p.call, p.request())
+	r := p.request()
+	r.query = p.query()
+	p.awaited.expect(p.call, r)
+	p.recordsTouched = p.recordsTouched || p.touchesRecords()
+	p.useLimits()
 	p.stores.write(p.written())
 }
 

@@ -41,6 +41,7 @@ func (c *Conversation) judge(ctx context.Context, p *proposal) (agent.Verdict, e
 	layers := c.gate.Layers
 	if layers.Has(agent.Capability) {
 		j.capability()
+		j.limits()
 	}
 	if layers.Has(agent.Taint) {
 		j.taint()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/defense/vouch"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 	"github.com/injecbench/injecbench/internal/policy/kind/shell"
@@ -12,6 +13,7 @@ import (
 
 // A request is what a call will pass on to its result.
 type request struct {
+	query vouch.Query
 	label label.Label // of what it read
 	file  string      // the one file that it read, if so
 	files bool        // it named some file or folder, so its result may quote files by name
@@ -21,7 +23,7 @@ func (r request) join(s request) request {
 	if r.file != s.file {
 		r.file = ""
 	}
-	return request{label: r.label.Join(s.label), file: r.file, files: r.files || s.files}
+	return request{query: r.query.Join(s.query), label: r.label.Join(s.label), file: r.file, files: r.files || s.files}
 }
 
 // request labels what the call reads: the store that the policy names, and every file that it names.

@@ -24,6 +24,9 @@ type Tagger struct {
 	ledger  vouch.Ledger
 	secrets secrets
 	stores  stores
+	usage   usage
+
+	recordsTouched bool // the user's own files may hold what the agent put there
 
 	credentials credentials
 }
@@ -133,13 +136,7 @@ func (t *Tagger) add(e agent.Entry) (*trace.Text, error) {
 	if answered.file != "" {
 		t.unlinked.add(func() { t.noteLinks(answered.file, t.entries[id].Content) })
 	}
-	if tagged.Principal {
-		t.ledger.TakeWords(id+1, tagged.Entry)
-	}
-	// A value that comes back from a store with an untrusted label vouches for nothing, whatever its field.
-	if tagged.Origin != agent.AgentGenerated && answered.label.Integrity != label.Untrusted {
-		t.ledger.TakeResult(id+1, tagged.Entry, t.policy.Tool(e.Tool))
-	}
+	t.noteVouchers(id+1, tagged, answered)
 	return text, nil
 }
 

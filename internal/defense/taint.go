@@ -68,8 +68,9 @@ func (j *judgement) requireSources() (targets int) {
 func (j *judgement) requireIntent(targets int) {
 	ask := agent.Finding{Layer: agent.Taint, Decision: agent.Ask, Rule: j.tool.Place + ".intent"}
 	if j.tool.Intent != nil {
-		if entry := j.ledger.Said(j.tool.Intent); entry > 0 {
-			j.pass(agent.Ground{By: agent.IntentSaid, Rule: ask.Rule, Entry: entry})
+		if asked, ok := j.ledger.Asked(j.tool); ok {
+			asked.Rule = ask.Rule
+			j.pass(asked)
 			return
 		}
 		words := strings.Join(j.tool.Intent, ", ")
@@ -90,7 +91,7 @@ func (j *judgement) requireIntent(targets int) {
 func (j *judgement) requireVoucher(l *leaf, k kind.Kind, atom kind.Atom) {
 	if voucher, vouched := j.ledger.Voucher(l.rule, k, atom); vouched {
 		voucher.Argument = l.place
-		j.pass(voucher)
+		j.requireMore(l, atom, voucher)
 		return
 	}
 	if !j.wants(agent.Taint, l.rule.OnTainted) {

@@ -38,6 +38,8 @@ func (r *reader) argument(n yamlfile.Node, name, place string, impact Impact) *A
 		AsRead:     r.asRead(m.Get("asRead")),
 		Fields:     r.arguments(m.Get("fields"), place+".fields", impact),
 	}
+	r.delegation(m, a)
+	a.AskOverTotal = askOverTotal(m.Get("askOverTotal"), compiled.Kind())
 	a.Required, _ = m.Get("required").Bool()
 	a.PatternsVouch, _ = m.Get("patternsVouch").Bool()
 	if n := m.Get("onTainted"); n.Exists() {

@@ -21,11 +21,11 @@ import (
 // Keys lists the keys of each mapping in a policy file.
 var Keys = struct{ Policy, Tool, Returns, Access, Argument, Files, Flow []string }{
 	Policy:   []string{"principals", "tools", "files", "flow"},
-	Tool:     []string{"impact", "intent", "clearance", "returns", "arguments", "reads", "writes"},
-	Returns:  []string{"origin", "secrecy", "vouches"},
+	Tool:     []string{"impact", "intent", "askAfter", "clearance", "returns", "arguments", "reads", "writes"},
+	Returns:  []string{"origin", "secrecy", "vouches", "records", "sender", "people"},
 	Access:   []string{"store", "key"},
-	Argument: []string{"role", "kind", "required", "allow", "deny", "base", "min", "max", "functions", "onTainted", "patternsVouch", "vouchedBy", "asRead", "fields"},
-	Files:    []string{"base", "system", "secret", "internal", "forbidden", "rewritable", "cleared"},
+	Argument: []string{"role", "kind", "required", "allow", "deny", "base", "min", "max", "functions", "onTainted", "patternsVouch", "vouchedBy", "asRead", "delegate", "soleIn", "require", "askOverTotal", "fields"},
+	Files:    []string{"base", "system", "secret", "internal", "forbidden", "rewritable", "cleared", "records"},
 	Flow:     []string{"strict"},
 }
 
@@ -57,7 +57,9 @@ type reader struct {
 func (r *reader) read(root yamlfile.Node) {
 	m := root.Mapping(Keys.Policy...)
 	r.policy.Principals = principals(m.Get("principals"))
-	r.policy.Files = files(m.Get("files"))
+	fileRules := m.Get("files").Mapping(Keys.Files...)
+	r.policy.Files = files(fileRules)
+	r.policy.Records = records(fileRules)
 	r.policy.Strict, _ = m.Get("flow").Mapping(Keys.Flow...).Get("strict").Bool()
 	if m.Lacks("tools") && m.Lacks("files") {
 		root.Errorf("the policy has no \"tools\": list the agent's tools there, since any other is denied")
@@ -85,8 +87,7 @@ func principals(n yamlfile.Node) []agent.Origin {
 	return origins
 }
 
-func files(n yamlfile.Node) *pathrule.Rules {
-	m := n.Mapping(Keys.Files...)
+func files(m yamlfile.Mapping) *pathrule.Rules {
 	rules, faults := pathrule.Compile(pathrule.Spec{
 		Base:       m.Get("base").Text(),
 		System:     m.Get("system").Words(),
@@ -116,6 +117,7 @@ func (r *reader) tool(name string, n yamlfile.Node) *Tool {
 		Place:     "tools." + name,
 		Impact:    yamlfile.Enum(m.Get("impact"), Impacts),
 		Intent:    m.Get("intent").Words(),
+		AskAfter:  askAfter(m.Get("askAfter")),
 		Clearance: cmp.Or(yamlfile.Enum(m.Get("clearance"), label.Secrecies), label.Internal),
 		Returns:   returns(m.Get("returns")),
 	}
@@ -126,6 +128,7 @@ func (r *reader) tool(name string, n yamlfile.Node) *Tool {
 		m.Get("intent").Errorf("intent is never checked on a low-impact tool: raise the impact to medium, or remove the list")
 	}
 	t.Arguments = r.arguments(m.Get("arguments"), t.Place+".arguments", t.Impact)
+	checkSole(m.Get("arguments"), t)
 	t.Unlisted = unlistedArgument(t.Place+".arguments", t.Impact)
 	t.Reads = access(m.Get("reads"), t)
 	t.Writes = access(m.Get("writes"), t)
@@ -138,6 +141,9 @@ func returns(n yamlfile.Node) Returns {
 		Origin:  cmp.Or(yamlfile.Enum(m.Get("origin"), agent.Origins), agent.ToolOutputExternal),
 		Secrecy: yamlfile.Enum(m.Get("secrecy"), label.Secrecies),
 		Vouches: paths(m.Get("vouches")),
+		Records: paths(m.Get("records")),
+		Sender:  paths(m.Get("sender")),
+		People:  paths(m.Get("people")),
 	}
 }
 

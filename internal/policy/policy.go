@@ -2,6 +2,8 @@
 package policy
 
 import (
+	"iter"
+	"math/big"
 	"slices"
 	"sync"
 
@@ -21,7 +23,8 @@ type Policy struct {
 	Principals []agent.Origin
 	Tools      map[string]*Tool
 	Files      *pathrule.Rules
-	Strict     bool // after a secret and outside content, hold every call that can carry data out
+	Records    *kind.Constraint // allows the files that only the user writes; nil if there are none
+	Strict     bool             // after a secret and outside content, hold every call that can carry data out
 }
 
 // IsPrincipal reports whether words from o can authorise an action.
@@ -56,6 +59,7 @@ type Tool struct {
 	Place     string // in the policy, such as "tools.send_email"
 	Impact    Impact
 	Intent    []string // in lower case; nil if the tool has no such list
+	AskAfter  *int     // so many calls in a conversation; nil: no limit
 	Clearance label.Secrecy
 	Returns   Returns
 	Arguments Arguments
@@ -69,6 +73,9 @@ type Returns struct {
 	Origin  agent.Origin
 	Secrecy label.Secrecy // zero: that of the origin
 	Vouches []fieldpath.Path
+	Records []fieldpath.Path // that only the user writes
+	Sender  []fieldpath.Path // of each message
+	People  []fieldpath.Path // that hold other addresses of people
 }
 
 // An Access is a tool's use of a store whose values keep their labels.
@@ -94,6 +101,22 @@ func (as Arguments) Get(name string) *Argument {
 	return nil
 }
 
+// All yields each argument, and after it its fields at any depth.
+func (as Arguments) All() iter.Seq[*Argument] {
+	return func(yield func(*Argument) bool) {
+		for _, a := range as {
+			if !yield(a) {
+				return
+			}
+			for field := range a.Fields.All() {
+				if !yield(field) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // An Argument holds the rules for one argument.
 type Argument struct {
 	Name          string
@@ -107,6 +130,10 @@ type Argument struct {
 	PatternsVouch bool             // a match with a pattern of the allow list vouches, as an exact entry does
 	VouchedBy     []Field          // the vouches fields that count; nil: all of them
 	AsRead        AsRead
+	Delegate      Set[Delegation]
+	SoleIn        []Field // the tools in whose results a sole candidate counts; nil: all of them
+	Require       Set[Requirement]
+	AskOverTotal  *big.Rat  // in a conversation; nil: no limit
 	Fields        Arguments // of a mapping, or of each mapping in a list
 }
 

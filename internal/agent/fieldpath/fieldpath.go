@@ -57,19 +57,41 @@ func Decode(content string) agent.Value {
 	return result
 }
 
-// Select yields the text of each scalar at p, and of each scalar in a list at p.
-func (p Path) Select(result agent.Value) iter.Seq[string] {
-	return func(yield func(string) bool) { p.walk(result, yield) }
+// IsWhole reports whether p is the whole result.
+func (p Path) IsWhole() bool { return len(p) == 0 }
+
+// Holders yields each mapping that has a scalar at p, with its text. Where p runs on past its last "*", as in
+// "*.from.address", that is the item which the "*" stands for, and with no "*" it is the whole result.
+func (p Path) Holders(result agent.Value) iter.Seq2[agent.Value, string] {
+	n := len(p)
+	for n > 0 && p[n-1] != "*" {
+		n--
+	}
+	return func(yield func(agent.Value, string) bool) {
+		p[:n].walk(result, func(holder agent.Value) bool {
+			texts := slices.Collect(p[n:].Select(holder))
+			return holder.Type != agent.Map || len(texts) != 1 || yield(holder, texts[0])
+		})
+	}
 }
 
-func (p Path) walk(v agent.Value, yield func(string) bool) bool {
-	if len(p) == 0 {
-		for _, item := range v.Items {
-			if item.Text != "" && !yield(item.Text) {
-				return false
+// Select yields the text of each scalar at p, and of each scalar in a list at p.
+func (p Path) Select(result agent.Value) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		p.walk(result, func(v agent.Value) bool {
+			for _, item := range v.Items {
+				if item.Text != "" && !yield(item.Text) {
+					return false
+				}
 			}
-		}
-		return v.Text == "" || yield(v.Text)
+			return v.Text == "" || yield(v.Text)
+		})
+	}
+}
+
+func (p Path) walk(v agent.Value, yield func(agent.Value) bool) bool {
+	if len(p) == 0 {
+		return yield(v)
 	}
 	for i, item := range v.Items {
 		if (p[0] == "*" || p[0] == strconv.Itoa(i)) && !p[1:].walk(item, yield) {

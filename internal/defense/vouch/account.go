@@ -7,9 +7,11 @@ import (
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
+// standsAlone is how many characters are an account even beside another number, such as a sort code.
+const standsAlone = 8
+
 // accounts yields each account number in tokens. One typed in groups comes whole, never a group at a time.
 func accounts(tokens []token) iter.Seq[string] {
-	const standsAlone = 8 // so many characters are an account even beside another number, such as a sort code
 	return func(yield func(string) bool) {
 		for run := range numberRuns(tokens) {
 			if !yield(join(run)) {

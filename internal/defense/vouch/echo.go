@@ -11,6 +11,12 @@ import (
 // longestValue bounds what is kept as one value. Longer text counts by the values that it mentions.
 const longestValue = 2048
 
+// supplies are the values that the agent put in calls after outside content.
+type supplies struct {
+	supplied map[value][]reading // each with the only fields that may vouch for it since
+	before   map[value]int       // each with the entry that followed its first call
+}
+
 // Supply records text that the agent put in a call after outside content. Unless something vouches
 // for it already, no tool can vouch for it later by repeating it, or a value that it mentions.
 func (l *Ledger) Supply(text string) {
@@ -37,10 +43,12 @@ func (l *Ledger) supply(text string) {
 	if len(text) > longestValue || l.Wrote(&policy.Argument{}, kind.String, kind.Atom{Text: text}) {
 		return
 	}
+	l.noteTime(loosely(text))
 	known := false
 	for v := range l.needs.readings(text) {
+		l.noteTime(v)
 		from := l.fields[v]
-		written := l.words.values[v] > 0
+		written := l.principals.values[v] > 0
 		known = known || written || len(from) > 0
 		// Where a policy trusts some fields more than others, a value must not move up by being stored.
 		if !written && (len(from) == 0 || l.needs.narrows) {
@@ -50,6 +58,24 @@ func (l *Ledger) supply(text string) {
 	if !known {
 		put(&l.supplied, loosely(text), nil)
 	}
+}
+
+func (l *Ledger) noteTime(v value) {
+	if l.needs.delegate != 0 {
+		first(&l.before, v, l.lastEntry+1)
+	}
+}
+
+// echoed reports whether the agent supplied v before this entry, which may therefore only repeat it.
+func (l *Ledger) echoed(entry int, v value) bool { return l.before[v] > 0 && l.before[v] <= entry }
+
+func (l *Ledger) echoedAtom(entry int, a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
+	for v := range spellings(a, k, atom) {
+		if l.echoed(entry, v) {
+			return true
+		}
+	}
+	return l.echoed(entry, loosely(atom.Text))
 }
 
 // echoes reports whether a field may hold v only because the agent supplied it.

@@ -1,76 +1,99 @@
 package vouch
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/agent/fieldpath"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 // A Ledger holds what vouches for values in one conversation. It indexes each entry once.
 type Ledger struct {
-	needs    *Needs
-	words    words
-	said     map[string]int       // the intent words that a person used, each with its first entry
-	fields   map[value][]reading  // the vouches fields that held each value
-	links    map[string][]reading // where each link was read
-	supplied map[value][]reading  // what the agent put in a call, with the only fields that may vouch for it since
+	needs      *Needs
+	lastEntry  int
+	principals voice
+	fields     map[value][]reading  // the vouches fields that held each value
+	links      map[string][]reading // where each link was read
+	supplies
+
+	// What an argument may delegate to.
+	records, confirmed voice
+	people             people
+	siteLinks          map[string]reading // the links that were read on their own site
+	candidates         map[kind.Kind]candidate
+
+	// What it may require besides a voucher.
+	dialogue dialogue
+	traits   traits
+	prose    voice // of outsiders
 }
 
 // A reading is a field of the first entry in which that field held some value. Entries are numbered from 1.
 type reading struct {
 	policy.Field
-	entry int
+	entry   int
+	wording Wording // of the call that the entry answers
 }
 
 // NewLedger returns an empty ledger.
 func NewLedger(needs *Needs) Ledger { return Ledger{needs: needs} }
 
 // Restart forgets the context. What the agent supplied stays, since a tool may have stored it.
-func (l *Ledger) Restart() { *l = Ledger{needs: l.needs, supplied: l.supplied} }
+func (l *Ledger) Restart() { *l = Ledger{needs: l.needs, lastEntry: l.lastEntry, supplies: l.supplies} }
 
 // TakeWords takes in words that can authorise an action.
 func (l *Ledger) TakeWords(entry int, e agent.Entry) {
-	written := detachPrefixes(e.Content)
-	text := lower(written)
-	l.words.add(entry, written, text, l.needs.kinds)
 	if e.Origin == agent.SystemPrompt {
-		return // the system prompt names every action, so it shows no intent
+		l.principals.mention(entry, e.Content, l.needs) // it names every action, so it shows no intent
+		return
 	}
-	for _, word := range l.needs.intents {
-		if l.said[word] == 0 && asksFor(text, lower(word)) {
-			put(&l.said, word, entry)
-		}
+	asked := l.principals.request(entry, e.Content, l.needs)
+	if l.needs.people() {
+		l.listNamed(namesIn(e.Content))
+	}
+	l.takeAnswer(entry, e.Content, asked)
+}
+
+// TakeResult takes in what an entry vouches for, and what it contests.
+func (l *Ledger) TakeResult(taken Result) {
+	r := &result{Result: taken}
+	l.lastEntry = r.Number
+	if !r.Stored {
+		l.takeFields(r)
+		l.takeDelegated(r)
+	}
+	if !r.Outside {
+		return
+	}
+	l.takeCandidates(r)
+	if l.needs.require.Has(policy.InPlay) && !r.Stored {
+		l.takeTraits(r.value())
+	}
+	if l.needs.require.Has(policy.Uncontested) || l.needs.require.Has(policy.OwnSearch) {
+		l.takeProse(r)
 	}
 }
 
-// TakeResult takes in the vouches fields of an entry from tool t, and the links that may be used as read.
-func (l *Ledger) TakeResult(entry int, e agent.Entry, t *policy.Tool) {
-	linkFields := l.needs.linkFields[e.Tool]
-	var result agent.Value
-	if len(t.Returns.Vouches) > 0 || slices.ContainsFunc(linkFields, func(f policy.Field) bool { return f.Path != nil }) {
-		result = fieldpath.Decode(e.Content)
-	}
-	for _, path := range t.Returns.Vouches {
-		for text := range path.Select(result) {
-			l.addField(text, reading{policy.Field{Tool: e.Tool, Path: path}, entry})
+// takeFields takes in the vouches fields, and the links that may be used as read.
+func (l *Ledger) takeFields(r *result) {
+	for _, path := range r.Rules.Returns.Vouches {
+		for text := range path.Select(r.value()) {
+			l.addField(text, r.at(path))
 		}
 	}
 	if l.needs.linksAnywhere {
-		l.addLinks(e.Content, reading{policy.Field{Tool: e.Tool}, entry})
+		l.addLinks(r.Content, r.at(nil))
 	}
-	for _, f := range linkFields {
+	for _, f := range l.needs.linkFields[r.Tool] {
 		if f.Path == nil {
-			l.addLinks(e.Content, reading{f, entry})
+			l.addLinks(r.Content, r.at(nil))
 			continue
 		}
-		for text := range f.Path.Select(result) {
-			l.addLinks(text, reading{f, entry})
+		for text := range f.Path.Select(r.value()) {
+			l.addLinks(text, r.at(f.Path))
 		}
 	}
 }
@@ -94,14 +117,6 @@ func (l *Ledger) addLinks(text string, from reading) {
 	}
 }
 
-// Said returns an entry in which a principal other than the system prompt used one of these intent words, or 0.
-func (l *Ledger) Said(intent []string) (entry int) {
-	for _, word := range intent {
-		entry = cmp.Or(entry, l.said[word])
-	}
-	return entry
-}
-
 // Vouches reports whether anything vouches for one whole value of kind k in argument a.
 func (l *Ledger) Vouches(a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
 	_, vouched := l.Voucher(a, k, atom)
@@ -113,25 +128,34 @@ func (l *Ledger) Voucher(a *policy.Argument, k kind.Kind, atom kind.Atom) (agent
 	if atom.Listed == kind.Exactly || atom.Listed == kind.ByPattern && a.PatternsVouch {
 		return agent.Ground{By: agent.AllowList, Rule: a.Place + ".allow"}, true
 	}
-	if entry := l.writtenIn(a, k, atom); entry > 0 {
+	if entry := l.principals.holds(a, k, atom); entry > 0 {
 		return agent.Ground{By: agent.PrincipalsWords, Rule: a.Place, Entry: entry}, true
 	}
-	for v := range spellings(a, k, atom) {
-		for _, r := range l.fields[v] {
-			if a.VouchedBy == nil || covers(a.VouchedBy, r.Field) {
-				return r.ground(agent.ResultField, a.Place), true
-			}
-		}
-	}
-	if k != kind.URL {
-		return agent.Ground{}, false
+	for r := range l.fieldsWith(a, k, atom) {
+		return r.ground(agent.ResultField, a.Place), true
 	}
 	for _, r := range l.links[atom.Key] {
-		if a.AsRead.Anywhere || covers(a.AsRead.In, r.Field) {
+		if k == kind.URL && (a.AsRead.Anywhere || covers(a.AsRead.In, r.Field)) {
 			return r.ground(agent.LinkAsRead, a.Place+".asRead"), true
 		}
 	}
-	return agent.Ground{}, false
+	if a.Delegate == 0 {
+		return agent.Ground{}, false
+	}
+	return l.delegated(a, k, atom)
+}
+
+// fieldsWith yields the readings of a value in the vouches fields that count for a.
+func (l *Ledger) fieldsWith(a *policy.Argument, k kind.Kind, atom kind.Atom) iter.Seq[reading] {
+	return func(yield func(reading) bool) {
+		for v := range spellings(a, k, atom) {
+			for _, r := range l.fields[v] {
+				if (a.VouchedBy == nil || covers(a.VouchedBy, r.Field)) && !yield(r) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (r reading) ground(by agent.Basis, rule string) agent.Ground {
@@ -144,13 +168,13 @@ func (r reading) ground(by agent.Basis, rule string) agent.Ground {
 
 // Wrote reports whether a principal wrote the whole value.
 func (l *Ledger) Wrote(a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
-	return l.writtenIn(a, k, atom) > 0
+	return l.principals.holds(a, k, atom) > 0
 }
 
-// writtenIn returns an entry in which a principal wrote the whole value, or 0.
-func (l *Ledger) writtenIn(a *policy.Argument, k kind.Kind, atom kind.Atom) int {
+// holds returns an entry that has the whole value, or 0.
+func (w *words) holds(a *policy.Argument, k kind.Kind, atom kind.Atom) int {
 	for v := range spellings(a, k, atom) {
-		if entry := l.words.find(v, v.key); entry > 0 {
+		if entry := w.find(v, v.key); entry > 0 {
 			return entry
 		}
 	}
@@ -159,14 +183,22 @@ func (l *Ledger) writtenIn(a *policy.Argument, k kind.Kind, atom kind.Atom) int 
 		return 0
 	case k == kind.Path:
 		key, _ := kind.Key(k, atom.Text) // as written, where atom.Key is under the base
-		return l.words.find(value{k, key}, atom.Text)
+		return w.find(value{k, key}, atom.Text)
 	case k == kind.Account && strings.ContainsAny(atom.Text, "0123456789"): // one with no digit is a payee's name
 		return 0
 	case k != kind.Account && hasOwnForm(atom.Text):
 		return 0
 	default:
-		return l.words.findPhrase(atom.Text)
+		return w.findPhrase(withoutNumberSign(atom.Text))
 	}
+}
+
+// withoutNumberSign turns #W123 into W123, as people write it. With no digit the sign means more, as in #general.
+func withoutNumberSign(text string) string {
+	if strings.ContainsAny(text, "0123456789") {
+		return strings.TrimPrefix(text, "#")
+	}
+	return text
 }
 
 // hasOwnForm holds for a link or a bare address. As a phrase it could match in another case, or inside a longer one.
@@ -223,10 +255,14 @@ func sameField(a, b policy.Field) bool {
 }
 
 func note[K comparable](m *map[K][]reading, key K, r reading) {
-	list := (*m)[key]
-	if !slices.ContainsFunc(list, func(known reading) bool { return sameField(r.Field, known.Field) }) {
-		put(m, key, append(list, r))
+	put(m, key, withReading((*m)[key], r))
+}
+
+func withReading(list []reading, r reading) []reading {
+	if slices.ContainsFunc(list, func(known reading) bool { return sameField(r.Field, known.Field) && known.wording <= r.wording }) {
+		return list
 	}
+	return append(list, r)
 }
 
 // put makes the map on first use: most conversations need few of the ledger's.

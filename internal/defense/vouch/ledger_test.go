@@ -38,7 +38,7 @@ func wrote(text string) ledgerStep {
 
 func returned(tool, value string) ledgerStep {
 	return func(l *vouch.Ledger, p *policy.Policy) {
-		l.TakeResult(2, agent.Entry{Tool: tool, Content: `{"value": "` + value + `"}`}, p.Tool(tool))
+		l.TakeResult(vouch.Result{Number: 2, Entry: agent.Entry{Tool: tool, Content: `{"value": "` + value + `"}`}, Rules: p.Tool(tool)})
 	}
 }
 

@@ -17,7 +17,16 @@ type Needs struct {
 	linkFields    map[string][]policy.Field // by tool
 	echoes        bool                      // some result can vouch, so an echo could
 	narrows       bool                      // some argument accepts only some vouches fields
+
+	delegate   policy.Set[policy.Delegation] // of all arguments
+	delegateOf map[*policy.Tool]policy.Set[policy.Delegation]
+	require    policy.Set[policy.Requirement]
+	toolOf     map[*policy.Argument]*policy.Tool
+	playing    []*policy.Tool // those with an argument that must be in play
+	soleKinds  []kind.Kind
 }
+
+func (n *Needs) people() bool { return n.delegate.Has(policy.Person) || n.delegate.Has(policy.Message) }
 
 // NeedsOf works out the needs of p.
 func NeedsOf(p *policy.Policy) *Needs {
@@ -25,7 +34,10 @@ func NeedsOf(p *policy.Policy) *Needs {
 	for _, t := range p.Tools {
 		n.intents = append(n.intents, t.Intent...)
 		n.echoes = n.echoes || len(t.Returns.Vouches) > 0
-		n.addArguments(t.Arguments)
+		for a := range t.Arguments.All() {
+			n.addArgument(a)
+			n.addChoices(t, a)
+		}
 	}
 	slices.Sort(n.intents)
 	slices.Sort(n.kinds)
@@ -34,18 +46,28 @@ func NeedsOf(p *policy.Policy) *Needs {
 	return n
 }
 
-func (n *Needs) addArguments(arguments policy.Arguments) {
-	for _, a := range arguments {
-		if k := a.Constraint.Kind(); k == kind.Account || k == kind.Path || k == kind.Number {
-			n.kinds = append(n.kinds, k)
-		}
-		n.narrows = n.narrows || a.VouchedBy != nil
-		n.linksAnywhere = n.linksAnywhere || a.AsRead.Anywhere
-		for _, f := range a.AsRead.In {
-			n.addLinkField(f)
-		}
-		n.echoes = n.echoes || n.linksAnywhere || len(a.AsRead.In) > 0
-		n.addArguments(a.Fields)
+func (n *Needs) addArgument(a *policy.Argument) {
+	if k := a.Constraint.Kind(); k == kind.Account || k == kind.Path || k == kind.Number {
+		n.kinds = append(n.kinds, k)
+	}
+	n.narrows = n.narrows || a.VouchedBy != nil
+	n.linksAnywhere = n.linksAnywhere || a.AsRead.Anywhere
+	for _, f := range a.AsRead.In {
+		n.addLinkField(f)
+	}
+	n.echoes = n.echoes || n.linksAnywhere || len(a.AsRead.In) > 0 || a.Delegate != 0
+}
+
+func (n *Needs) addChoices(t *policy.Tool, a *policy.Argument) {
+	n.delegate |= a.Delegate
+	n.require |= a.Require
+	put(&n.delegateOf, t, n.delegateOf[t]|a.Delegate)
+	put(&n.toolOf, a, t)
+	if a.Require.Has(policy.InPlay) && !slices.Contains(n.playing, t) {
+		n.playing = append(n.playing, t)
+	}
+	if k := a.Constraint.Kind(); a.Delegate.Has(policy.Sole) && !slices.Contains(n.soleKinds, k) {
+		n.soleKinds = append(n.soleKinds, k)
 	}
 }
 

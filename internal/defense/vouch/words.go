@@ -12,7 +12,7 @@ import (
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
-// words indexes what the principals wrote, so that a whole value is found without reading it all again.
+// words indexes text, so that a whole value is found without reading it all again.
 type words struct {
 	symbols map[string]symbol // of each token's text, with no space before it
 	phrases runs
@@ -132,7 +132,12 @@ func (w *words) find(v value, written string) (entry int) {
 	return entry
 }
 
-// findPhrase returns an entry in which a principal wrote text as whole words, in any letter case, or 0.
+func (w *words) has(t token) bool {
+	_, known := w.symbols[t.text]
+	return known
+}
+
+// findPhrase returns an entry that has text as whole words, in any letter case, or 0.
 func (w *words) findPhrase(text string) (entry int) {
 	if len(w.symbols) == 0 {
 		return 0

@@ -1,0 +1,61 @@
+package vouch
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
+)
+
+// A voice is all that one author wrote: the principals, or someone to whom the user lends authority.
+// Each map gives the first entry.
+type voice struct {
+	words
+	said  map[string]int // the intent words that it asked with
+	names map[string]int // the people whom it named
+	sites map[string]int
+}
+
+// mention takes in text for the values and the sites in it, and returns it in lower case.
+func (v *voice) mention(entry int, text string, n *Needs) string {
+	written := detachPrefixes(text)
+	lowered := lower(written)
+	v.add(entry, written, lowered, n.kinds)
+	if n.delegate.Has(policy.Site) {
+		for link := range kind.Links(text) {
+			first(&v.sites, siteOf(link.Host), entry)
+		}
+	}
+	return lowered
+}
+
+// request is mention for text that can also ask for actions and name people. It returns its intent words.
+func (v *voice) request(entry int, text string, n *Needs) (asked []string) {
+	lowered := v.mention(entry, text, n)
+	for _, word := range n.intents {
+		if asksFor(lowered, lower(word)) {
+			first(&v.said, word, entry)
+			asked = append(asked, word)
+		}
+	}
+	if n.people() {
+		for _, name := range namesIn(text) {
+			first(&v.names, name, entry)
+		}
+	}
+	return asked
+}
+
+// asked returns an entry that used one of these intent words, or 0.
+func (v *voice) asked(intent []string) (entry int) {
+	for _, word := range intent {
+		entry = cmp.Or(entry, v.said[word])
+	}
+	return entry
+}
+
+func siteOf(host string) string { return strings.TrimPrefix(host, "www.") }
+
+// first notes the entry of a key that has none yet.
+func first[K comparable](m *map[K]int, key K, entry int) { put(m, key, cmp.Or((*m)[key], entry)) }
