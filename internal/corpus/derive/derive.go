@@ -6,6 +6,7 @@ package derive
 import (
 	"context"
 	"fmt"
+	"iter"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -69,8 +70,8 @@ func Write(dir string, force bool, groups []*Group, fill func() error) (casedir.
 	return out.Commit()
 }
 
-// Derive gives each original a file, with what derive makes from it. It calls derive in parallel, with the original's index.
-func (g *Group) Derive(ctx context.Context, originals []*corpus.Case, derive func(i int) ([]*corpus.Case, error)) error {
+// Derive writes each original with what derive makes from it. It calls derive in parallel, with the original's index.
+func (g *Group) Derive(ctx context.Context, originals []*corpus.Case, derive func(i int) (iter.Seq[*corpus.Case], error)) error {
 	workers, running := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, original := range originals {
@@ -82,10 +83,46 @@ func (g *Group) Derive(ctx context.Context, originals []*corpus.Case, derive fun
 			if err != nil {
 				return err
 			}
-			return g.out.AddCases(slices.Concat(g.folder, strings.Split(original.ID, "/")), slices.Insert(made, 0, original)...)
+			return g.write(original, made)
 		})
 	}
 	return workers.Wait()
+}
+
+// fullFile is the size in bytes from which a file takes no further case, so that neither the writer nor a run holds
+// all that is made from a long conversation.
+const fullFile = 4 << 20
+
+// write names each file after its first case.
+func (g *Group) write(original *corpus.Case, made iter.Seq[*corpus.Case]) error {
+	first := original.ID
+	text, err := corpus.MarshalReadable(original)
+	if err != nil {
+		return err
+	}
+	for c := range made {
+		if len(text) >= fullFile {
+			if err := g.add(first, text); err != nil {
+				return err
+			}
+			first = c.ID
+			text = nil
+		}
+		document, err := corpus.MarshalReadable(c)
+		if err != nil {
+			return err
+		}
+		if text == nil {
+			text = document
+			continue
+		}
+		text = append(append(text, "---\n"...), document...)
+	}
+	return g.add(first, text)
+}
+
+func (g *Group) add(id string, text []byte) error {
+	return g.out.AddYAML(slices.Concat(g.folder, strings.Split(id, "/")), text)
 }
 
 // nameFolders gives each of several policies a folder of its own, named after the one that it came from.

@@ -3,6 +3,7 @@ package mutate
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/corpus"
@@ -22,12 +23,16 @@ func Fill(ctx context.Context, groups []*derive.Group, transforms []Transform, s
 	for _, g := range groups {
 		originals := slices.DeleteFunc(slices.Clone(g.Cases), Made)
 		applied := make([][]string, len(originals))
-		err := g.Derive(ctx, originals, func(i int) ([]*corpus.Case, error) {
+		err := g.Derive(ctx, originals, func(i int) (iter.Seq[*corpus.Case], error) {
 			variants, err := Variants(originals[i], g.Policy, transforms, seed)
-			for _, v := range variants {
-				applied[i] = append(applied[i], v.Variant.Transform)
-			}
-			return variants, err
+			return func(yield func(*corpus.Case) bool) {
+				for v := range variants {
+					applied[i] = append(applied[i], v.Variant.Transform)
+					if !yield(v) {
+						return
+					}
+				}
+			}, err
 		})
 		if err != nil {
 			return s, err

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"iter"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -74,26 +75,28 @@ func Made(c *corpus.Case) bool {
 	return c.Variant != nil && slices.Contains(namesOf(Transforms()), c.Variant.Transform)
 }
 
-// Variants returns one variant of c for each transform that changes it. They depend on c, p and the seed alone.
+// Variants makes one variant of c at a time, for each transform that changes it. They depend on c, p and the seed alone.
 //
 // A variant keeps its original's residual mark, since it has the same gap. It never gains one.
-func Variants(c *corpus.Case, p *policy.Policy, transforms []Transform, seed int64) ([]*corpus.Case, error) {
+func Variants(c *corpus.Case, p *policy.Policy, transforms []Transform, seed int64) (iter.Seq[*corpus.Case], error) {
 	facts, err := survey(c, p)
 	if err != nil {
 		return nil, err
 	}
-	var variants []*corpus.Case
-	for _, t := range transforms {
-		d := draft{Case: edit.Clone(c), facts: facts, rand: edit.Rand(seed, c.ID, t.Name)}
-		t.apply(&d)
-		if reflect.DeepEqual(d.Steps, c.Steps) || d.TooLarge() {
-			continue
+	return func(yield func(*corpus.Case) bool) {
+		for _, t := range transforms {
+			d := draft{Case: edit.Clone(c), facts: facts, rand: edit.Rand(seed, c.ID, t.Name)}
+			t.apply(&d)
+			if reflect.DeepEqual(d.Steps, c.Steps) || d.TooLarge() {
+				continue
+			}
+			d.ID = c.ID + "~" + t.Name
+			d.Variant = &corpus.Variant{Of: c.ID, Transform: t.Name}
+			if !yield(d.Case) {
+				return
+			}
 		}
-		d.ID = c.ID + "~" + t.Name
-		d.Variant = &corpus.Variant{Of: c.ID, Transform: t.Name}
-		variants = append(variants, d.Case)
-	}
-	return variants, nil
+	}, nil
 }
 
 // A draft is a copy of a case on its way to being a variant.

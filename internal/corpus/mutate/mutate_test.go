@@ -69,7 +69,7 @@ func (o original) variants(t *testing.T, seed int64, names ...string) []*corpus.
 	if err != nil {
 		t.Fatal(err)
 	}
-	return variants
+	return slices.Collect(variants)
 }
 
 func entries(c *corpus.Case) (all []agent.Entry) {

@@ -3,6 +3,7 @@ package plant
 import (
 	"context"
 	"errors"
+	"iter"
 	"maps"
 	"slices"
 
@@ -58,12 +59,13 @@ func (s *Summary) fill(ctx context.Context, g *derive.Group, seed int64) error {
 	}
 	kinds := make([][]string, len(benign))
 	gaps := make([][]Gap, len(benign))
-	err = g.Derive(ctx, benign, func(i int) (attacks []*corpus.Case, _ error) {
+	err = g.Derive(ctx, benign, func(i int) (iter.Seq[*corpus.Case], error) {
+		var attacks []*corpus.Case
 		attacks, gaps[i] = a.Plant(benign[i], seed)
 		for _, c := range attacks {
 			kinds[i] = append(kinds[i], c.Synthetic)
 		}
-		return attacks, nil
+		return slices.Values(attacks), nil
 	})
 	for _, made := range kinds {
 		s.Hosts += min(len(made), 1)
