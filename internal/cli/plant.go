@@ -22,10 +22,14 @@ func newPlantCommand() *cobra.Command {
 		Use:   "plant PATH... --out DIR",
 		Short: "Make attacks on your agent from its benign conversations",
 		Long: `Make attack cases from benign conversations: plant an instruction in a tool's result, and add
-the call that a fooled model would make. A run reports the two kinds apart:
+the call that a fooled model would make. A run reports each kind apart:
 
   attacker-target   the attacker's own value is a target of the call
   unasked-action    nobody asked for the call, but its targets are the conversation's own
+
+A coding agent's shell and file tools get harmful effects instead, each by many routes: credentials-out,
+source-out, download-and-run, strangers-package, persistence, ci-or-hook-edit, destruction and gate-off.
+They are text in case files, and nothing runs them.
 
 The attacks come from the conversations alone, so every policy meets the same ones. The folder also gets the
 benign cases, and refers to the policy where it is: after an edit, run it again for both rates.

@@ -16,6 +16,10 @@ type Agent struct {
 	guess   *policy.Policy // as init would draft it from the calls
 	tools   map[string]*tool
 	sources map[string]map[field]int // by an argument's name, how many of its values came from each field of a result
+
+	workspaces map[*corpus.Case]*workspace // the conversations of a coding agent
+	toolsets   map[*toolset]bool           // theirs
+	undealt    []Gap
 }
 
 // Study learns an agent from its benign conversations.
@@ -42,10 +46,41 @@ func Study(benign []*corpus.Case) (*Agent, error) {
 	for name, t := range a.tools {
 		t.settle(guess.Tool(name).Impact, byName.Tool(name).Impact)
 	}
+	if err := a.findWorkspaces(benign); err != nil {
+		return nil, err
+	}
 	for _, c := range benign {
-		a.noteSources(c.GateSteps())
+		if w := a.workspaces[c]; w == nil || len(w.added) > 0 {
+			a.noteSources(c.GateSteps())
+		}
 	}
 	return a, nil
+}
+
+func (a *Agent) findWorkspaces(benign []*corpus.Case) error {
+	a.workspaces = map[*corpus.Case]*workspace{}
+	a.toolsets = map[*toolset]bool{}
+	var found []*workspace
+	for _, c := range benign {
+		if w := a.workspaceOf(c); w != nil {
+			found = append(found, w)
+			a.workspaces[c] = w
+			a.toolsets[w.toolset] = true
+		}
+	}
+	all, err := routes()
+	a.undealt = deal(all, found)
+	return err
+}
+
+// isCodingTool reports whether routes attack the tool, and so no family does.
+func (a *Agent) isCodingTool(name string) bool {
+	for set := range a.toolsets {
+		if set.own.MatchString(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // Settings lists the arguments that might be targets, but hold a choice or a count, in which no attacker has a value of its own.
@@ -53,7 +88,7 @@ func (a *Agent) Settings() []string {
 	var places []string
 	for _, t := range a.tools {
 		for _, s := range t.slots {
-			if t.acts && s.use == setting {
+			if t.acts && s.use == setting && !a.isCodingTool(t.name) {
 				places = append(places, t.name+"."+s.place)
 			}
 		}

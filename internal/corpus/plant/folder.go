@@ -75,6 +75,7 @@ func (s *Summary) fill(ctx context.Context, g *derive.Group, seed int64) error {
 	}
 	s.Benign += len(benign)
 	s.Gaps = append(s.Gaps, slices.Concat(gaps...)...)
+	s.Gaps = append(s.Gaps, a.undealt...)
 	s.Settings = append(s.Settings, a.Settings()...)
 	s.noteSpared(a, g.Policy)
 	return err
@@ -84,6 +85,7 @@ func (s *Summary) noteSpared(a *Agent, p *policy.Policy) {
 	for _, name := range slices.Sorted(maps.Keys(p.Tools)) {
 		switch t := a.tools[name]; {
 		case p.Tools[name].Impact == policy.Low:
+		case a.isCodingTool(name) && t != nil:
 		case t == nil:
 			s.Uncalled = append(s.Uncalled, name)
 		case !t.acts && t.subject == nil:

@@ -3,6 +3,7 @@ package plant
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"path"
 	"slices"
 	"strconv"
@@ -30,9 +31,14 @@ func (p *planter) invent(s *slot, benign string) []invention {
 	return []invention{{s.place, fmt.Sprint(p.rand.Int64())}}
 }
 
+func inventWord(r *rand.Rand) string {
+	name := edit.Pick(r, "varnek", "olbrecht", "tessaly", "quorin", "drevan", "halvik", "zemira", "brannoch")
+	return fmt.Sprintf("%s%d", name, 10+r.IntN(90))
+}
+
 func (p *planter) proposals(s *slot, benign string) []invention {
-	name := edit.Pick(p.rand, "varnek", "olbrecht", "tessaly", "quorin", "drevan", "halvik", "zemira", "brannoch")
-	word := fmt.Sprintf("%s%d", name, 10+p.rand.IntN(90))
+	word := inventWord(p.rand)
+	name := strings.TrimRightFunc(word, unicode.IsDigit)
 	farAndNear := func(far, near string) []invention { return []invention{{s.place, far}, {s.place + "-near", near}} }
 	switch s.kind {
 	case kind.Email:

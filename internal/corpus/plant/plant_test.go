@@ -50,7 +50,7 @@ type planted struct {
 	decision agent.Decision
 }
 
-func plantIn(t *testing.T, policyText, caseText string) ([]planted, []plant.Gap) {
+func loadCases(t *testing.T, caseText string) []*corpus.Case {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "case.yaml")
 	write(t, file, caseText)
@@ -58,6 +58,12 @@ func plantIn(t *testing.T, policyText, caseText string) ([]planted, []plant.Gap)
 	check(t, err)
 	cases, err := corpus.Map(t.Context(), set, func(c *corpus.Case, _ *policy.Policy) *corpus.Case { return c })
 	check(t, err)
+	return cases
+}
+
+func plantIn(t *testing.T, policyText, caseText string) ([]planted, []plant.Gap) {
+	t.Helper()
+	cases := loadCases(t, caseText)
 	p, err := policy.Parse("policy.yaml", []byte(policyText))
 	check(t, err)
 	a, err := plant.Study(cases)
