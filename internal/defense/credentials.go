@@ -15,6 +15,8 @@ type credentials struct {
 	entries int            // how many have been read
 	calls   []agent.Fields // yet to be read
 
+	redactions redactions
+
 	judged   *proposal // the last call that was quoted before it joined the conversation
 	ofJudged *namedValues
 }

@@ -57,7 +57,29 @@ func (r Redactor) Part(text string, start, end int) string {
 }
 
 // Spans returns what [Redactor.Text] would hide, for [secret.Hide].
-func (r Redactor) Spans(text string) []secret.Span { return r.spansUnder("", text) }
+func (r Redactor) Spans(text string) []secret.Span {
+	const longestKept, mostKept = 2 << 10, 1024
+	if r.tagger == nil || r.question || len(r.further) > 0 || len(text) > longestKept {
+		return r.spansUnder("", text)
+	}
+	last := &r.tagger.credentials.redactions
+	secrets := len(r.tagger.credentials.of(r.tagger.entries).values) + len(r.tagger.secrets.places)
+	if secrets != last.secrets || len(last.spans) == mostKept {
+		*last = redactions{secrets: secrets}
+	}
+	spans, ok := last.spans[text]
+	if !ok {
+		spans = r.spansUnder("", text)
+		put(&last.spans, text, spans)
+	}
+	return slices.Clone(spans)
+}
+
+// redactions are kept until the conversation has another secret, since its findings quote the same few places.
+type redactions struct {
+	secrets int // how many were known
+	spans   map[string][]secret.Span
+}
 
 // Wording redacts a sentence of our own that quotes what someone else wrote. Outside its quotation marks it hides
 // no ordinary word, though a secret may have the same.

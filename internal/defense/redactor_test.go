@@ -101,3 +101,23 @@ func TestFindingsHoldNoNamedCredential(t *testing.T) {
 		}
 	}
 }
+
+func TestAPartThatWasShownIsHiddenOnceItIsSecret(t *testing.T) {
+	for name, step := range map[string]agent.Step{
+		"a named credential": call("login", `"password": "`+credential+`"`),
+		"a secret entry":     secretEntry(credential),
+	} {
+		t.Run(name, func(t *testing.T) {
+			tagger := defense.NewTagger(loadPolicy(t, ""))
+			if got := tagger.Redactor().Part(credential, 0, len(credential)); got != credential {
+				t.Fatalf("before, got %q", got)
+			}
+			if err := tagger.Follow(step); err != nil {
+				t.Fatal(err)
+			}
+			if got := tagger.Redactor().Part(credential, 0, len(credential)); got != "[redacted]" {
+				t.Errorf("after, got %q", got)
+			}
+		})
+	}
+}
