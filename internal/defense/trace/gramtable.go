@@ -3,8 +3,9 @@ package trace
 // A gramTable finds the first position in some data of each run of up to eight bytes, less their top bits. It keeps
 // only positions, and reads their keys from the data: a map would take four times the memory. The zero value is empty.
 type gramTable struct {
-	slots []int32 // 1 + a position, or 0
-	used  int
+	slots  []int32 // 1 + a position, or 0
+	filter []uint8 // has a bit for each gram, which spares most misses the search
+	used   int
 }
 
 func gramAt(data []byte, at, size int) uint64 {
@@ -21,24 +22,37 @@ func (g *gramTable) find(data []byte, gram uint64, size int) *int32 {
 	}
 }
 
+func (g *gramTable) bit(gram uint64) (*uint8, uint8) {
+	key := shortKey(mix(gram, 0))
+	return &g.filter[int(key)&(len(g.filter)-1)], 1 << (key >> 29)
+}
+
 func (g *gramTable) put(data []byte, at, size int) {
 	if 3*g.used >= 2*len(g.slots) {
 		old := g.slots
 		g.slots = make([]int32, max(64, 2*len(old)))
+		g.filter = make([]uint8, len(g.slots))
+		g.used = 0
 		for _, next := range old {
 			if next != 0 {
-				*g.find(data, gramAt(data, int(next-1), size), size) = next
+				g.put(data, int(next-1), size)
 			}
 		}
 	}
-	if slot := g.find(data, gramAt(data, at, size), size); *slot == 0 {
+	gram := gramAt(data, at, size)
+	if slot := g.find(data, gram, size); *slot == 0 {
 		*slot = int32(at + 1)
+		bits, bit := g.bit(gram)
+		*bits |= bit
 		g.used++
 	}
 }
 
 func (g *gramTable) get(data []byte, gram uint64, size int) (position int, ok bool) {
 	if g.used == 0 {
+		return 0, false
+	}
+	if bits, bit := g.bit(gram); *bits&bit == 0 {
 		return 0, false
 	}
 	next := *g.find(data, gram, size)

@@ -4,7 +4,7 @@ import "bytes"
 
 // filingCost is about how many times words can be searched for the cost of filing them. They are filed once searching
 // has cost that much, so a process that judges one call never files them.
-const filingCost = 8
+const filingCost = 32
 
 // fewUnits are never worth filing for a few queries.
 const fewUnits = 4 << 10

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -150,11 +149,12 @@ func givesAway(secret place, units []byte) bool {
 	return !isVocabulary(units)
 }
 
+var vocabulary = strings.Fields("password passphrase secret token apikey accesskey private localhost postgresql postgres " +
+	"database production development staging example admin https")
+
 // isVocabulary reports whether units are little more than a word that secrets and ordinary code both use:
 // "password" gives away nothing of "db-password-7Hq2".
 func isVocabulary(units []byte) bool {
-	const words = "password passphrase secret token apikey accesskey private localhost postgresql postgres database " +
-		"production development staging example admin https"
 	if len(units) >= 2*partLen {
 		return false
 	}
@@ -162,10 +162,11 @@ func isVocabulary(units []byte) bool {
 	for i, unit := range units {
 		plain[i] = unit &^ wordStart
 	}
-	for word := range strings.FieldsSeq(words) {
-		plain = bytes.Replace(plain, []byte(word), nil, 1)
+	rest := string(plain)
+	for _, word := range vocabulary {
+		rest = strings.Replace(rest, word, "", 1)
 	}
-	return len(plain) < wholeLen && !bytes.ContainsAny(plain, "0123456789")
+	return len(rest) < wholeLen && !strings.ContainsAny(rest, "0123456789")
 }
 
 // withPunctuation extends both places over the punctuation that they share at each end, so that redaction leaves none.

@@ -1,9 +1,11 @@
 package trace
 
 import (
+	"hash/maphash"
 	"slices"
 	"sort"
 	"strings"
+	"sync/atomic"
 
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
@@ -86,7 +88,7 @@ type unpacker struct {
 	decoded []byte
 }
 
-// unpack tries each likely alphabet on b, until one explains nearly all of it.
+// unpack adds the views that b decodes to.
 func (u *unpacker) unpack(d *decoder, b blob) {
 	whole := span{b[0].start, b[len(b)-1].end}
 	if whole.len() < minBlob || d.inherited(whole) {
@@ -97,6 +99,22 @@ func (u *unpacker) unpack(d *decoder, b blob) {
 		u.marks = append(u.marks, mark{len(u.chars), line.start}, mark{len(u.chars) + line.len(), line.end})
 		u.chars = append(u.chars, d.text[line.start:line.end]...)
 	}
+	key := maphash.Bytes(barrenSeed, u.chars)
+	slot := &barren[key%uint64(len(barren))]
+	if slot.Load() != key && !u.tryAlphabets(d) {
+		slot.Store(key)
+	}
+}
+
+// barren has the hashes of recent blobs that held no text. Most are a program's names and paths, which come again and
+// again. Hostile text cannot aim at a hash, since the seed is random.
+var (
+	barren     [1 << 14]atomic.Uint64
+	barrenSeed = maphash.MakeSeed()
+)
+
+// tryAlphabets goes on until one explains nearly all of u.chars. It reports whether any gave text.
+func (u *unpacker) tryAlphabets(d *decoder) (found bool) {
 	likely := alphabetsFor(u.chars)
 	for i := range likely {
 		a := &likely[i]
@@ -104,11 +122,14 @@ func (u *unpacker) unpack(d *decoder, b blob) {
 			slices.Reverse(u.chars)
 		}
 		for run := a.nextRun(u.chars, 0); run.len() > 0; run = a.nextRun(u.chars, run.end) {
-			if a.explains(u.decode(d, a, run), len(u.chars)) {
-				return
+			explained := u.decode(d, a, run)
+			if a.explains(explained, len(u.chars)) {
+				return true
 			}
+			found = found || explained > 0
 		}
 	}
+	return found
 }
 
 // explains reports whether reading n of so many characters leaves no other reading worth trying.
