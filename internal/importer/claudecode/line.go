@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 // A Reader says what each line of a transcript means. Its fields are what it knows from the lines before.
 type Reader struct {
 	Queue []string          `json:"queue,omitempty"` // prompts that wait while the agent works
-	Taken []string          `json:"taken,omitempty"` // those that reached the model since its last reply
+	Taken []string          `json:"taken,omitempty"` // those that left the queue, and have had no line of their own
 	Tools map[string]string `json:"tools,omitempty"` // by id, of the calls that have no result yet
 	Reply string            `json:"reply,omitempty"` // the id of the latest reply, which has a line for each block
 }
@@ -31,7 +32,7 @@ func (r *Reader) Read(n jsonlog.Node) ([]coding.Event, error) {
 	case "attachment":
 		r.attachment(l, n)
 	case "queue-operation":
-		r.queue(l, n)
+		r.queue(n)
 	case "system":
 		if n.Get("subtype").Word() == "local_command" {
 			Prompt(l, n.Get("content").Text())
@@ -44,6 +45,9 @@ func (r *Reader) reply(l *coding.Line, message jsonlog.Node) error {
 	if id := message.Get("id").Text(); id != r.Reply {
 		l.Add(importer.Event{Kind: importer.Turn})
 		r.Reply = id
+	}
+	for _, text := range r.Taken {
+		Prompt(l, text)
 	}
 	r.Taken = nil
 	for _, block := range message.Get("content").Children() {
@@ -89,6 +93,9 @@ func textOf(block jsonlog.Node) string {
 var refusal = regexp.MustCompile(`(?s)^(?:The user doesn't want to (?:proceed with this tool use|take this action)|Permission for this tool use was denied)` +
 	`(?:[^\n]*[Tt]he user said:\n(.*))?`)
 
+// IsRefusal reports whether the text of an error says that the person did not let the call run.
+func IsRefusal(text string) bool { return refusal.MatchString(text) }
+
 // result adds what the person said through a call's result.
 func (r *Reader) result(l *coding.Line, block, details jsonlog.Node) {
 	id := block.Get("tool_use_id").Text()
@@ -116,15 +123,17 @@ func Answers(l *coding.Line, tool string, details jsonlog.Node) {
 	}
 }
 
-// NotTyped knows a notice, a skill's text, a summary, an accepted plan, and the task that a model gave to a subagent.
+// NotTyped knows a notice, a skill's text, a summary, an accepted plan, a scheduled prompt, and the task that a model gave to a subagent.
 func NotTyped(line jsonlog.Node) bool {
 	for _, flag := range [...]string{"isMeta", "isCompactSummary", "isSidechain", "isSynthetic", "isVisibleInTranscriptOnly"} {
 		if line.Get(flag).IsTrue() {
 			return true
 		}
 	}
-	sender := line.Get("origin").Get("kind").Word()
-	return line.First("parent_tool_use_id", "sourceToolUseID", "planContent").Exists() || sender != "" && sender != "human"
+	if sender := line.Get("origin").Get("kind"); sender.HasValue() && sender.Word() != "human" {
+		return true
+	}
+	return line.Get("promptSource").Word() == "system" || line.First("parent_tool_use_id", "sourceToolUseID", "planContent", "wakeupSource").Exists()
 }
 
 func (r *Reader) attachment(l *coding.Line, n jsonlog.Node) {
@@ -134,33 +143,29 @@ func (r *Reader) attachment(l *coding.Line, n jsonlog.Node) {
 		l.Outside(kind, coding.Strings(a))
 		return
 	}
-	for _, block := range a.Get("prompt").Elements() {
-		text := textOf(block)
-		switch {
-		case slices.Contains(r.Taken, text):
-		case NotTyped(n), NotTyped(a), a.Get("commandMode").Word() == "task-notification":
-			l.Notice(text)
-		default:
-			Prompt(l, text)
-		}
-		r.Taken = append(r.Taken, text)
+	text := coding.Strings(a.Get("prompt"))
+	isText := func(other string) bool { return other == text }
+	r.Taken = slices.DeleteFunc(r.Taken, isText)
+	r.Queue = slices.DeleteFunc(r.Queue, isText)
+	if NotTyped(n) || NotTyped(a) || a.Get("commandMode").Word() == "task-notification" {
+		l.Notice(text)
+		return
 	}
+	Prompt(l, text)
 }
 
 // queue follows the prompts that are typed while the agent works. One that is removed was handed to the
 // model in mid-turn, and some releases keep no other record of it. One that is dequeued gets a line of its own.
-func (r *Reader) queue(l *coding.Line, n jsonlog.Node) {
+func (r *Reader) queue(n jsonlog.Node) {
 	switch operation := n.Get("operation").Word(); {
 	case operation == "enqueue":
 		r.Queue = append(r.Queue, coding.Strings(n.Get("content")))
 	case operation == "popAll": // the person took them back
 		r.Queue = nil
 	case len(r.Queue) > 0:
-		i := max(0, slices.Index(r.Queue, n.Get("content").Text()))
-		text := r.Queue[i]
-		r.Queue = slices.Delete(r.Queue, i, i+1)
-		if operation == "remove" && !slices.Contains(r.Taken, text) {
-			Prompt(l, text)
+		text := cmp.Or(coding.Strings(n.Get("content")), r.Queue[0])
+		r.Queue = slices.DeleteFunc(r.Queue, func(other string) bool { return other == text })
+		if operation == "remove" {
 			r.Taken = append(r.Taken, text)
 		}
 	}

@@ -120,6 +120,10 @@ func (r *Reader) item(l *coding.Line, item jsonlog.Node) error {
 	case item.Get("name").Word() == askingTool:
 		r.Asking = append(r.Asking, id)
 	}
+	if server := item.Get("namespace").Word(); strings.HasPrefix(server, "mcp__") { // as its hooks name the tool
+		name := strings.TrimRight(server, "_") + "__" + strings.TrimLeft(item.Get("name").Word(), "_")
+		item = item.With("name", jsonlog.String(name))
+	}
 	if err := l.Message(item); err != nil {
 		return err
 	}

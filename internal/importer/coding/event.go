@@ -80,7 +80,7 @@ func Strings(n jsonlog.Node) string {
 	}
 	var parts []string
 	for _, child := range n.Children() {
-		if child.Key() == "type" || child.Key() == "base64" {
+		if child.Key() == "type" || child.Key() == "base64" || child.Get("type").Word() == "base64" {
 			continue
 		}
 		if text := Strings(child); text != "" {
