@@ -14,6 +14,7 @@ import (
 
 // A Reader says what each line of a transcript means. Its fields are what it knows from the lines before.
 type Reader struct {
+	Begun bool              `json:"begun,omitempty"`
 	Queue []string          `json:"queue,omitempty"` // prompts that wait while the agent works
 	Taken []string          `json:"taken,omitempty"` // those that left the queue, and have had no line of their own
 	Tools map[string]string `json:"tools,omitempty"` // by id, of the calls that have no result yet
@@ -23,6 +24,12 @@ type Reader struct {
 // Read returns the events of a line.
 func (r *Reader) Read(n jsonlog.Node) ([]coding.Event, error) {
 	l := coding.NewLine()
+	if !r.Begun && n.Get("uuid").Exists() {
+		r.Begun = true
+		if n.First("parentUuid", "logicalParentUuid").Exists() { // it carries on from another file
+			l.Add(importer.Gap())
+		}
+	}
 	var err error
 	switch n.Get("type").Word() {
 	case "assistant":

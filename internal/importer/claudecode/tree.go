@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/coding"
 	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 )
@@ -66,9 +65,6 @@ func (t *tree) mainTurn(n jsonlog.Node) *coding.Turn {
 	parent := n.First("parentUuid", "logicalParentUuid")
 	if t.main == nil {
 		t.main = t.history.After(nil)
-		if parent.Exists() {
-			t.history.Add(t.main, coding.Event{Event: importer.Gap()})
-		}
 	}
 	t.main = cmp.Or(t.turnOf[parent.Word()], t.main)
 	switch {

@@ -1,0 +1,164 @@
+package hook
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/gofrs/flock"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/live/eventlog"
+	"github.com/injecbench/injecbench/internal/x/outfile"
+)
+
+// lifetime is how long a conversation is kept after its last event.
+const lifetime = 7 * 24 * time.Hour
+
+const (
+	sessionSuffix = ".conversation"
+	stateFile     = "state.json"
+)
+
+// DefaultState returns the usual folder of the event logs. Policies protect every folder named .injecbench.
+func DefaultState() (string, error) {
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".injecbench", "hook"), err
+}
+
+// A session is the locked folder of one conversation: a log for each thread, and the state that says how much
+// of each counts. That is written last, so a process that is killed leaves all as it was.
+type session struct {
+	Project string             `json:"project"`
+	Threads map[string]*thread `json:"threads"` // by the id of the subagent, which the main agent lacks
+
+	dir  string
+	lock *flock.Flock
+}
+
+// A thread is what one model has seen.
+type thread struct {
+	Size        int64                `json:"size"` // of its log
+	Workdir     string               `json:"workdir"`
+	Transcripts map[string]*position `json:"transcripts"` // by path
+	Reported    []agent.Entry        `json:"reported"`    // by hooks, and not yet in the log
+	Open        map[string]openCall  `json:"open"`        // by id, the calls that may run and have no result yet
+	added       []agent.Event
+}
+
+type openCall struct {
+	Tool string      `json:"tool"`
+	Held *agent.Call `json:"held,omitzero"` // if it waits for a person
+}
+
+func (t *thread) add(events ...agent.Event) { t.added = append(t.added, events...) }
+
+// nameFor makes a file's name of any text.
+func nameFor(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
+}
+
+func openSession(ctx context.Context, state, host string, in input) (*session, error) {
+	s := &session{Threads: map[string]*thread{}, dir: filepath.Join(state, host+"-"+nameFor(in.session)+sessionSuffix)}
+	if _, err := os.Stat(s.dir); err != nil || in.tool == "" {
+		removeExpired(state)
+	}
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return nil, err
+	}
+	s.lock = flock.New(filepath.Join(s.dir, "lock"), flock.SetPermissions(0o600))
+	if _, err := s.lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", s.dir, err)
+	}
+	data, err := os.ReadFile(filepath.Join(s.dir, stateFile))
+	if err == nil {
+		err = json.Unmarshal(data, s)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.close()
+		return nil, s.damaged(err)
+	}
+	return s, nil
+}
+
+func (s *session) close() { _ = s.lock.Close() }
+
+func (s *session) damaged(cause error) error {
+	return fmt.Errorf("cannot read the conversation (delete %s, and the hook starts over from the transcript): %w", s.dir, cause)
+}
+
+func removeExpired(state string) {
+	entries, _ := os.ReadDir(state) // what cannot be removed now is tried again later
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err == nil && strings.HasSuffix(entry.Name(), sessionSuffix) && time.Since(info.ModTime()) > lifetime {
+			_ = os.RemoveAll(filepath.Join(state, entry.Name()))
+		}
+	}
+}
+
+func (s *session) logOf(id string) string { return filepath.Join(s.dir, nameFor(id)+".jsonl") }
+
+// events returns all that has happened in a thread.
+func (s *session) events(id string) ([]agent.Event, error) {
+	t := s.Threads[id]
+	if t.Size == 0 {
+		return t.added, nil
+	}
+	data, err := os.ReadFile(s.logOf(id))
+	if err == nil && int64(len(data)) < t.Size {
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil {
+		return nil, s.damaged(err)
+	}
+	events, err := eventlog.Read(bytes.NewBuffer(data[:t.Size]))
+	if err != nil {
+		return nil, s.damaged(err)
+	}
+	return append(events, t.added...), nil
+}
+
+func (s *session) save() error {
+	for id, t := range s.Threads {
+		if err := t.flush(s.logOf(id)); err != nil {
+			return err
+		}
+	}
+	return outfile.Write(filepath.Join(s.dir, stateFile), 0o600, func(w io.Writer) error {
+		return json.MarshalWrite(w, s, jsontext.AllowInvalidUTF8(true))
+	})
+}
+
+func (t *thread) flush(log string) error {
+	if len(t.added) == 0 {
+		return nil
+	}
+	write := eventlog.Append
+	if t.Size == 0 {
+		write = eventlog.Write
+	}
+	var lines bytes.Buffer
+	if err := write(&lines, t.added); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(log, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	n, err := file.WriteAt(lines.Bytes(), t.Size)
+	t.Size += int64(n)
+	return errors.Join(err, file.Close())
+}
