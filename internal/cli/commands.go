@@ -17,5 +17,6 @@ func commands() []*cobra.Command {
 		newAdmitCommand(),
 		newGateCommand(),
 		newProxyCommand(),
+		newHookCommand(),
 	}
 }
