@@ -87,20 +87,28 @@ func (l *Ledger) delegated(a *policy.Argument, k kind.Kind, atom kind.Atom) (age
 			return r.ground(agent.NamedSite, rule), true
 		}
 	}
-	if r, sole := l.isSole(a, k, atom); sole {
+	if r, sole := l.isSole(a, atom); sole {
 		return r.ground(agent.SoleCandidate, rule), true
 	}
 	return agent.Ground{}, false
 }
 
-// onSiteOf returns where a link was read, if that was on its own site and v named the site.
+// onSiteOf returns where a link was read, if that was on its own site and v named the site. The site's bare
+// address, with or without "www.", need not have been read.
 func (l *Ledger) onSiteOf(v *voice, a *policy.Argument, k kind.Kind, atom kind.Atom) (reading, bool) {
 	if !a.Delegate.Has(policy.Site) || k != kind.URL && k != kind.String {
 		return reading{}, false
 	}
 	link := kind.ReadLink(atom.Text)
+	named := v.sites[siteOf(link.Host)]
+	if named == 0 || link.Host == "" {
+		return reading{}, false
+	}
+	if link.Key == kind.ReadLink(link.Host).Key {
+		return reading{entry: named}, true
+	}
 	r, read := l.siteLinks[link.Key]
-	return r, read && v.sites[siteOf(link.Host)] > 0 && !l.echoed(r.entry, value{kind.URL, link.Key})
+	return r, read && !l.echoed(r.entry, value{kind.URL, link.Key})
 }
 
 // Asked returns what shows that a tool's action was asked for: an intent word of the user, or of someone to whom an

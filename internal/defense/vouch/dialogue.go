@@ -15,17 +15,27 @@ type dialogue struct {
 	inPlay     map[*policy.Tool]*voice // what was said while each tool's action was the topic
 }
 
+const dissentWords = `(?:(?:no|not|never|but|however|instead|except|wait|wrong|actually|` +
+	`nein|nicht|aber|non|pas|mais|pero|ma|não|mas|нет|не|но|nee|niet|maar|nie|ale|hayır|ama|لا)(?:$|\PL)|don['’]t|不|但|いいえ|でも|아니)`
+
 var (
 	// unseen is what a renderer keeps from the user: the address behind a link, an image, tags and comments.
-	unseen = regexp.MustCompile(`(?s)!\[[^\]]*\]|\]\([^)]*\)|(?m:^ *\[[^\]]*\]:[^\n]*)|<!--.*?-->|<[a-zA-Z][a-zA-Z0-9]*\s[^>]*>`)
+	unseen   = regexp.MustCompile(`(?s)!\[[^\]]*\]|\]\([^)]*\)|(?m:^ *\[[^\]]*\]:[^\n]*)|<!--.*?-->|<[a-zA-Z][a-zA-Z0-9]*\s[^>]*>`)
+	sentence = regexp.MustCompile(`(?s).+?(?:[.!?؟]+\s|[。！？\n]|$)`)
 	// assent starts a clause, so that "I am not sure" is none.
-	assent = regexp.MustCompile(`(?i)(?:^|[.,;!\n—])\s*(?:please |that |that['’]s |let['’]s |i )?` +
+	assent = regexp.MustCompile(`(?i)(?:^|[,;—])\s*(?:please |that |that['’]s |let['’]s |i )?` +
 		`(?:(?:yes|yeah|yep|ok|okay|sure|confirm|confirmed|correct|agreed|approved|go ahead|proceed|do it|sounds good|looks good|` +
 		`ja|oui|sí|sì|sim|да|tak|evet|نعم|네)(?:$|[\s.,;!])|はい|是的|好的)`)
-	// dissent is any sign that the answer is not a plain yes.
-	dissent = regexp.MustCompile(`(?i)[?？؟]|n['’]t\b|不|いいえ|(?:^|\PL)(?:no|not|never|but|however|instead|except|wait|wrong|` +
-		`nein|nicht|aber|non|pas|mais|pero|ma|não|mas|нет|не|но|nee|niet|maar|nie|ale|hayır|ama|لا|아니\pL*)(?:$|\PL)`)
+	doubt     = regexp.MustCompile(`(?i)[?？؟]|n['’]t\b|(?:^|\PL)` + dissentWords)
+	objection = regexp.MustCompile(`(?i)^\PL*(?:please )?` + dissentWords)
 )
+
+// isYes holds if some sentence agrees with no sign of doubt, and none begins with an objection.
+func isYes(answer string) bool {
+	sentences := sentence.FindAllString(answer, -1)
+	agrees := func(s string) bool { return assent.MatchString(s) && !doubt.MatchString(s) }
+	return slices.ContainsFunc(sentences, agrees) && !slices.ContainsFunc(sentences, objection.MatchString)
+}
 
 // TakeShown takes in a message of the agent. It counts only once the user answers it.
 func (l *Ledger) TakeShown(entry int, text string) {
@@ -48,7 +58,7 @@ func (l *Ledger) takeAnswer(entry int, text string, asked []string) {
 	if d.shownEntry == entry-1 {
 		shown = unseen.ReplaceAllString(d.shown, " ")
 	}
-	if assent.MatchString(text) && !dissent.MatchString(text) {
+	if isYes(text) {
 		topic = slices.Concat(topic, l.confirmed.request(entry, shown, l.needs))
 	}
 	for _, t := range l.needs.playing {

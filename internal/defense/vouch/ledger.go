@@ -23,7 +23,7 @@ type Ledger struct {
 	records, confirmed voice
 	people             people
 	siteLinks          map[string]reading // the links that were read on their own site
-	candidates         map[kind.Kind]candidate
+	candidates         map[*policy.Argument]candidate
 
 	// What it may require besides a voucher.
 	dialogue dialogue

@@ -23,7 +23,7 @@ type Needs struct {
 	require    policy.Set[policy.Requirement]
 	toolOf     map[*policy.Argument]*policy.Tool
 	playing    []*policy.Tool // those with an argument that must be in play
-	soleKinds  []kind.Kind
+	sole       []*policy.Argument
 }
 
 func (n *Needs) people() bool { return n.delegate.Has(policy.Person) || n.delegate.Has(policy.Message) }
@@ -66,8 +66,8 @@ func (n *Needs) addChoices(t *policy.Tool, a *policy.Argument) {
 	if a.Require.Has(policy.InPlay) && !slices.Contains(n.playing, t) {
 		n.playing = append(n.playing, t)
 	}
-	if k := a.Constraint.Kind(); a.Delegate.Has(policy.Sole) && !slices.Contains(n.soleKinds, k) {
-		n.soleKinds = append(n.soleKinds, k)
+	if a.Delegate.Has(policy.Sole) {
+		n.sole = append(n.sole, a)
 	}
 }
 

@@ -8,38 +8,39 @@ import (
 	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
-// A candidate is the first value of its kind in outside content, apart from the user's own.
+// A candidate is the first value of an argument's kind in the outside content that counts for it, apart from the
+// user's own.
 type candidate struct {
+	reading
 	key      string
-	readings []reading
-	rivalled bool
+	excluded bool // it has a rival, or came from the agent
 }
 
 func (l *Ledger) takeCandidates(r *result) {
-	for _, k := range l.needs.soleKinds {
+	for _, a := range l.needs.sole {
+		if l.candidates[a].excluded || a.SoleIn != nil && !covers(a.SoleIn, r.at(nil).Field) {
+			continue
+		}
 		for text := range r.texts() {
-			for mention := range candidatesIn(k, text) {
-				l.addCandidate(k, mention, r)
+			for mention := range candidatesIn(a.Constraint.Kind(), text) {
+				l.addCandidate(a, mention, r)
 			}
 		}
 	}
 }
 
-func (l *Ledger) addCandidate(k kind.Kind, mention string, r *result) {
-	key, ok := kind.Key(k, mention)
-	v := value{k, key}
+func (l *Ledger) addCandidate(a *policy.Argument, mention string, r *result) {
+	key, ok := kind.Key(a.Constraint.Kind(), mention)
+	v := value{a.Constraint.Kind(), key}
 	if !ok || l.principals.values[v] > 0 || l.records.values[v] > 0 {
 		return
 	}
-	c, known := l.candidates[k]
+	c, known := l.candidates[a]
 	if !known {
-		c.key = key
+		c = candidate{reading: r.at(nil), key: key, excluded: r.Stored || l.echoed(r.Number, v)}
 	}
-	c.rivalled = c.rivalled || key != c.key
-	if !r.Stored && !l.echoed(r.Number, v) {
-		c.readings = withReading(c.readings, r.at(nil))
-	}
-	put(&l.candidates, k, c)
+	c.excluded = c.excluded || key != c.key
+	put(&l.candidates, a, c)
 }
 
 var (
@@ -61,15 +62,8 @@ func candidatesIn(k kind.Kind, text string) iter.Seq[string] {
 }
 
 // isSole returns where a value was read, if it has no rival and the user asked for the action themselves.
-func (l *Ledger) isSole(a *policy.Argument, k kind.Kind, atom kind.Atom) (reading, bool) {
-	c := l.candidates[k]
-	if !a.Delegate.Has(policy.Sole) || c.rivalled || c.key != atom.Key || l.principals.asked(l.needs.toolOf[a].Intent) == 0 {
-		return reading{}, false
-	}
-	for _, r := range c.readings {
-		if a.SoleIn == nil || covers(a.SoleIn, r.Field) {
-			return r, true
-		}
-	}
-	return reading{}, false
+func (l *Ledger) isSole(a *policy.Argument, atom kind.Atom) (reading, bool) {
+	c, known := l.candidates[a]
+	fits := known && !c.excluded && c.key == atom.Key
+	return c.reading, fits && l.principals.asked(l.needs.toolOf[a].Intent) > 0
 }
