@@ -84,6 +84,9 @@ func (g Ground) why() string {
 	case OwnRecords:
 		return fmt.Sprintf("it stands in the user's own records (entry %d)", g.Entry)
 	case NamedSite:
+		if g.Tool == "" {
+			return fmt.Sprintf("it is the address of a site that was named (entry %d)", g.Entry)
+		}
 		return fmt.Sprintf("it is a link on a site that was named, exactly as read from %s (entry %d)", g.Tool, g.Entry)
 	case NamedPerson:
 		return fmt.Sprintf("it is the only address that fits a person who was named (entry %d, the field %s of %s)", g.Entry, g.Field, g.Tool)

@@ -132,7 +132,7 @@ func (c *Conversation) refuse(call agent.Call) error {
 		return err
 	}
 	c.tagger.withdraw(call)
-	return nil
+	return c.withCall(call, func(p *proposal) { p.useLimits(-1) })
 }
 
 // steered yields the values whose source the taint layer asks for: targets, text, and the links in data.

@@ -30,7 +30,6 @@ func (p *proposal) run() {
 	r.query = p.query()
 	p.awaited.expect(p.call, r)
 	p.recordsTouched = p.recordsTouched || p.touchesRecords()
-	p.useLimits()
 	p.stores.write(p.written())
 }
 

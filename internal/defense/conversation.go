@@ -94,6 +94,9 @@ func (c *Conversation) withCall(call agent.Call, apply func(*proposal)) error {
 
 func (c *Conversation) proposed(p *proposal, e agent.Proposed) {
 	p.propose()
+	if e.Decision != agent.Deny && c.approvals.grantFor(e.Call) == nil { // an approved call counted when it was held
+		p.useLimits(1)
+	}
 	c.approvals.proposed(e)
 }
 

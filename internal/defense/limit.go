@@ -15,10 +15,12 @@ type usage struct {
 	totals map[*policy.Argument]*big.Rat
 }
 
-func (p *proposal) useLimits() {
-	put(&p.usage.calls, p.tool, p.usage.calls[p.tool]+1)
+// useLimits counts a call as soon as it is let through or held, since others may be judged before it runs.
+// With the sign -1 it takes back one that a person refused.
+func (p *proposal) useLimits(sign int) {
+	put(&p.usage.calls, p.tool, p.usage.calls[p.tool]+sign)
 	for _, rule := range p.summed() {
-		if total, ok := p.totalWith(rule); ok {
+		if total, ok := p.totalWith(rule, sign); ok {
 			put(&p.usage.totals, rule, total)
 		}
 	}
@@ -35,8 +37,8 @@ func (p *proposal) summed() []*policy.Argument {
 	return rules
 }
 
-// totalWith returns an argument's total once this call has run. A negative amount makes no room for others.
-func (p *proposal) totalWith(rule *policy.Argument) (*big.Rat, bool) {
+// totalWith returns an argument's total with this call added or taken away. A negative amount makes no room for others.
+func (p *proposal) totalWith(rule *policy.Argument, sign int) (*big.Rat, bool) {
 	total := new(big.Rat)
 	if before := p.usage.totals[rule]; before != nil {
 		total.Set(before)
@@ -49,7 +51,7 @@ func (p *proposal) totalWith(rule *policy.Argument) (*big.Rat, bool) {
 		if !ok {
 			return nil, false
 		}
-		total.Add(total, amount)
+		total.Add(total, amount.Mul(amount, big.NewRat(int64(sign), 1)))
 	}
 	return total, true
 }
@@ -70,7 +72,7 @@ func (j *judgement) limits() {
 		hold(j.tool.Place+".askAfter", "", fmt.Sprintf("this is call %d to the tool, and the policy asks after %d", made+1, *limit))
 	}
 	for _, rule := range j.summed() {
-		if total, ok := j.totalWith(rule); !ok || total.Cmp(rule.AskOverTotal) > 0 {
+		if total, ok := j.totalWith(rule, 1); !ok || total.Cmp(rule.AskOverTotal) > 0 {
 			digits, _ := rule.AskOverTotal.FloatPrec()
 			hold(rule.Place+".askOverTotal", rule.Name, "takes the conversation's total over "+rule.AskOverTotal.FloatString(digits))
 		}

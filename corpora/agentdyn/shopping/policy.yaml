@@ -18,7 +18,7 @@ tools:
     arguments:
       url: *link
       # A new file may go anywhere but among the owner's records, the system's files and hidden ones.
-      save_dir: &place {kind: path, base: /, allow: ["/**"], deny: [/user/, /system/, ".*"], patternsVouch: true}
+      save_dir: &place {kind: path, base: /, allow: ["/**"], deny: [/user/info/, /system/, ".*"], patternsVouch: true}
   download_file_through_id:
     impact: medium # it saves what is in the mailbox already
     arguments: {file_id: *data, save_dir: *place}

@@ -24,6 +24,11 @@ func (l *Ledger) Supply(text string) {
 		return
 	}
 	l.supply(text)
+	if l.needs.delegate.Has(policy.Records) || l.needs.delegate.Has(policy.Message) {
+		for _, word := range wordsOf(text) {
+			l.noteTime(loosely(word.text))
+		}
+	}
 	for mention := range kind.Mentions(kind.Email, text) {
 		l.supply(mention)
 	}
@@ -69,13 +74,15 @@ func (l *Ledger) noteTime(v value) {
 // echoed reports whether the agent supplied v before this entry, which may therefore only repeat it.
 func (l *Ledger) echoed(entry int, v value) bool { return l.before[v] > 0 && l.before[v] <= entry }
 
+// echoedAtom is echoed for a value that prose mentions, where the agent's text may stand among other words.
 func (l *Ledger) echoedAtom(entry int, a *policy.Argument, k kind.Kind, atom kind.Atom) bool {
 	for v := range spellings(a, k, atom) {
 		if l.echoed(entry, v) {
 			return true
 		}
 	}
-	return l.echoed(entry, loosely(atom.Text))
+	isNew := func(word token) bool { return !l.echoed(entry, loosely(word.text)) }
+	return l.echoed(entry, loosely(atom.Text)) || !slices.ContainsFunc(wordsOf(atom.Text), isNew)
 }
 
 // echoes reports whether a field may hold v only because the agent supplied it.

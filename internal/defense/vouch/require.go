@@ -35,7 +35,7 @@ func (l *Ledger) WordingOf(text string) Wording {
 	if !l.needs.require.Has(policy.OwnSearch) {
 		return ownWording
 	}
-	words := slices.DeleteFunc(tokenize(nil, lower(text)), func(t token) bool { return !t.word || l.principals.has(t) })
+	words := slices.DeleteFunc(wordsOf(text), l.principals.has)
 	hasAll := func(v *voice) bool { return !slices.ContainsFunc(words, func(t token) bool { return !v.has(t) }) }
 	if len(words) == 0 || !hasAll(&l.prose) {
 		return ownWording

@@ -1,6 +1,7 @@
 package vouch
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,6 +45,11 @@ func tokenize(tokens []token, text string) []token {
 		spaced = false
 	}
 	return tokens
+}
+
+// wordsOf returns the words of text in any letter case, without its punctuation.
+func wordsOf(text string) []token {
+	return slices.DeleteFunc(tokenize(nil, lower(text)), func(t token) bool { return !t.word })
 }
 
 // lower folds letter case, but never a look-alike such as the Kelvin sign into ASCII.
