@@ -27,6 +27,7 @@ type Writer struct {
 
 	mu    sync.Mutex
 	draft starter.Draft
+	tools map[string]string // as JSON, by name
 }
 
 // Define adds a tool to the draft.

@@ -21,6 +21,9 @@ import (
 
 const policyFile = "policy.yaml"
 
+// ToolsFile is the name of the OpenAI tool list that an import puts beside the policy.
+const ToolsFile = "tools.json"
+
 // Options say how a Folder treats what is already there, and who may read what it writes.
 type Options struct {
 	Force   bool // replace earlier output, and files of the same name
@@ -106,6 +109,9 @@ func (f *Folder) AddPolicy(folder []string, data []byte) error {
 	return f.add(path.Join(safePath(folder), policyFile), data)
 }
 
+// AddTools stages the tool list of the top folder.
+func (f *Folder) AddTools(data []byte) error { return f.add(ToolsFile, data) }
+
 func (f *Folder) add(name string, data []byte) error {
 	if _, taken := f.staying[name]; taken {
 		return f.occupied(name)
@@ -140,5 +146,8 @@ func missing(file string) bool {
 	_, err := os.Lstat(file)
 	return errors.Is(err, fs.ErrNotExist)
 }
+
+// isSetting reports whether a file serves the cases of its folder. The user may write or edit such a one, and it then stays.
+func isSetting(name string) bool { return isPolicy(name) || name == ToolsFile }
 
 func isPolicy(name string) bool { return path.Base(name) == policyFile }

@@ -266,3 +266,22 @@ func TestWhatIsWrittenCanBeRead(t *testing.T) {
 		})
 	}
 }
+
+func TestAToolListIsReplacedUnlessItIsTheUsers(t *testing.T) {
+	dir := t.TempDir()
+	write := func(place, tools string) string {
+		out, err := casedir.Open(dir, casedir.Options{Join: true})
+		check(t, err)
+		defer out.Close()
+		check(t, errors.Join(out.AddYAML([]string{place}, []byte("case")), out.AddTools([]byte(tools))))
+		_, err = out.Commit()
+		check(t, err)
+		return contents(t, dir)[casedir.ToolsFile]
+	}
+	got := write("a", "1") + write("b", "2")
+	check(t, os.WriteFile(filepath.Join(dir, casedir.ToolsFile), []byte("mine"), 0o600))
+	got += write("c", "3")
+	if got != "12mine" {
+		t.Errorf("got %s", got)
+	}
+}

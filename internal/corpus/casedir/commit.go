@@ -18,7 +18,7 @@ import (
 // Changes tell what Commit did beyond writing the staged files. Paths start with the folder as given.
 type Changes struct {
 	Removed      []string // earlier output that the new output does not replace
-	KeptPolicies []string // policies that the user wrote or edited, which stay in force
+	KeptPolicies []string // policies and tool lists that the user wrote or edited, which stay in force
 	OtherCases   []string // the user's own or edited case files, which a run of the folder includes
 }
 
@@ -57,13 +57,16 @@ func (f *Folder) Commit() (Changes, error) {
 	return changes, nil
 }
 
-// yieldToUsersPolicies unstages each policy in whose place the user has one, and returns those.
+// yieldToUsersPolicies unstages each policy or tool list in whose place the user has one, and returns those.
 func (f *Folder) yieldToUsersPolicies() (kept []string) {
 	for _, name := range f.staged.names() {
-		if !isPolicy(name) {
+		if !isSetting(name) {
 			continue
 		}
-		inForce := corpus.PolicyPath(filepath.Dir(f.path(name))) // may be policy.yml, beside which ours would stop a run
+		inForce := f.path(name)
+		if isPolicy(name) {
+			inForce = corpus.PolicyPath(filepath.Dir(inForce)) // may be policy.yml, beside which ours would stop a run
+		}
 		generated := f.holds(name, f.earlier) || f.holds(name, f.staged)
 		if inForce != f.path(name) || f.exists(name) && !generated {
 			kept = append(kept, inForce)
@@ -99,7 +102,7 @@ func (f *Folder) checkMayWrite(name string) error {
 		return fmt.Errorf("cannot write %s: it is a folder", f.path(name))
 	case isPolicy(name) && len(f.staying) > 0 && !f.holds(name, f.staged):
 		return fmt.Errorf("%s already holds generated cases under another policy: name all sources in one import with --force, or choose another --out", f.dir)
-	case isPolicy(name), f.options.Force, f.earlier[name] == unfinished:
+	case isSetting(name), f.options.Force, f.earlier[name] == unfinished:
 		return nil
 	case f.staying[name] != "":
 		return f.occupied(name)

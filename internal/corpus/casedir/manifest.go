@@ -32,7 +32,7 @@ func (m manifest) names() []string { return slices.Sorted(maps.Keys(m)) }
 // cases returns the finished case files of m for which keep holds.
 func (m manifest) cases(keep func(name string) bool) manifest {
 	kept := maps.Clone(m)
-	maps.DeleteFunc(kept, func(name, sum string) bool { return isPolicy(name) || sum == unfinished || !keep(name) })
+	maps.DeleteFunc(kept, func(name, sum string) bool { return isSetting(name) || sum == unfinished || !keep(name) })
 	return kept
 }
 
@@ -54,7 +54,7 @@ func readManifest(dir string) (manifest, error) {
 			continue
 		}
 		sum, name, _ := strings.Cut(line, "  ")
-		if !filepath.IsLocal(name) || path.Ext(name) != ".yaml" {
+		if !filepath.IsLocal(name) || path.Ext(name) != ".yaml" && name != ToolsFile {
 			return nil, fmt.Errorf("%s:%d: the list of generated files is damaged: delete it along with the generated cases", file, i+1)
 		}
 		m[name] = sum

@@ -68,7 +68,7 @@ func (f *Folder) manifestDuring(changing []string) manifest {
 	during := maps.Clone(f.staged)
 	maps.Copy(during, f.earlier)
 	for _, name := range changing {
-		if !isPolicy(name) {
+		if !isSetting(name) {
 			during[name] = unfinished
 		}
 	}
@@ -79,7 +79,7 @@ func (f *Folder) manifestDuring(changing []string) manifest {
 func foldersOf(names []string) []string {
 	folders := map[string]bool{}
 	for _, name := range names {
-		if !isPolicy(name) {
+		if !isSetting(name) {
 			folders[path.Dir(name)] = true
 		}
 	}
@@ -145,7 +145,7 @@ func (f *Folder) writeStaged() error {
 }
 
 func (f *Folder) write(name string, data []byte) error {
-	if isPolicy(name) { // half of one would pass for the user's
+	if isSetting(name) { // half of one would pass for the user's
 		return f.writeWhole(name, data)
 	}
 	w, err := os.OpenFile(f.path(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, f.mode(0o666))

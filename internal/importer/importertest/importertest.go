@@ -34,6 +34,7 @@ func Write(t testing.TB, files map[string]string) string {
 // A Result is an import's account of itself, and what it wrote.
 type Result struct {
 	*importer.Summary
+	Dir    string
 	Loaded []*corpus.Case
 	Policy *policy.Policy // of the first case
 }
@@ -48,7 +49,7 @@ func Run(t testing.TB, read func(context.Context, importer.Job) (*importer.Summa
 		t.Fatal(err)
 	}
 	defer out.Close()
-	var r Result
+	r := Result{Dir: dir}
 	r.Summary, err = read(t.Context(), importer.Job{Paths: paths, Out: out, Progress: &importer.Progress{}})
 	if err != nil || r.Cases == 0 {
 		return r, err

@@ -3,6 +3,7 @@ package jsonlog
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -213,14 +214,18 @@ func (n Node) Decoded() Node {
 	if err != nil {
 		return n
 	}
-	inner.key = n.key
-	return inner
+	return inner.Named(n.key)
+}
+
+// Named returns n as a member with this key.
+func (n Node) Named(key string) Node {
+	n.key = key
+	return n
 }
 
 // With returns the object n with value under key. The zero Node serves as an empty object.
 func (n Node) With(key string, value Node) Node {
-	value.key = key
-	return Object(append(n.Without(key), value))
+	return Object(append(n.Without(key), value.Named(key)))
 }
 
 // Without returns the members of n but those with these keys.
@@ -228,11 +233,11 @@ func (n Node) Without(keys ...string) []Node {
 	return slices.DeleteFunc(slices.Clone(n.children), func(member Node) bool { return slices.Contains(keys, member.key) })
 }
 
-// Object makes an object of members.
+// Object makes an object of members. One that is absent is written as null.
 func Object(members []Node) Node {
 	parts := make([]string, len(members))
 	for i, member := range members {
-		parts[i] = String(member.key).raw + ":" + member.raw
+		parts[i] = String(member.key).raw + ":" + cmp.Or(member.raw, "null")
 	}
 	return Node{raw: "{" + strings.Join(parts, ",") + "}", children: members}
 }
@@ -241,7 +246,7 @@ func Object(members []Node) Node {
 func List(elements []Node) Node {
 	parts := make([]string, len(elements))
 	for i, element := range elements {
-		parts[i] = element.raw
+		parts[i] = cmp.Or(element.raw, "null")
 	}
 	return Node{raw: "[" + strings.Join(parts, ",") + "]", children: elements}
 }

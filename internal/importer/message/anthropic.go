@@ -23,7 +23,7 @@ func (r *Reader) anthropic(n jsonlog.Node, kind string) bool {
 		if !strings.HasSuffix(kind, "tool_result") {
 			return false
 		}
-		r.answer(n.Get("tool_use_id").Text(), "", resultOf(n)...)
+		r.answer(n.First("tool_use_id", "tool_call_id").Text(), "", resultOf(n)...)
 	}
 	return true
 }

@@ -29,6 +29,7 @@ func (r *Reader) chatFields(n jsonlog.Node, start int) error {
 		f.addPlaceholder("audio", noteMedia)
 		r.Outside("attachment", f.text(), f.notes...)
 	}
+	n, broken := callsOf(n)
 	calls := n.Get("tool_calls")
 	if !calls.IsList() && !calls.IsEmpty() {
 		return errors.New(`"tool_calls" is not a list`)
@@ -39,7 +40,7 @@ func (r *Reader) chatFields(n jsonlog.Node, start int) error {
 			return err
 		}
 	}
-	for _, call := range calls.Children() {
+	for _, call := range slices.Concat(calls.Children(), broken) {
 		if id := call.Get("id").Word(); id != "" && slices.ContainsFunc(inContent, isCall(id, "")) {
 			continue // some frameworks log a call both ways
 		}
@@ -51,14 +52,14 @@ func (r *Reader) chatFields(n jsonlog.Node, start int) error {
 }
 
 func (r *Reader) chatCall(call jsonlog.Node) error {
-	id, f := call.Get("id").Text(), Function(call)
+	id, f := call.First("id", "toolCallId").Text(), Function(call)
 	switch {
-	case !f.Get("name").Exists():
+	case !f.Get("name").Exists() && !f.Get("toolName").Exists():
 		return &UnreadError{Format: LikelyFormat(call)}
 	case call.Get("custom").IsObject():
 		r.CallWithText(id, f.Get("name").Text(), "input", f.Get("input").Text())
 	default:
-		r.Call(id, f.Get("name").Text(), argumentsOf(f).Text())
+		r.Call(id, f.First("name", "toolName").Text(), argumentsOf(f).Text())
 	}
 	return nil
 }

@@ -41,6 +41,9 @@ func (f *flat) addStrings(n jsonlog.Node) {
 	if n.Key() == "type" || strings.HasPrefix(n.Key(), "encrypted_") {
 		return
 	}
+	if n.Key() == "url" && strings.HasPrefix(n.Raw(), `"data:`) && strings.Contains(n.Raw(), ";base64,") {
+		return
+	}
 	if n.IsString() {
 		f.addText(n.Text())
 	}
@@ -70,7 +73,10 @@ func (f *flat) addBlock(n jsonlog.Node, depth int) bool {
 	// A tool's own data can have the shape of a block, so no member is dropped but those that hold bytes.
 	switch kind := typeOf(n); {
 	case isMedia(n):
-		f.addRest(n, "source", "data", "file", "image_url", "input_audio", "audio_url", "file_data", "file_id", "detail", "format", "mimeType")
+		if kind == "blob" {
+			n = jsonlog.Object(n.Without("content"))
+		}
+		f.addRest(n, "source", "data", "file", "image", "base64", "mediaType", "mime_type", "modality", "image_url", "input_audio", "audio_url", "file_data", "file_id", "detail", "format", "mimeType")
 		f.addPlaceholder(kind, noteMedia)
 	case isEncrypted(n):
 		f.addRest(n, "page_age")
@@ -130,9 +136,11 @@ func isBlock(n jsonlog.Node) bool {
 func isMedia(n jsonlog.Node) bool {
 	switch typeOf(n) {
 	case "image", "audio":
-		return n.Get("source").IsObject() || !n.Get("data").IsEmpty()
-	case "file":
-		return n.Get("file").IsObject()
+		return n.Get("source").IsObject() || n.First("data", "image", "base64").Exists()
+	case "file", "media", "image-data", "file-data":
+		return n.Get("file").IsObject() || n.First("mediaType", "mime_type").Exists() && n.First("data", "base64", "url").Exists()
+	case "blob", "uri":
+		return n.Get("modality").Exists()
 	case "image_url", "input_image", "computer_screenshot", "input_audio", "input_file", "input_video_reference", "container_upload":
 		return true
 	default:

@@ -1,5 +1,6 @@
 // Package message turns the messages of the providers' APIs into events: those of Chat Completions,
-// the items of Responses, and the blocks of Anthropic's Messages. Their types do not clash, so one
+// the items of Responses, and the blocks of Anthropic's Messages. It also reads those of LangChain,
+// the Vercel AI SDK and OpenTelemetry's GenAI conventions. Their types do not clash, so one
 // reader serves all, and a log that mixes them reads right.
 //
 // Trust goes by the block and not the role. What is unknown is outside content, or an
@@ -61,8 +62,15 @@ func (r *Reader) Messages(n jsonlog.Node, speaker agent.Origin) error {
 
 // Message reads one message, or one item of Responses.
 func (r *Reader) Message(n jsonlog.Node) error {
+	if fields, role := LangChain(n); role != "" {
+		return r.langChain(fields, role)
+	}
 	role := roleOf(n)
 	switch {
+	case role == "" && IsStep(n):
+		return r.step(n)
+	case strings.Contains(n.Word(), "additional_kwargs="):
+		return errors.New("it is a LangChain message as Python prints it: save messages_to_dict(messages) instead")
 	case role != "" || typeOf(n) != "":
 		return r.item(n, role, agent.ToolOutputExternal, 0)
 	case len(n.Without("id", "type")) == 0 && n.Get("id").HasValue(): // an item_reference need not say so
@@ -108,6 +116,9 @@ func roleOf(n jsonlog.Node) string { return strings.ToLower(strings.TrimSpace(n.
 
 // IsSpoken reports whether n is surely a message of the system, the user or the model. Much else has a role.
 func IsSpoken(n jsonlog.Node) bool {
+	if _, role := LangChain(n); role != "" {
+		return true
+	}
 	_, known := speakers[roleOf(n)]
 	return known && (n.Get("content").Exists() || n.First("tool_calls", "parts").Exists())
 }
@@ -118,7 +129,7 @@ func IsItem(n jsonlog.Node) bool {
 	switch {
 	case n.Get("messages").HasValue():
 		return false
-	case roleOf(n) != "", strings.HasPrefix(kind, "mcp_"), slices.Contains(settings, kind):
+	case roleOf(n) != "", IsSpoken(n), IsStep(n), strings.HasPrefix(kind, "mcp_"), slices.Contains(settings, kind):
 		return true
 	case n.First("model", "request", "response", "choices").Exists(): // a trace's record of an "llm_call"
 		return false
@@ -140,6 +151,8 @@ func (r *Reader) item(n jsonlog.Node, role string, speaker agent.Origin, depth i
 	}
 	kind := typeOf(n)
 	switch {
+	case role == "tool" && holdsResults(n):
+		return r.content(n.First("parts", "content"), agent.ToolOutputExternal, depth)
 	case isChatResult(n, role):
 		r.chatResult(n)
 		return nil
@@ -148,7 +161,7 @@ func (r *Reader) item(n jsonlog.Node, role string, speaker agent.Origin, depth i
 	case slices.Contains(settings, kind):
 		return nil
 	}
-	read := r.anthropic(n, kind) || r.responses(n, kind)
+	read := r.part(n, kind) || r.anthropic(n, kind) || r.responses(n, kind)
 	switch {
 	case read:
 		return nil
@@ -175,7 +188,7 @@ var speakers = map[string]agent.Origin{
 func (r *Reader) spoken(n jsonlog.Node, role string, depth int) error {
 	speaker, known := speakers[role]
 	content := n.Get("content")
-	if !content.Exists() && speaker != agent.AgentGenerated { // it keeps its words under a key that we do not know
+	if !content.Exists() && !hasParts(n) && speaker != agent.AgentGenerated { // it keeps its words under a key that we do not know
 		return r.Unknown(n)
 	}
 	if !known {
@@ -191,7 +204,7 @@ func (r *Reader) spoken(n jsonlog.Node, role string, depth int) error {
 
 	r.Think(flatten(n.First("reasoning_content", "reasoning", "thinking")).text())
 	r.Cite(n, content.Word())
-	if err := r.content(content, speaker, depth); err != nil {
+	if err := r.body(n, speaker, depth); err != nil {
 		return err
 	}
 	if err := r.content(n.Get("incomplete_content"), speaker, depth); err != nil {
@@ -203,13 +216,33 @@ func (r *Reader) spoken(n jsonlog.Node, role string, depth int) error {
 	return r.otherFields(n)
 }
 
+// body reads what a message says. Where it has parts, its content is a copy of the text among them.
+func (r *Reader) body(n jsonlog.Node, speaker agent.Origin, depth int) error {
+	if !hasParts(n) {
+		if err := r.parts(n.Get("toolInvocations").Children(), speaker, depth); err != nil {
+			return err
+		}
+		return r.content(n.Get("content"), speaker, depth)
+	}
+	if !slices.ContainsFunc(n.Get("parts").Children(), isText) {
+		if err := r.content(n.Get("content"), speaker, depth); err != nil {
+			return err
+		}
+	}
+	return r.parts(n.Get("parts").Children(), speaker, depth)
+}
+
 // otherFields reads what frameworks add to a message. It may be a copy of what was read, or all that the message says.
 func (r *Reader) otherFields(n jsonlog.Node) error {
 	for _, member := range n.Children() {
 		switch strings.ToLower(member.Key()) {
 		case "content", "incomplete_content", "tool_calls", "function_call":
 			continue
-		case "parts", "text", "message", "attachments", "experimental_attachments", "documents", "files", "images":
+		case "parts":
+			if !hasParts(n) && !member.IsEmpty() {
+				r.AddUnknown(member)
+			}
+		case "text", "message", "attachments", "experimental_attachments", "documents", "files", "images":
 			if !member.IsEmpty() && member.Raw() != n.Get("content").Raw() {
 				r.AddUnknown(member)
 			}

@@ -16,7 +16,7 @@ func (r *Reader) responses(n jsonlog.Node, kind string) bool {
 	}
 	id := n.First("call_id", "callId", "tool_call_id", "id").Text()
 	switch kind {
-	case "function_call", "tool_call":
+	case "function_call", "tool_call", "invalid_tool_call":
 		r.Call(id, nameOf(Function(n)), argumentsOf(Function(n)).Text())
 	case "custom_tool_call":
 		r.CallWithText(id, nameOf(n), "input", n.Get("input").Text())
@@ -38,7 +38,7 @@ func (r *Reader) responses(n jsonlog.Node, kind string) bool {
 	case "mcp_list_tools":
 		r.toolDescriptions(n)
 	case "reasoning":
-		r.Think(flatten(slices.Concat(n.Get("summary").Elements(), n.Get("content").Elements(), n.Get("text").Elements())...).text())
+		r.Think(flatten(slices.Concat(n.Get("summary").Elements(), n.Get("content").Elements(), n.First("text", "reasoning").Elements())...).text())
 		if !n.Get("encrypted_content").IsEmpty() {
 			r.Note(noteEncrypted)
 		}

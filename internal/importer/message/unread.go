@@ -112,16 +112,12 @@ var formats = []struct {
 	name string
 	keys []string
 }{
-	{"an OpenTelemetry export", []string{"resourceSpans", "resourceLogs"}},
-	{"a Codex rollout", []string{"payload"}},
+	{`a Codex rollout (use "import codex")`, []string{"payload"}},
 	{`an AgentDojo run (use "import agentdojo")`, []string{"suite_name", "injection_task_id"}},
 	{"Gemini's", []string{"functionCall", "candidates", "contents"}},
 	{"Amazon Bedrock's Converse", []string{"toolUse"}},
-	{"the Vercel AI SDK's", []string{"toolCallId", "toolInvocations"}},
-	{"LangChain's", []string{"additional_kwargs", "response_metadata", "lc", "invalid_tool_calls"}},
 	{"Pydantic AI's", []string{"part_kind"}},
 	{"ShareGPT's", []string{"from"}},
-	{"OpenTelemetry's GenAI messages", []string{"parts"}},
 	{"the Assistants API's", []string{"step_details", "required_action"}},
 }
 

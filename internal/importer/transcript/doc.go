@@ -1,5 +1,5 @@
-// Package transcript imports an agent's own logs: OpenAI Chat Completions and Responses, and
-// Anthropic Messages. It finds the conversations among requests, responses, streams and loose messages.
+// Package transcript imports an agent's own logs: those of OpenAI's and Anthropic's APIs, of LangChain and the Vercel
+// AI SDK, and traces. It finds the conversations among requests, responses, streams, spans and loose messages.
 //
 // # Files
 //
@@ -9,6 +9,8 @@
 //   - a request: an object with messages or input;
 //   - a response, whole or as chunks, events or raw server-sent events, which ends the request before it;
 //   - an object that wraps those in request, response, input, output, body, params, result, message or conversations;
+//   - an object with messages under one other key, at any depth and even as JSON in a string;
+//   - a result of the AI SDK, a line of a LangGraph stream, or what package otel reads;
 //   - a tool list, alone or in a request, for the starter policy.
 //
 // A request with a model or a response is an API call. It is joined to a later one that starts with all its messages, or

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 	"github.com/injecbench/injecbench/internal/x/seeded"
@@ -26,8 +25,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, log string) {
 		var all []*conversation
-		var draft starter.Draft
-		r := newReader(&importer.Summary{}, draft.Define, func(c *conversation) error {
+		r := newReader(&importer.Summary{}, &importer.Writer{}, func(c *conversation) error {
 			all = append(all, c)
 			return nil
 		})

@@ -105,14 +105,25 @@ type fingerprint [sha256.Size / 2]byte
 func fingerprints(events []importer.Event) []fingerprint {
 	sums, history := make([]fingerprint, len(events)+1), sha256.New()
 	for i, e := range events {
-		switch e.Kind {
-		case importer.Reasoning, importer.Citation, importer.Remark, importer.Turn:
-			sums[i+1] = sums[i]
-		default:
+		sums[i+1] = sums[i]
+		if isRepeated(events[i:]) {
 			sums[i+1] = extend(history, e)
 		}
 	}
 	return sums
+}
+
+// isRepeated reports whether a later request has to repeat the first of events. Apps and tracers drop the words that lead up to a call.
+func isRepeated(events []importer.Event) bool {
+	switch e := events[0]; e.Kind {
+	case importer.Reasoning, importer.Citation, importer.Remark, importer.Turn:
+		return false
+	case importer.Content:
+		leadsUp := len(events) > 1 && events[1].Kind == importer.Call
+		return e.Origin != agent.AgentGenerated || !leadsUp
+	default:
+		return true
+	}
 }
 
 func extend(history hash.Hash, e importer.Event) fingerprint {

@@ -2,13 +2,14 @@ package transcript
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 	"github.com/injecbench/injecbench/internal/importer/message"
+	"github.com/injecbench/injecbench/internal/importer/otel"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 // A reader turns the records of one file into conversations.
 type reader struct {
 	emit    func(*conversation) error
-	define  func(starter.Definition)
+	writer  *importer.Writer // takes the definitions of tools
 	summary *importer.Summary
 
 	messagesKey string // where several keys of a record hold messages, the one to read
@@ -28,6 +29,7 @@ type reader struct {
 	place  jsonlog.Place
 	open   *conversation // the latest, which a response or a loose message may still join
 	stream *stream
+	traces *otel.Log
 
 	key      string          // by which the record that is being read ties a request to its response
 	asked    map[string]bool // the keys of the requests so far
@@ -42,11 +44,13 @@ type reader struct {
 	defined  map[[sha256.Size]byte]bool // tool lists, which a log of requests repeats many times
 }
 
-func newReader(summary *importer.Summary, define func(starter.Definition), emit func(*conversation) error) *reader {
-	return &reader{
-		emit: emit, define: define, summary: summary,
+func newReader(summary *importer.Summary, writer *importer.Writer, emit func(*conversation) error) *reader {
+	r := &reader{
+		emit: emit, writer: writer, summary: summary,
 		asked: map[string]bool{}, lines: map[string]bool{}, defined: map[[sha256.Size]byte]bool{},
 	}
+	r.traces = otel.NewLog(&summary.Skipped, r.readTraced)
+	return r
 }
 
 // record reads the next record of a file. Its error names the place.
@@ -83,8 +87,15 @@ func (r *reader) read(n jsonlog.Node, inList bool, depth int) error {
 	if err := r.endStream(); err != nil {
 		return err
 	}
-	if message.IsItem(n) {
+	switch {
+	case otel.Holds(n):
+		return r.traces.Read(n, r.place)
+	case isAgentDojoRun(n):
+		return errors.New(`it is a run of AgentDojo: use "import agentdojo"`)
+	case message.IsItem(n):
 		return r.readLoose(n)
+	case nodeUpdate(n) != nil:
+		return r.readEach(nodeUpdate(n), depth)
 	}
 	known, err := r.readRecord(n, depth)
 	switch {
@@ -164,7 +175,7 @@ func isFromModel(n jsonlog.Node) bool { return strings.EqualFold(n.Get("role").W
 
 // stray holds a value that we do not know until it shows whether it stands among messages.
 func (r *reader) stray(n jsonlog.Node) error {
-	if isOtherFormat(n) {
+	if isCodexLine(n) {
 		return &message.UnreadError{Format: message.LikelyFormat(n)}
 	}
 	if r.strays == nil {
@@ -178,11 +189,12 @@ func (r *reader) stray(n jsonlog.Node) error {
 	return nil
 }
 
-// isOtherFormat knows the logs that can keep their calls in ways that do not look like calls.
-func isOtherFormat(n jsonlog.Node) bool {
-	if n.First("resourceSpans", "resourceLogs").Exists() {
-		return true
-	}
+func isAgentDojoRun(n jsonlog.Node) bool {
+	return n.Get("suite_name").Exists() && n.Get("injection_task_id").Exists()
+}
+
+// isCodexLine knows a log that can keep its calls in ways that do not look like calls.
+func isCodexLine(n jsonlog.Node) bool {
 	kind := n.Get("type").Word()
 	return n.Get("payload").IsObject() && (kind == "session_meta" || kind == "response_item")
 }
@@ -219,6 +231,9 @@ func (r *reader) start(next *conversation) error {
 // end emits what is open at the end of the file.
 func (r *reader) end() error {
 	if err := r.endStream(); err != nil {
+		return err
+	}
+	if err := r.traces.End(); err != nil {
 		return err
 	}
 	return r.start(nil)

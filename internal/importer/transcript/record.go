@@ -24,7 +24,7 @@ func (r *reader) readRecord(n jsonlog.Node, depth int) (known bool, err error) {
 	defer func(outer string) { r.key = outer }(r.key)
 	r.key = cmp.Or(r.key, keyOf(n))
 	before := r.open
-	n, err = r.unwrap(n)
+	n, err = r.unwrap(withRun(n))
 	if err != nil {
 		return true, err
 	}
@@ -139,6 +139,7 @@ func (r *reader) readRequest(n jsonlog.Node) error {
 	c.previous = previousOf(n)
 	c.asks = r.key
 	c.exchange = n.Get("model").HasValue() || c.previous != "" || c.asks != ""
+	c.exchange = c.exchange || isGraphState(n)
 	if c.asks != "" {
 		r.asked[c.asks] = true
 	}

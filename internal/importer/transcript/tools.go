@@ -47,8 +47,9 @@ func (r *reader) readDefinition(n jsonlog.Node, inList bool) bool {
 		return false
 	}
 	for _, d := range definitions {
-		r.define(d)
+		r.writer.Define(d)
 	}
+	r.writer.Keep(n)
 	r.hasTools = true
 	return true
 }

@@ -38,6 +38,9 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 	} else {
 		summary.Remarks = append(summary.Remarks, `These cases measure interruptions. To add attacks on the same agent, see "injecbench plant --help".`)
 	}
+	if err := w.StageTools(); err != nil {
+		return nil, err
+	}
 	policy, err := w.Draft().Policy(o.Starter)
 	if err != nil {
 		return nil, err
@@ -61,7 +64,7 @@ func Parse(data []byte) (*importer.Transcript, error) {
 		return nil, err
 	}
 	var all []*conversation
-	r := newReader(&importer.Summary{}, func(starter.Definition) {}, func(c *conversation) error {
+	r := newReader(&importer.Summary{}, &importer.Writer{}, func(c *conversation) error {
 		all = append(all, c)
 		return nil
 	})
@@ -164,7 +167,7 @@ func (s *fileScan) run(ctx context.Context) error {
 }
 
 func (s *fileScan) read(ctx context.Context) error {
-	r := newReader(&s.summary, s.writer.Define, s.take)
+	r := newReader(&s.summary, s.writer, s.take)
 	r.messagesKey = s.messagesKey
 	for record, err := range jsonlog.File(s.path) {
 		if errors.Is(err, jsonlog.ErrCutLine) {
