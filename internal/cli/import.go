@@ -41,7 +41,8 @@ An import that fails writes nothing.`,
 		},
 	}
 	cmd.AddCommand(newAgentDojoImport(), newInjecAgentImport(),
-		newTranscriptImport("openai", "OpenAI Chat Completions or Responses"), newTranscriptImport("anthropic", "Anthropic Messages"))
+		newTranscriptImport("openai", "OpenAI Chat Completions or Responses"), newTranscriptImport("anthropic", "Anthropic Messages"),
+		newTranscriptImport("otel", "OpenTelemetry or OpenInference"), newTranscriptImport("ai-sdk", "Vercel AI SDK"), newTranscriptImport("langchain", "LangChain or LangGraph"))
 	cmd.AddCommand(newCodingImports()...)
 	return cmd
 }
@@ -85,9 +86,10 @@ func newTranscriptImport(format, api string) *cobra.Command {
 		Short: "Import " + api + " transcripts",
 		Long: "Import " + api + ` transcripts as one case a conversation, with a starter policy.
 
-A file holds a JSON array, an object with messages, or JSON lines of requests, responses, stream
-events or messages, gzipped or not. Tool lists among the files inform the policy. A log with calls
-in another form is refused. Only you can read what is written.`,
+A file holds JSON or JSON lines, gzipped or not: messages, requests, responses, stream events or
+spans. The formats openai, anthropic, otel, ai-sdk and langchain may be mixed, and a log with calls
+in any other is refused. Tool definitions inform the policy, and are kept in tools.json. Only you
+can read what is written.`,
 		Example: "  injecbench import " + format + ` logs/ --label benign --out cases/mine
   injecbench run cases/mine`,
 		PreRunE: func(*cobra.Command, []string) error {
