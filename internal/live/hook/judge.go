@@ -42,12 +42,13 @@ func (t *turn) judge(ctx context.Context) (Answer, error) {
 	}
 	t.add(conversation.Events()[known:]...)
 
-	open := openCall{Tool: call.Name}
+	answer := t.answerTo(verdict, call.ID)
+	open := openCall{Tool: call.Name, Blocked: answer.Decision == agent.Deny}
 	if verdict.Decision == agent.Ask && !t.Watch && call.ID != "" {
 		open.Held = &call
 	}
 	t.Open[call.ID] = open
-	return t.answerTo(verdict, call.ID), nil
+	return answer, nil
 }
 
 // history returns the thread's events, after those of the other threads. A restart parts them: the model has seen

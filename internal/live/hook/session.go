@@ -53,13 +53,14 @@ type thread struct {
 	Workdir     string               `json:"workdir"`
 	Transcripts map[string]*position `json:"transcripts"` // by path
 	Reported    []agent.Entry        `json:"reported"`    // by hooks, and not yet in the log
-	Open        map[string]openCall  `json:"open"`        // by id, the calls that may run and have no result yet
+	Open        map[string]openCall  `json:"open"`        // by id, the calls that were judged and have no result yet
 	added       []agent.Event
 }
 
 type openCall struct {
-	Tool string      `json:"tool"`
-	Held *agent.Call `json:"held,omitzero"` // if it waits for a person
+	Tool    string      `json:"tool"`
+	Held    *agent.Call `json:"held,omitzero"`    // if it waits for a person
+	Blocked bool        `json:"blocked,omitzero"` // the host was told not to run it
 }
 
 func (t *thread) add(events ...agent.Event) { t.added = append(t.added, events...) }

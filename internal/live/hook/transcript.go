@@ -99,10 +99,7 @@ func (t *turn) logged(e coding.Event, calls map[string]agent.Call) {
 			t.add(agent.Proposed{Call: call, Decision: agent.Allow})
 		}
 	case e.Kind == importer.Result && known:
-		t.enter(agent.Entry{Tool: call.Name, CallID: call.ID, Content: e.Text})
-		if t.Open[call.ID].Held == nil {
-			delete(t.Open, call.ID)
-		}
+		t.answered(call, e.Text)
 	case e.Kind == importer.Result:
 		t.enter(agent.Entry{Origin: agent.ToolOutputExternal, Content: e.Text})
 	case e.Origin == agent.AgentGenerated && e.Text != "": // a summary, perhaps of more than the log holds
@@ -110,6 +107,17 @@ func (t *turn) logged(e coding.Event, calls map[string]agent.Call) {
 		fallthrough
 	case e.Text != "":
 		t.enter(agent.Entry{Origin: e.Origin, SourceID: e.Source, Content: e.Text})
+	}
+}
+
+// answered adds a result, unless that is only our own objection: it quotes the call, which would then seem to come from outside.
+func (t *turn) answered(call agent.Call, result string) {
+	open := t.Open[call.ID]
+	if !open.Blocked {
+		t.enter(agent.Entry{Tool: call.Name, CallID: call.ID, Content: result})
+	}
+	if open.Held == nil || t.CanAsk {
+		delete(t.Open, call.ID)
 	}
 }
 

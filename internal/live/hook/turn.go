@@ -62,6 +62,9 @@ func (t *turn) findThread() error {
 // inheritUsersWords lets what the person has typed vouch in a subagent too.
 func (t *turn) inheritUsersWords() error {
 	events, err := t.session.events("")
+	for _, e := range t.session.Threads[""].Reported {
+		events = append(events, agent.Entered{Entry: e})
+	}
 	var words []agent.Event
 	for _, event := range events {
 		switch e := event.(type) {
@@ -112,7 +115,8 @@ func (t *turn) approveByWord(text string) {
 		for id, call := range thread.Open {
 			if !t.CanAsk && call.Held != nil && strings.TrimSpace(text) == approvalOf(id) {
 				thread.add(agent.Approved{Call: *call.Held, Remember: true})
-				delete(thread.Open, id)
+				call.Held = nil
+				thread.Open[id] = call
 			}
 		}
 	}
