@@ -60,7 +60,9 @@ func BenchmarkAdd(b *testing.B) {
 		b.Run(tt.name, func(b *testing.B) {
 			b.SetBytes(int64(len(content)))
 			for b.Loop() {
-				indexOf(content)
+				ix := indexOf(content)
+				ix.FileWords()
+				copies(ix, order)
 			}
 		})
 	}

@@ -50,8 +50,8 @@
 // for clean. After outside content that does, the gate asks about every text argument that no principal wrote, until a
 // restart.
 //
-// Each entry is decoded and filed once. The first query that meets a much-repeated phrase sorts out its occurrences;
-// after that, a query's cost does not depend on the size of the conversation.
+// Each entry is decoded once, and filed once when queries need it. The first query that meets a much-repeated phrase sorts
+// out its occurrences; after that, a query's cost does not depend on the size of the conversation.
 //
 // # What it misses
 //

@@ -121,3 +121,12 @@ func TestDepthIsBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestTextAmongNoiseIsFoundEachTime(t *testing.T) {
+	blob := encoded(t, strings.Repeat("\xff\x01\xfe", 8)+order, "base64")
+	for range 2 {
+		if views := trace.Decode(blob).Views; len(views) < 2 || !strings.Contains(views[1].Text, order) {
+			t.Fatalf("got %+v", views)
+		}
+	}
+}
