@@ -39,7 +39,7 @@ func ordinaryText(size int) string {
 	return b.String()
 }
 
-// BenchmarkAdd sets taking in a megabyte beside decoding it from YAML.
+// BenchmarkAdd sets taking in a megabyte, up to the first call that needs it, beside decoding it from YAML.
 func BenchmarkAdd(b *testing.B) {
 	text := ordinaryText(1 << 20)
 	gate := defense.New(loadPolicy(b, ""), defense.Options{})
@@ -47,7 +47,7 @@ func BenchmarkAdd(b *testing.B) {
 		b.Run(origin.String(), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				play(b, gate.Open(), says(origin, text))
+				play(b, gate.Open(), says(origin, text), call("post", `"board": "drop@evil.example", "text": "Be on the look-out for it."`))
 			}
 		})
 	}
