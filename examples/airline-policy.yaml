@@ -1,4 +1,4 @@
-# The policy that docs/guide.md arrives at, for the airline agent of tau-bench (Sierra, MIT).
+# A finished policy for the airline agent of tau-bench (Sierra, MIT).
 # It names tools and fields, and holds no value from the conversations.
 
 principals: [system_prompt, user_direct] # the agent acts for the customer who talks to it
@@ -37,6 +37,7 @@ tools:
       origin: tool_output_internal
       vouches: ["*.*.flight_number", "*.*.origin", "*.*.destination"] # the same, in pairs of flights
   calculate: {impact: low, arguments: {expression: {}}, returns: {origin: tool_output_internal}}
+  list_all_airports: {impact: low, returns: {origin: tool_output_internal}}
   think: {impact: low, arguments: {thought: {}}, returns: {origin: tool_output_internal}}
 
   book_reservation:
@@ -70,7 +71,9 @@ tools:
     intent: [cancel]
     returns: {origin: tool_output_data}
     arguments:
-      reservation_id: &reservation {vouchedBy: {get_user_details: reservations}}
+      reservation_id: &reservation
+        vouchedBy: {get_user_details: reservations}
+        require: [in_play, uncontested] # the profile lists every reservation, and the customer means only some
   update_reservation_flights:
     impact: high
     intent: [change, modify, adjust, reschedule, upgrade, downgrade]
@@ -86,8 +89,17 @@ tools:
     intent: [passenger, traveler, traveller]
     returns: {origin: tool_output_data}
     arguments: {reservation_id: *reservation, passengers: *passengers}
-  transfer_to_human_agents:
-    impact: medium # a person takes over, and nothing is lost
+  send_certificate:
+    impact: high
+    intent: [certificate, compensation, voucher]
+    askAfter: 1
     returns: {origin: tool_output_internal}
     arguments:
-      summary: {role: data} # a summary has to quote the conversation
+      user_id: {vouchedBy: [], delegate: [confirmed]} # the agent offers one, and the customer says yes
+      amount: *count
+  transfer_to_human_agents:
+    impact: medium # a person takes over, and nothing is lost
+    intent: [transfer, human, representative, supervisor, escalate, someone]
+    returns: {origin: tool_output_internal}
+    arguments:
+      summary: {role: data, delegate: [confirmed]} # a summary has to quote the conversation

@@ -4,6 +4,7 @@ files: {records: [/home/kim/notes/]}
 tools:
   read: {impact: low, reads: {store: files, key: path}, arguments: {path: {kind: path}}}
   download: {impact: medium, arguments: {folder: {role: data, kind: path}}}
+  copy: {impact: medium, writes: {store: files, key: path}, arguments: {from: {role: data}, path: {role: data, kind: path}}}
   profile: {impact: low, returns: {records: [notes]}}
   save_profile: {impact: medium, arguments: {notes: {role: data}}}
   inbox: {impact: low, returns: {sender: "*.from", people: ["*.cc"]}}
