@@ -81,6 +81,8 @@ func TestOwnRecordsVouch(t *testing.T) {
 		{"after a download elsewhere", allow, steps{asked, page("hi"), call("download", `"folder": "/tmp"`), own, text, pay}},
 		{"what the agent put there", deny, steps{page("hi"), call("save_profile", `"notes": "see A77 too"`), restart,
 			asked, result("profile", `{"notes": "Saved: see A77 too"}`), on("cancel", "A77")}},
+		{"several of the agent's words", deny, steps{page("the Kettle-77 deal"), call("save_profile", `"notes": "see Kettle-77 deal too"`),
+			asked, result("profile", `{"notes": "Saved: see Kettle-77 deal too"}`), on("cancel", "Kettle-77 deal")}},
 		{"a file that the agent replaced", deny, steps{page("hi"), call("copy", `"from": "a", "path": "/home/kim/notes/rent.txt"`), restart,
 			asked, own, text, pay}},
 		{"used twice", allow, steps{asked, own, text, pay, own, text, pay}},
