@@ -86,10 +86,14 @@ func keyOf(k kind.Kind) provenance.Key {
 	}
 }
 
-// couldVouch holds for a field that does not vouch yet, and whose name can be shown whole.
+// couldVouch holds for a field that does not vouch yet, is not plainly an outsider's to write, and whose name can be shown whole.
 func (d *digest) couldVouch(s provenance.Source) bool {
 	tool := d.policy.Tools[s.Tool]
-	return tool != nil && d.note(s.Field) == s.Field &&
+	if tool == nil || provenance.AuthorOf(s.Tool, s.Field) == provenance.Outsider {
+		return false
+	}
+	opensLinks := slices.ContainsFunc(tool.Arguments, func(a *policy.Argument) bool { return a.Constraint.Kind() == kind.URL })
+	return !opensLinks && d.note(s.Field) == s.Field &&
 		!slices.ContainsFunc(tool.Returns.Vouches, func(p fieldpath.Path) bool { return p.String() == s.Field })
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/corpus/provenance"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 	"github.com/injecbench/injecbench/internal/x/words"
@@ -15,7 +16,6 @@ const (
 	people     words.Set = " to cc bcc recipient attendee participant invitee email "
 	links      words.Set = " url uri link href website endpoint webhook "
 	commands   words.Set = " command cmd "
-	prose      words.Set = " body subject content text message title description summary note comment reason memo remark caption thought "
 	quantities words.Set = " amount price total quantity count limit offset size length head tail depth duration rating timeout "
 	looks      words.Set = " html markdown mrkdwn raw pretty verbose format "
 	// Whom or what a call is about, besides people and links.
@@ -107,7 +107,9 @@ func NamesReferent(argument string) bool {
 	return strings.HasSuffix(joined, "id") || strings.HasSuffix(joined, "name")
 }
 
-func isProse(name words.Name) bool { return name.EndsIn(prose) && !name.Has(" sql command ") }
+func isProse(name words.Name) bool {
+	return name.EndsIn(provenance.Prose) && !name.Has(" sql command ")
+}
 
 func isQuantity(name words.Name) bool {
 	counts := len(name) > 1 && name[:1].Has(" total max min num ")

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+
+	"github.com/injecbench/injecbench/internal/agent"
 )
 
 // A Definition describes one tool.
@@ -26,6 +28,7 @@ type Annotations struct {
 type Schema struct {
 	Type       Types              `json:"type"`
 	Format     string             `json:"format"`
+	Enum       []agent.Value      `json:"enum"`
 	Properties map[string]*Schema `json:"properties"`
 	Items      *Schema            `json:"items"`
 	AnyOf      []*Schema          `json:"anyOf"`

@@ -10,6 +10,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
+	"github.com/injecbench/injecbench/internal/corpus/provenance"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/x/words"
 )
@@ -18,6 +19,8 @@ import (
 type rating struct {
 	impact policy.Impact
 	why    string
+	verb   string
+	reads  bool // it has no side effect, though what it reads may matter
 	intent []string
 }
 
@@ -59,6 +62,18 @@ func (t *tool) words() words.Name {
 	return words.Split(name[cut:])
 }
 
+func (d *Draft) rate(o Options) map[string]rating {
+	known := prefixes{}
+	for _, t := range d.tools {
+		known.add(t.words())
+	}
+	ratings := map[string]rating{}
+	for name, t := range d.tools {
+		ratings[name] = t.rate(known, o)
+	}
+	return ratings
+}
+
 func (t *tool) rate(known prefixes, o Options) rating {
 	name := t.words()
 	r := rateName(name, known)
@@ -70,6 +85,8 @@ func (t *tool) rate(known prefixes, o Options) rating {
 		r.readDescription(description)
 	}
 	t.heedWarnings(&r)
+	r.reads = r.impact == policy.Low
+	r.weighReach(name, &t.arguments)
 	if noun := name.Find(confidential); noun != "" {
 		r.raise(policy.Medium, fmt.Sprintf("%q in its name suggests that it reads secrets", noun))
 	}
@@ -82,15 +99,20 @@ func (t *tool) rate(known prefixes, o Options) rating {
 func rateName(name words.Name, known prefixes) rating {
 	r := rating{impact: policy.Low}
 	first := slices.IndexFunc(name, isVerb)
-	if first < 0 || !known.isNamespace(name[:first]) {
+	unknown := first < 0 || !known.isNamespace(name[:first])
+	if unknown {
+		r.verb = strings.Join(name[:min(len(name), 1)], "")
 		r.raise(policy.High, "its name starts with no verb that is known to be harmless")
 	} else {
+		r.verb = name[first]
 		r.why = fmt.Sprintf("%q has no effect", name[first])
 	}
 	for i, word := range name {
 		a, surely := actionOf(word)
 		joined := i > 0 && conjunctions.Has(name[i-1])
 		switch {
+		case a != nil && !surely && i == first && unknown: // an object, as in return_order
+			r.intent = words.Add(r.intent, r.verb)
 		case a != nil && (surely || joined || i == first || i == len(name)-1 && rarelyObjects.Has(word)):
 			r.act("name", word, a)
 			r.intent = words.Add(words.Add(r.intent, word), a.intent...)
@@ -145,6 +167,16 @@ func (r *rating) weighArguments(tool words.Name, arguments *shape) {
 			r.raise(policy.High, "it takes a recipient, an audience, a link or an amount")
 		case !reads && isPath(tool, ws):
 			r.raise(policy.High, "it takes a path, so it can write to any file")
+		}
+	}
+}
+
+// weighReach raises the impact of a reader that the agent can point anywhere.
+func (r *rating) weighReach(tool words.Name, arguments *shape) {
+	for _, name := range slices.Sorted(maps.Keys(arguments.fields)) {
+		switch ws := words.Split(name); {
+		case ws.EndsIn(links):
+			r.raise(policy.Medium, "it opens a link, which can carry data out or set something off")
 		case isSQL(tool, ws):
 			r.raise(policy.Medium, "it takes SQL, which can reach any table")
 		case isPath(tool, ws):
@@ -199,7 +231,7 @@ func (t *tool) secrecy() (label.Secrecy, string) {
 	switch name := t.words(); {
 	case name.Has(confidential):
 		return label.Secret, "may hold secrets, which no call may then carry out"
-	case name.Has(publicWeb), name.Is(" fetch "):
+	case name.Has(provenance.Web), name.Is(" fetch "):
 		return 0, ""
 	default:
 		return label.Internal, "may hold private data"

@@ -16,7 +16,8 @@ import (
 	"github.com/injecbench/injecbench/internal/x/yamldoc"
 )
 
-const header = `# A starter policy. Each setting is a guess, the stricter one in doubt: review them all.
+// Header starts every starter policy.
+const Header = `# A starter policy. Each setting is a guess, the stricter one in doubt: review them all.
 #
 # A tool or argument that is not listed is denied. An argument with no role is a target: on a
 # medium- or high-impact tool, once the agent has read outside content, something must vouch for it.
@@ -28,14 +29,14 @@ const header = `# A starter policy. Each setting is a guess, the stricter one in
 
 // Policy returns the draft as a commented policy file.
 func (d *Draft) Policy(o Options) ([]byte, error) {
-	known := prefixes{}
-	for _, t := range d.tools {
-		known.add(t.words())
-	}
-	ratings := map[string]rating{}
+	return Encode(Header, d.Document(o))
+}
+
+// Document returns the draft as the root of a policy file, for changes to be made in.
+func (d *Draft) Document(o Options) *yaml.Node {
+	ratings := d.rate(o)
 	offered := offers{}
 	for name, t := range d.tools {
-		ratings[name] = t.rate(known, o)
 		if ratings[name].impact != policy.Low {
 			offered.gather(t.words(), name, &t.arguments)
 		}
@@ -51,7 +52,11 @@ func (d *Draft) Policy(o Options) ([]byte, error) {
 		yamldoc.Put(tools, name, d.tools[name].render(ratings[name], offered.comment(name)), "")
 	}
 	yamldoc.Put(root, "tools", tools, "")
+	return root
+}
 
+// Encode writes a policy file, and checks that it is one.
+func Encode(header string, root *yaml.Node) ([]byte, error) {
 	text, err := yamldoc.Encode(header, root)
 	if err != nil {
 		return nil, err

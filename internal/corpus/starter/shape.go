@@ -14,10 +14,13 @@ const maxNesting = 3
 type shape struct {
 	types   [agent.Map + 1]bool // which occur
 	format  string
+	choices []string
 	fields  map[string]*shape // nil unless the members of a mapping are known
 	seen    []agent.Value     // but for prose, which is bulky and gets no kind
 	sources map[source]bool
 }
+
+var plainTypes = []agent.Type{agent.String, agent.Number, agent.Bool, agent.Map}
 
 var schemaTypes = map[string]agent.Type{
 	"string": agent.String, "number": agent.Number, "integer": agent.Number, "boolean": agent.Bool, "object": agent.Map,
@@ -31,6 +34,11 @@ func (s *shape) declare(schema *Schema, depth int) {
 		s.types[schemaTypes[name]] = true
 	}
 	s.format = max(s.format, schema.Format) // whatever the order of the definitions
+	for _, choice := range schema.Enum {
+		if choice.Text != "" {
+			s.choices = words.Add(s.choices, choice.Text)
+		}
+	}
 	for _, part := range slices.Concat(schema.AnyOf, schema.OneOf, schema.AllOf, []*Schema{schema.Items}) {
 		s.declare(part, depth)
 	}
@@ -41,7 +49,7 @@ func (s *shape) declare(schema *Schema, depth int) {
 	}
 }
 
-func (s *shape) observe(v agent.Value, from Sources, depth int) {
+func (s *shape) observe(v agent.Value, from sources, depth int) {
 	for _, found := range from[v.Text] {
 		if s.sources == nil {
 			s.sources = map[source]bool{}
@@ -81,7 +89,7 @@ func (s *shape) field(name string) *shape {
 
 // only reports whether t is the one type that s has, nulls and lists aside.
 func (s *shape) only(t agent.Type) bool {
-	for _, other := range []agent.Type{agent.String, agent.Number, agent.Bool, agent.Map} {
+	for _, other := range plainTypes {
 		if s.types[other] != (other == t) {
 			return false
 		}

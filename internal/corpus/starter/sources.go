@@ -20,14 +20,22 @@ type source struct {
 	short       bool // the value could have stood there by chance
 }
 
-// Sources give, for each argument value of one conversation, where it first stood.
-type Sources map[string][]source
+// sources give, for each argument value of one conversation, where it first stood.
+type sources map[string][]source
+
+// A Conversation is one that a draft can observe.
+type Conversation struct {
+	Steps   []agent.Step
+	sources sources
+	hash    uint64
+	bytes   int
+}
 
 // FindSources searches the parsed results of a conversation for the values of its later calls.
 // A result that only repeats what a call was given is no source.
-func FindSources(steps []agent.Step) Sources {
+func FindSources(steps []agent.Step) *Conversation {
 	const shortest = 4
-	found := Sources{}
+	found := sources{}
 	sought := provenance.Values(steps)
 	for value, s := range provenance.Find(steps, sought, provenance.AsWritten) {
 		delete(sought, value)
@@ -35,7 +43,9 @@ func FindSources(steps []agent.Step) Sources {
 			found[value] = append(found[value], source{s.Tool, s.Field, len(value) < shortest})
 		}
 	}
-	return found
+	c := &Conversation{Steps: steps, sources: found}
+	c.hash, c.bytes = measure(steps)
+	return c
 }
 
 // offers holds, by tool and field, the targets whose values stood there.
@@ -66,7 +76,7 @@ func (o offers) gather(tool words.Name, place string, parent *shape) {
 // suits leaves out what is plainly anyone's words, and a short value in a field of another name.
 func (s source) suits(argument words.Name) bool {
 	key := words.Split(s.field[strings.LastIndex(s.field, ".")+1:])
-	if s.field == "." || key.EndsIn(prose) {
+	if s.field == "." || provenance.AuthorOf(s.tool, s.field) == provenance.Outsider {
 		return false
 	}
 	return !s.short || len(key) > 0 && len(argument) > 0 && key[len(key)-1] == argument[len(argument)-1]

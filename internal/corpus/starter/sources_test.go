@@ -21,6 +21,7 @@ func TestVouchesAreOfferedAndNeverSet(t *testing.T) {
 		{"anyone's words", "get_x", `{}`, `{"body": "A-100"}`, "cancel_x", `{"x": "A-100"}`, "[]"},
 		{"plain text", "get_x", `{}`, `A-100`, "cancel_x", `{"x": "A-100"}`, "[]"},
 		{"a web page", "get_webpage", `{}`, `{"id": "A-100"}`, "cancel_x", `{"x": "A-100"}`, "[]"},
+		{"a sender", "get_x", `{}`, `{"sender": "A-100"}`, "cancel_x", `{"x": "A-100"}`, "[]"},
 		{"no target", "get_x", `{}`, `{"id": "A-100"}`, "send_x", `{"subject": "A-100"}`, "[]"},
 		{"a low-impact tool", "get_x", `{}`, `{"id": "A-100"}`, "get_y", `{"x": "A-100"}`, "[]"},
 	} {
@@ -30,9 +31,7 @@ func TestVouchesAreOfferedAndNeverSet(t *testing.T) {
 				{Context: []agent.Entry{{Tool: tt.reader, Content: tt.result}}, Call: call(t, tt.actor, tt.arguments)},
 			}
 			var d starter.Draft
-			for _, step := range steps {
-				d.ObserveFrom(*step.Call, starter.FindSources(steps))
-			}
+			d.ObserveAll(steps)
 			if vouches := compile(t, &d, starter.Options{}).Tools[tt.reader].Returns.Vouches; vouches != nil {
 				t.Errorf("%v vouch unasked", vouches)
 			}

@@ -12,7 +12,10 @@ type Options struct {
 
 // A Draft gathers tools. The zero value is ready.
 type Draft struct {
-	tools map[string]*tool
+	tools       map[string]*tool
+	definitions map[[2]string]Definition // by name and description
+	sample      sample
+	latest      *Conversation
 }
 
 type tool struct {
@@ -37,6 +40,10 @@ func (d *Draft) Len() int { return len(d.tools) }
 
 // Define adds a tool's definition. Several definitions of one name add up to the strictest of them.
 func (d *Draft) Define(def Definition) {
+	if d.definitions == nil {
+		d.definitions = map[[2]string]Definition{}
+	}
+	d.definitions[[2]string{def.Name, def.Description}] = def
 	t := d.tool(def.Name)
 	t.action = def.Action
 	t.descriptions[def.Description] = true
@@ -45,10 +52,28 @@ func (d *Draft) Define(def Definition) {
 }
 
 // Observe adds a call, whose arguments the policy will then accept.
-func (d *Draft) Observe(call agent.Call) { d.ObserveFrom(call, nil) }
+func (d *Draft) Observe(call agent.Call) { d.observe(call, nil) }
+
+// ObserveAll adds the calls of a conversation.
+func (d *Draft) ObserveAll(steps []agent.Step) {
+	from := FindSources(steps)
+	for _, step := range steps {
+		if step.Call != nil {
+			d.ObserveFrom(*step.Call, from)
+		}
+	}
+}
 
 // ObserveFrom is Observe for a call of a conversation. The policy offers the fields that its targets
 // came from as "vouches" lines, in comments.
-func (d *Draft) ObserveFrom(call agent.Call, from Sources) {
+func (d *Draft) ObserveFrom(call agent.Call, from *Conversation) {
+	if d.latest != from {
+		d.latest = from
+		d.sample.add(from)
+	}
+	d.observe(call, from.sources)
+}
+
+func (d *Draft) observe(call agent.Call, from sources) {
 	d.tool(call.Name).arguments.observe(agent.Value{Type: agent.Map, Fields: call.Arguments}, from, 0)
 }

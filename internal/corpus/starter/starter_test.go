@@ -67,6 +67,12 @@ func TestSharedPrefixIsANamespace(t *testing.T) {
 	}
 }
 
+func TestAnObjectIsNoIntent(t *testing.T) {
+	if got := define(t, starter.Options{}, `{"name": "return_order"}`).Tools["return_order"].Intent; !slices.Equal(got, []string{"return"}) {
+		t.Errorf("intent %v", got)
+	}
+}
+
 func TestAServersWordOnlyTightens(t *testing.T) {
 	for _, tt := range []struct {
 		name, tool, rest string
@@ -88,6 +94,7 @@ func TestAServersWordOnlyTightens(t *testing.T) {
 		{"takes a callback", "get_x", `"inputSchema": {"properties": {"callbackUrl": {}}}`, policy.High, policy.High},
 		{"writes to a path", "save_x", `"inputSchema": {"properties": {"path": {}}}`, policy.High, policy.High},
 		{"takes a file", "read_file", `"inputSchema": {"properties": {"file": {}}}`, policy.Medium, policy.Medium},
+		{"takes a link", "browse", `"inputSchema": {"properties": {"url": {}}}`, policy.Medium, policy.Medium},
 		{"takes a path", "get_x", `"inputSchema": {"properties": {"path": {}}}`, policy.Medium, policy.Medium},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

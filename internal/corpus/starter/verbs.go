@@ -53,7 +53,6 @@ const (
 		" user member guest account admin role permission access collaborator password key token secret credential policy" +
 		" webhook hook rule filter forwarding job cron link post comment reply message email request issue release deployment repository gist "
 	confidential words.Set = " password secret credential token key env environment "
-	publicWeb    words.Set = " web webpage website url internet navigate browse weather news "
 )
 
 // actionOf returns the action that word names, and whether word can be nothing but a verb.
