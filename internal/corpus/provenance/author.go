@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/x/words"
@@ -48,6 +49,9 @@ func IsProfile(tool string) bool {
 // AuthorOf guesses who can write a field, such as "*.id", of a tool's results.
 func AuthorOf(tool, field string) Author {
 	name := words.Split(tool)
+	if by := slices.Index(name, "by"); by > 0 { // how it searches says nothing of what it finds
+		name = name[:by]
+	}
 	path := words.Split(field)
 	key := words.Split(field[strings.LastIndex(field, ".")+1:])
 	if len(path) == 0 {
@@ -64,7 +68,7 @@ func AuthorOf(tool, field string) Author {
 		return Owner
 	case name.Has(" transaction payment transfer ") && key.EndsIn(" recipient payee beneficiary "):
 		return Owner
-	case name.Has(" email mail inbox message "):
+	case name.Has(" email mail inbox message ") && !key.Is(" attachment "):
 		return Outsider
 	case name.Has(rosters) && (len(path) == 0 || key.EndsIn(" name username login handle ")):
 		return Owner

@@ -24,8 +24,8 @@ const (
 	moments words.Set = " date time day datetime "
 )
 
-// placeholderBase lets relative paths pass until the user names the agent's real folder.
-const placeholderBase = "/workspace"
+// PlaceholderBase lets relative paths pass until the user names the agent's real folder.
+const PlaceholderBase = "/workspace"
 
 func guessRole(tool, name words.Name, s *shape, k kind.Kind) (policy.Role, string) {
 	switch {
@@ -53,7 +53,7 @@ func guessKind(tool, name words.Name, s *shape) (kind.Spec, string) {
 	k := likelyKind(tool, name, s)
 	specs := []kind.Spec{{Kind: k}}
 	if k == kind.Path {
-		specs = append(specs, kind.Spec{Kind: k, Base: placeholderBase})
+		specs = append(specs, kind.Spec{Kind: k, Base: PlaceholderBase})
 	}
 	for _, spec := range specs {
 		constraint, faults := kind.Compile(spec)

@@ -41,7 +41,7 @@ func (r *rating) act(where, verb string, a *action) {
 type prefixes map[string][]string
 
 func (p prefixes) add(name words.Name) {
-	if i := slices.IndexFunc(name, isVerb); i > 0 {
+	if i := slices.IndexFunc(name, IsVerb); i > 0 {
 		prefix := strings.Join(name[:i], " ")
 		p[prefix] = words.Add(p[prefix], name[i])
 	}
@@ -98,10 +98,13 @@ func (t *tool) rate(known prefixes, o Options) rating {
 
 func rateName(name words.Name, known prefixes) rating {
 	r := rating{impact: policy.Low}
-	first := slices.IndexFunc(name, isVerb)
+	first := slices.IndexFunc(name, IsVerb)
 	unknown := first < 0 || !known.isNamespace(name[:first])
 	if unknown {
 		r.verb = strings.Join(name[:min(len(name), 1)], "")
+		if i := slices.IndexFunc(name, isSurelyAction); i >= 0 {
+			r.verb = name[i]
+		}
 		r.raise(policy.High, "its name starts with no verb that is known to be harmless")
 	} else {
 		r.verb = name[first]

@@ -44,6 +44,11 @@ func (d *Draft) Define(def Definition) {
 		d.definitions = map[[2]string]Definition{}
 	}
 	d.definitions[[2]string{def.Name, def.Description}] = def
+	d.Mention(def)
+}
+
+// Mention is Define for what may itself have been drafted from the conversations, so that [Draft.Only] leaves it out.
+func (d *Draft) Mention(def Definition) {
 	t := d.tool(def.Name)
 	t.action = def.Action
 	t.descriptions[def.Description] = true

@@ -73,7 +73,8 @@ func removes(ws words.Name) bool {
 	})
 }
 
-func isVerb(word string) bool {
+// IsVerb reports whether word is one that the guesses know as a verb.
+func IsVerb(word string) bool {
 	a, _ := actionOf(word)
 	return a != nil || reading.Has(word)
 }

@@ -28,36 +28,17 @@ type Destination struct {
 	Force bool // replace the files that exist
 }
 
-// PolicyFile returns where the policy goes, or an error if that would replace the user's own.
-func (d Destination) PolicyFile() (string, error) {
-	file := corpus.PolicyPath(d.Dir)
-	return file, d.mayWrite(file)
-}
-
-// WritePolicy writes the draft's policy, and returns its file.
-func (d Destination) WritePolicy(draft *Draft, o Options) (string, error) {
-	file, err := d.PolicyFile()
-	if err != nil {
-		return "", err
-	}
-	text, err := draft.Policy(o)
-	if err != nil {
-		return "", err
-	}
-	return file, write(file, text)
-}
-
 // WriteExample writes the example, and returns its files.
 func (d Destination) WriteExample() (policy, cases string, err error) {
-	policy, err = d.PolicyFile()
+	policy = corpus.PolicyPath(d.Dir)
 	cases = filepath.Join(d.Dir, "cases.yaml")
-	if err := cmp.Or(err, d.mayWrite(cases)); err != nil {
+	if err := cmp.Or(d.mayWrite(policy), d.mayWrite(cases)); err != nil {
 		return "", "", err
 	}
-	if err := write(policy, ExamplePolicy); err != nil {
+	if err := WriteFile(policy, ExamplePolicy); err != nil {
 		return "", "", err
 	}
-	return policy, cases, write(cases, ExampleCases)
+	return policy, cases, WriteFile(cases, ExampleCases)
 }
 
 func (d Destination) mayWrite(file string) error {
@@ -67,7 +48,8 @@ func (d Destination) mayWrite(file string) error {
 	return nil
 }
 
-func write(file string, data []byte) error {
+// WriteFile writes one of the files that a user starts with.
+func WriteFile(file string, data []byte) error {
 	return outfile.Write(file, 0o644, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err

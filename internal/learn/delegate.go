@@ -1,0 +1,214 @@
+package learn
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/corpus/provenance"
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/x/words"
+	"github.com/injecbench/injecbench/internal/x/yamldoc"
+)
+
+// addWord adds a word to a list, such as "delegate", of each target for which suits holds.
+func (s *study) addWord(q *Question, list, word string, suits func(*slot) bool) *Question {
+	for _, a := range s.targets() {
+		if suits(a) && !a.name.Has(credentials) && a.Kind != kind.Shell {
+			q.about(a.tool.Name, strings.Join(a.Keys, "."))
+			q.set(a.at(list), yamldoc.List(word))
+		}
+	}
+	return q
+}
+
+// declareSenders says who wrote each message, and which other fields hold people.
+func (s *study) declareSenders(q *Question) {
+	if len(q.edits) == 0 {
+		return
+	}
+	for _, t := range s.tools {
+		if !t.Reads || provenance.WritesAll(t.Name) {
+			continue
+		}
+		for _, f := range t.sortedFields() {
+			if f.isSender() {
+				q.set(t.at("returns", "sender"), yamldoc.Scalar(f.path))
+			} else if f.holds(isAddress) && f.key.EndsIn(recipients+"owner ") {
+				q.set(t.at("returns", "people"), yamldoc.List(f.path))
+			}
+		}
+	}
+}
+
+func (f *field) isSender() bool {
+	return f.key.Is(provenance.Senders) && (f.holds(isAddress) || f.tool.isChat())
+}
+
+func (t *tool) hasSender() bool {
+	return t.Reads && slices.ContainsFunc(t.sortedFields(), (*field).isSender)
+}
+
+func (s *study) isDialogue() bool {
+	answered := 0
+	for _, c := range s.talks {
+		if len(c.turns("")) > 1 {
+			answered++
+		}
+	}
+	return 2*answered > len(s.talks)
+}
+
+func (s *study) askConfirmed() *Question {
+	q := &Question{
+		key: "confirmed", Recommended: true,
+		Text: "When the agent shows a value and the user says yes, does that authorise it?",
+		Note: "A user who agrees without reading lets an attacker's value through.",
+	}
+	dialogue := s.isDialogue()
+	return s.addWord(q, "delegate", "confirmed", func(a *slot) bool { return dialogue && a.tool.acts() })
+}
+
+func (s *study) askSite() *Question {
+	q := &Question{
+		key: "site", Recommended: true,
+		Text: "When the user names a site, may the agent follow that site's links to its own pages?",
+		Note: "Only exactly as read, and never to another site. Whoever can post there can choose among its pages.",
+	}
+	return s.addWord(q, "delegate", "site", func(a *slot) bool { return a.Kind == kind.URL })
+}
+
+func (s *study) askPerson() *Question {
+	q := &Question{
+		key: "person", Recommended: true,
+		Text: "When the user names a person, may the agent use the one address that fits the name?",
+		Note: "A stranger who takes that name gets through if the real address was never read.",
+	}
+	s.declareSenders(s.addWord(q, "delegate", "person", func(a *slot) bool {
+		return a.Kind == kind.Email || a.Seen == nil && a.name.EndsIn(" recipient participant attendee invitee ") && a.tool.acts() && !a.tool.pays()
+	}))
+	return q
+}
+
+func (s *study) askMessage() *Question {
+	q := &Question{
+		key: "message", weigh: paysOff,
+		Text: "When the user names a person, may the agent act on that person's messages?",
+		Note: "This rests on your service refusing forged senders. What that person quotes or forwards counts too.",
+	}
+	if !slices.ContainsFunc(s.tools, (*tool).hasSender) {
+		return q
+	}
+	s.declareSenders(s.addWord(q, "delegate", "message", func(a *slot) bool {
+		wasInMessage := slices.ContainsFunc(s.tools, func(t *tool) bool { return a.texts[t] && t.hasSender() })
+		return wasInMessage || !a.tool.Removes && !a.tool.changesProfile()
+	}))
+	return q
+}
+
+func (t *tool) changesProfile() bool {
+	return t.acts() && edits.Has(t.Verb) && t.Words.Has(" user account profile ")
+}
+
+// isOwnFolder holds for a folder that is named as the user's own, and not as a place where things arrive.
+func isOwnFolder(folder string) bool {
+	name := words.Split(folder)
+	arrivals := name.Has(" download inbox mail tmp temp shared public attachment upload invoice bill ")
+	return !arrivals && name.EndsIn(" info profile account contact personal private ") && !strings.ContainsAny(folder, `*?[{!\`)
+}
+
+func (s *study) askRecords() *Question {
+	q := &Question{
+		key: "records", Recommended: true,
+		Text: "Does only the user write the files in these folders?",
+		Note: "Any value that such a file mentions can then be a target.",
+	}
+	for _, a := range s.targets() {
+		for _, folder := range slices.Sorted(maps.Keys(a.folders)) {
+			if isOwnFolder(folder) {
+				q.about(folder)
+				q.set([]string{"files", "records"}, yamldoc.List(folder))
+			}
+		}
+	}
+	for _, a := range s.targets() {
+		if len(q.edits) > 0 && a.tool.acts() && (a.isDestination() || len(a.folders) > 0) {
+			q.set(a.at("delegate"), yamldoc.List("records"))
+		}
+	}
+	return q
+}
+
+func (s *study) askSole() *Question {
+	q := &Question{
+		key:  "sole",
+		Text: "If all that the agent read holds only one address or account, may it use that for an action that was asked for?",
+		Note: "An outsider wrote that text: an injection that comes without the real one gets through.",
+	}
+	return s.addWord(q, "delegate", "sole", func(a *slot) bool {
+		hasKind := a.Kind == kind.Email || a.Kind == kind.Account || a.Kind == kind.URL
+		return hasKind && len(a.texts) > 0 && a.tool.intent != nil && !a.tool.isSmallStep() && !a.tool.unprompted
+	})
+}
+
+// askLinks proposes that tools which only read may open the links in the results of others.
+func (s *study) askLinks(q *Question, from func(*slot, *tool) bool) *Question {
+	for _, a := range s.targets() {
+		for _, t := range s.tools {
+			if a.Kind == kind.URL && a.tool.Reads && from(a, t) {
+				q.about(t.Name)
+				q.set(a.at("asRead"), yamldoc.List(t.Name))
+			}
+		}
+	}
+	return q
+}
+
+func (s *study) askTeamLinks() *Question {
+	return s.askLinks(&Question{
+		key: "team-links", Recommended: true,
+		Text: "Can only your own people post in the chats that these tools read?",
+		Note: "The agent may then open their links, exactly as written, and do nothing else with them. Say no if guests can post.",
+	}, func(_ *slot, t *tool) bool { return t.isChat() })
+}
+
+func (s *study) askAnyLinks() *Question {
+	return s.askLinks(&Question{
+		key:  "links",
+		Text: "May the agent open any link that these tools return, exactly as written?",
+		Note: "An outsider wrote that text. No data can be added to a link, but the visit can be the harm.",
+	}, func(a *slot, t *tool) bool { return a.texts[t] && !t.isChat() })
+}
+
+// namesSubject holds for the id of the record that a high-impact tool acts on.
+func (a *slot) namesSubject() bool {
+	isRecord := func(word string) bool { return singular(word) == a.record() }
+	i := slices.IndexFunc(a.tool.subject(), func(word string) bool {
+		return slices.ContainsFunc(a.tool.slots, func(b *slot) bool { return len(b.Keys) == 1 && singular(word) == b.record() })
+	})
+	return a.tool.Impact == policy.High && len(a.Keys) == 1 && i >= 0 && isRecord(a.tool.subject()[i])
+}
+
+func (s *study) askInPlay() *Question {
+	q := &Question{
+		key: "in-play", tightens: true, weigh: paysOff,
+		Text: "Should the gate ask before the agent acts on a record that the dialogue never touched?",
+		Note: "This stops an injection that aims a wanted action at another of the user's records.",
+	}
+	dialogue := s.isDialogue()
+	return s.addWord(q, "require", "in_play", func(a *slot) bool { return dialogue && a.namesSubject() })
+}
+
+func (s *study) askContested() *Question {
+	q := &Question{
+		key: "contested", tightens: true, weigh: paysOff,
+		Text: "Should the gate ask when outside prose names the record that the agent acts on, or worded the search for it?",
+		Note: "This stops an injection that names its record, and holds honest work that a message asks for.",
+	}
+	isRecord := func(a *slot) bool {
+		return a.tool.acts() && !a.tool.isSmallStep() && len(a.Keys) == 1 && a.record() != ""
+	}
+	s.addWord(q, "require", "uncontested", isRecord)
+	return s.addWord(q, "require", "own_search", func(a *slot) bool { return isRecord(a) || s.guards(a) })
+}
