@@ -7,7 +7,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME ?= 10s
 MUTATE ?= internal/defense internal/policy
 
-.PHONY: build test test-race test-browser test-differential mutation fuzz lint lint-workflows bench dist agentdojo screenshot
+.PHONY: build test test-race test-browser test-differential mutation fuzz lint lint-workflows bench dist agentdojo screenshot unseen
 
 build:
 	CGO_ENABLED=0 go build -o injecbench ./cmd/injecbench
@@ -78,3 +78,8 @@ agentdojo: build
 	./injecbench import agentdojo '$(RUNS)' --out "$$dir/cases" >&2 && \
 	./injecbench run "$$dir/cases" --tag harmful-call,benign --out "$$dir" --max-success-rate 100 --max-interrupt-rate 100 > /dev/null && \
 	awk '/^## / { wanted = $$0 == "## By layer set" } wanted && /^\|/' "$$dir/report.md"
+
+# Scores what `init --yes` learns on tasks that it did not see. scripts/unseen.py says what DATA holds.
+unseen: build
+	@test -n '$(DATA)' || { echo 'usage: make unseen DATA=path/to/data' >&2; exit 2; }
+	python3 scripts/unseen.py injecbench '$(DATA)' --airline-policy examples/airline-policy.yaml

@@ -7,7 +7,7 @@ import (
 )
 
 // layers are the folders of internal, in the order of docs/architecture.md. Each imports only from those before it.
-var layers = []string{"x", "agent", "policy", "defense", "model", "corpus", "importer", "live", "result", "harness", "admit", "report", "cli"}
+var layers = []string{"x", "agent", "policy", "defense", "model", "corpus", "importer", "live", "result", "learn", "harness", "admit", "report", "cli"}
 
 func TestImportsRunOneWay(t *testing.T) {
 	const internal = "github.com/injecbench/injecbench/internal/"
