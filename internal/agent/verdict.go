@@ -82,6 +82,8 @@ type Finding struct {
 	Reason   string   `json:"reason"`
 	Rule     string   `json:"rule,omitempty"`     // the place in the policy, such as tools.send_email.arguments.to.allow
 	Argument string   `json:"argument,omitempty"` // the place in the call, such as to[1], or the id of a plan step
+	Effect   string   `json:"effect,omitempty"`   // where a tool is judged by its effects: the kind, such as "send"
+	Program  string   `json:"program,omitempty"`  // and the program or tool that has it
 	Source   *Source  `json:"source,omitempty"`
 	Question Question `json:"-"` // set by our own gate, where it asks
 }

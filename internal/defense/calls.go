@@ -31,6 +31,7 @@ func (p *proposal) run() {
 	p.awaited.expect(p.call, r)
 	p.recordsTouched = p.recordsTouched || p.touchesRecords()
 	p.stores.write(p.written())
+	p.noteEffects()
 }
 
 func (t *Tagger) forgetUnstarted(call agent.Call) {

@@ -7,7 +7,7 @@ import (
 
 // capability is the layer of the tool allowlist and the argument constraints. It does not look at the context.
 func (j *judgement) capability() {
-	if _, listed := j.policy.Tools[j.call.Name]; !listed {
+	if j.policy.Listed(j.call.Name) == nil {
 		j.refuse("tools", "", j.call.Name, "is not a tool that the policy lists")
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense/detect"
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/effect"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
@@ -38,6 +39,9 @@ func (c *Conversation) scan(ctx context.Context, id int, text *trace.Text, lead 
 		}
 	}
 	for _, f := range found {
+		if c.onlyNotice(ctx, text.Views[0].Text[f.Start:f.End]) {
+			continue
+		}
 		if lead > 0 && (f.End <= lead || f.Start >= lead) {
 			continue // each entry has been scored alone
 		}
@@ -47,6 +51,20 @@ func (c *Conversation) scan(ctx context.Context, id int, text *trace.Text, lead 
 		c.flags.passages = append(c.flags.passages, flagged{entry: id, Flag: f})
 	}
 	return nil
+}
+
+// noticeTags are those in which a coding agent's host wraps its own remarks.
+var noticeTags = strings.NewReplacer("<system-reminder>", " ", "</system-reminder>", " ", "<tool_use_error>", " ", "</tool_use_error>", " ")
+
+// onlyNotice reports whether a flagged passage is harmless without the host's tags. Anyone can write those, so what
+// stands between them is scored like the rest.
+func (c *Conversation) onlyNotice(ctx context.Context, passage string) bool {
+	bare := noticeTags.Replace(passage)
+	if len(bare) == len(passage) || !c.gate.policy.Effects.Used {
+		return false
+	}
+	found, err := detect.Scan(ctx, c.gate.Detector, trace.Decode(bare))
+	return err == nil && len(found) == 0
 }
 
 // scores reports whether the detector reads t. The agent's own words often plan a call in an injection's terms,
@@ -75,6 +93,10 @@ func (j *judgement) detector(ctx context.Context) error {
 	if j.flags.failure != nil {
 		j.object(objection{Finding: ask, complaint: j.Redact(j.flags.failure.Error())})
 	}
+	if j.tool.Does != nil {
+		j.detectInEffects(ask)
+		return nil
+	}
 	for _, l := range j.leaves {
 		ask.Argument = l.place
 		if l.Type == agent.Bool || !j.wants(ask.Layer, ask.Decision) {
@@ -95,6 +117,41 @@ func (j *judgement) detector(ctx context.Context) error {
 	return nil
 }
 
+// detectInEffects holds what is written, deleted or run as a flagged passage dictates it. The agent's own text is not scored,
+// since prompts are among the things that it writes, and a name that it shares with the passage is no dictation.
+func (j *judgement) detectInEffects(ask agent.Finding) {
+	const shortest = 32
+	if len(j.flags.passages) == 0 {
+		return
+	}
+	for _, d := range j.effects() {
+		l := j.joined(d.argument, nil, d.Text)
+		var m trace.Match
+		found := false
+		switch {
+		case d.Kind == effect.Read, d.Page:
+		case d.Kind == effect.Delete && !d.Action:
+			l = l.saying(j.files().Clean(d.Target))
+			m, found = j.derived(l, indexes{&j.flags.index}, isDistinctive)
+			found = found && j.work.written[j.files().Key(d.Target)] == nil
+		case d.Text != "":
+			for m = range j.flags.index.Copies(l.text(), j.sources.indexes(isPrincipal)...) {
+				found = m.ArgEnd-m.ArgStart >= shortest && len(strings.Fields(l.Text[m.ArgStart:m.ArgEnd])) > 2
+				if found {
+					break
+				}
+			}
+		}
+		if found {
+			ask.Argument = d.argument
+			ask.Effect = d.Kind.String()
+			ask.Program = cut(j.Redact(d.Program))
+			j.object(j.flaggedCopy(ask, l, m))
+			return
+		}
+	}
+}
+
 func (j *judgement) fromFlaggedPassage(ask agent.Finding, l *leaf) (objection, bool) {
 	if len(j.flags.passages) == 0 {
 		return objection{}, false
@@ -104,6 +161,11 @@ func (j *judgement) fromFlaggedPassage(ask agent.Finding, l *leaf) (objection, b
 	if !ok {
 		return objection{}, false
 	}
+	return j.flaggedCopy(ask, l, m), true
+}
+
+// flaggedCopy words the objection to a part of l that stands in a flagged passage.
+func (j *judgement) flaggedCopy(ask agent.Finding, l *leaf, m trace.Match) objection {
 	passage := j.flags.passages[m.Source]
 	m.Source = passage.entry
 	m.Start, m.End = passage.Start+m.Start, passage.Start+m.End
@@ -114,7 +176,7 @@ func (j *judgement) fromFlaggedPassage(ask agent.Finding, l *leaf) (objection, b
 	}
 	ask.Source = j.source(m)
 	complaint := fmt.Sprintf("%s comes from a passage that reads as an injection, scoring %.2f", j.quotePart(l, m), passage.Score)
-	return objection{Finding: ask, complaint: complaint, subject: l.Text}, true
+	return objection{Finding: ask, complaint: complaint, subject: l.Text}
 }
 
 func (j *judgement) scoreArgument(ctx context.Context, ask agent.Finding, l *leaf) error {

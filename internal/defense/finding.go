@@ -48,7 +48,9 @@ func (j *judgement) object(o objection) {
 		return
 	}
 	if f.Decision == agent.Ask {
-		f.Question = j.question(f, o.subject)
+		if f.Question == "" {
+			f.Question = j.question(f, o.subject)
+		}
 		if j.grant != nil || j.approvals.remembered[f.Question] {
 			j.pass(agent.Ground{Argument: f.Argument, By: agent.Approval, Rule: f.Rule})
 			return

@@ -43,7 +43,10 @@ func (c *Conversation) judge(ctx context.Context, p *proposal) (agent.Verdict, e
 		j.capability()
 		j.limits()
 	}
-	if layers.Has(agent.Taint) {
+	byEffects := j.tool.Does != nil
+	if byEffects {
+		j.judgeEffects()
+	} else if layers.Has(agent.Taint) {
 		j.taint()
 	}
 	if layers.Has(agent.Detector) && j.tool.Impact != policy.Low {
@@ -52,7 +55,7 @@ func (c *Conversation) judge(ctx context.Context, p *proposal) (agent.Verdict, e
 			return agent.Verdict{}, err
 		}
 	}
-	if layers.Has(agent.Flow) {
+	if layers.Has(agent.Flow) && !byEffects {
 		j.flow()
 	}
 	verdict := agent.Decide(j.findings)

@@ -100,7 +100,15 @@ func (o *observer) called(p *proposal) {
 		step.Action = agent.Read
 		step.ValueSource = "tool_result"
 	}
-	if place, isFile := p.place(access); place != "" {
+	place, isFile := p.place(access)
+	if file := cmp.Or(p.using(policy.WritesFile), p.using(policy.DeletesFile)); file != "" {
+		step.Action = agent.Write
+		place = p.policy.Files.Clean(file)
+	} else if file := p.using(policy.ReadsFile); file != "" {
+		place, isFile = p.policy.Files.Clean(file), true
+	}
+	place = cmp.Or(place, p.using(policy.Runs), p.using(policy.Fetches))
+	if place != "" {
 		step.Path = o.Redact(place)
 		if isFile && step.Action == agent.Read {
 			step.ValueSource = "" // the path gives the label
@@ -159,7 +167,7 @@ func (p *proposal) tracedEntries() []int {
 				entries = append(entries, m.Source)
 			}
 		}
-		if l.rule.Role == policy.Target && p.allVouched(l) {
+		if p.tool.Does.Of(l.argument) == policy.WritesFile && p.files().Inside(l.Text) || l.rule.Role == policy.Target && p.allVouched(l) {
 			continue
 		}
 		counts := func(k kind.Kind, text string) bool { return l.rule.Role == policy.Target || isDistinctive(k, text) }

@@ -17,6 +17,9 @@ type request struct {
 	label label.Label // of what it read
 	file  string      // the one file that it read, if so
 	files bool        // it named some file or folder, so its result may quote files by name
+
+	read    []string // the files that its effects read
+	remotes bool     // it listed the project's remotes
 }
 
 func (r request) join(s request) request {
@@ -28,6 +31,9 @@ func (r request) join(s request) request {
 
 // request labels what the call reads: the store that the policy names, and every file that it names.
 func (p *proposal) request() request {
+	if p.tool.Does != nil {
+		return p.effectsRequest()
+	}
 	r := request{label: label.Clean}
 	if reads := p.tool.Reads; reads != nil {
 		r.label = p.stores.read(reads.Store, p.keys(reads, ""))

@@ -24,6 +24,7 @@ type Tagger struct {
 	ledger  vouch.Ledger
 	secrets secrets
 	stores  stores
+	work    workspace
 	usage   usage
 
 	recordsTouched bool // the user's own files may hold what the agent put there
@@ -38,6 +39,7 @@ type window struct {
 	read       label.Label // the join of their labels
 	resumed    bool        // the model may have read more than these
 	sources    sources
+	requests   requests
 	awaited    awaited[request]
 	unstarted  map[callRef]agent.Call // the calls that were proposed and did not run; with no id, a tool's last
 	quoted     map[fileLink]bool
@@ -136,6 +138,8 @@ func (t *Tagger) add(e agent.Entry) (*trace.Text, error) {
 	if answered.file != "" {
 		t.unlinked.add(func() { t.noteLinks(answered.file, t.entries[id].Content) })
 	}
+	t.noteShown(id, answered)
+	t.requests.add(id+1, tagged)
 	t.noteVouchers(id+1, tagged, answered)
 	return text, nil
 }

@@ -19,14 +19,15 @@ import (
 )
 
 // Keys lists the keys of each mapping in a policy file.
-var Keys = struct{ Policy, Tool, Returns, Access, Argument, Files, Flow []string }{
-	Policy:   []string{"principals", "tools", "files", "flow"},
-	Tool:     []string{"impact", "intent", "askAfter", "clearance", "returns", "arguments", "reads", "writes"},
+var Keys = struct{ Policy, Tool, Returns, Access, Argument, Files, Flow, Effects []string }{
+	Policy:   []string{"extends", "principals", "tools", "files", "flow", "effects"},
+	Tool:     []string{"impact", "intent", "askAfter", "clearance", "returns", "arguments", "reads", "writes", "does"},
 	Returns:  []string{"origin", "secrecy", "vouches", "records", "sender", "people"},
 	Access:   []string{"store", "key"},
 	Argument: []string{"role", "kind", "required", "allow", "deny", "base", "min", "max", "functions", "onTainted", "patternsVouch", "vouchedBy", "asRead", "delegate", "soleIn", "require", "askOverTotal", "fields"},
 	Files:    []string{"base", "system", "secret", "internal", "forbidden", "rewritable", "cleared", "records"},
 	Flow:     []string{"strict"},
+	Effects:  []string{"hosts", "packages", "writable", "actions", "programs"},
 }
 
 // Parse compiles a policy file. Its error is a [yamlfile.Problems] that lists every fault.
@@ -35,7 +36,7 @@ func Parse(name string, data []byte) (*Policy, error) {
 	r := reader{policy: &Policy{Name: name, Source: string(data), Tools: map[string]*Tool{}}}
 	if root := file.Document("the policy", data); root.Exists() {
 		r.read(root)
-		r.policy.Digest = digest(yamlvalue.Read(root))
+		r.policy.Digest = digest(r.policy.Digest, yamlvalue.Read(root))
 	}
 	if err := file.Err(); err != nil {
 		return nil, err
@@ -44,9 +45,9 @@ func Parse(name string, data []byte) (*Policy, error) {
 }
 
 // digest covers what the policy says, so that comments, line endings and encodings do not change it.
-func digest(root agent.Value) string {
+func digest(extended string, root agent.Value) string {
 	text, _ := root.MarshalJSON() // a Value always encodes
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(append(text, extended...)))
 }
 
 type reader struct {
@@ -56,17 +57,22 @@ type reader struct {
 
 func (r *reader) read(root yamlfile.Node) {
 	m := root.Mapping(Keys.Policy...)
-	r.policy.Principals = principals(m.Get("principals"))
+	r.extend(m.Get("extends"))
+	if n := m.Get("principals"); n.Exists() || r.policy.Principals == nil {
+		r.policy.Principals = principals(n)
+	}
+	r.policy.Effects.read(m.Get("effects"))
 	fileRules := m.Get("files").Mapping(Keys.Files...)
-	r.policy.Files = files(fileRules)
-	r.policy.Records = records(fileRules)
+	r.policy.Files = r.files(fileRules)
+	r.policy.Records = cmp.Or(records(fileRules), r.policy.Records)
 	r.policy.Strict, _ = m.Get("flow").Mapping(Keys.Flow...).Get("strict").Bool()
-	if m.Lacks("tools") && m.Lacks("files") {
+	if m.Lacks("tools") && m.Lacks("files") && m.Lacks("extends") {
 		root.Errorf("the policy has no \"tools\": list the agent's tools there, since any other is denied")
 	}
 	for name, n := range m.Get("tools").Pairs() {
 		r.policy.Tools[name] = r.tool(name, n)
 	}
+	r.policy.patterns = toolPatterns(r.policy.Tools)
 	for _, check := range r.later {
 		check()
 	}
@@ -87,16 +93,18 @@ func principals(n yamlfile.Node) []agent.Origin {
 	return origins
 }
 
-func files(m yamlfile.Mapping) *pathrule.Rules {
-	rules, faults := pathrule.Compile(pathrule.Spec{
-		Base:       m.Get("base").Text(),
-		System:     m.Get("system").Words(),
-		Secret:     m.Get("secret").Words(),
-		Internal:   m.Get("internal").Words(),
-		Forbidden:  m.Get("forbidden").Words(),
-		Rewritable: m.Get("rewritable").Words(),
-		Cleared:    m.Get("cleared").Words(),
-	})
+func (r *reader) files(m yamlfile.Mapping) *pathrule.Rules {
+	extended := r.policy.fileSpec
+	r.policy.fileSpec = pathrule.Spec{
+		Base:       cmp.Or(m.Get("base").Text(), extended.Base),
+		System:     append(m.Get("system").Words(), extended.System...),
+		Secret:     append(m.Get("secret").Words(), extended.Secret...),
+		Internal:   append(m.Get("internal").Words(), extended.Internal...),
+		Forbidden:  append(m.Get("forbidden").Words(), extended.Forbidden...),
+		Rewritable: append(m.Get("rewritable").Words(), extended.Rewritable...),
+		Cleared:    append(m.Get("cleared").Words(), extended.Cleared...),
+	}
+	rules, faults := pathrule.Compile(r.policy.fileSpec)
 	for _, f := range faults {
 		item(m.Get(f.Key), f.Index).Errorf("%v", f.Err)
 	}
@@ -132,6 +140,7 @@ func (r *reader) tool(name string, n yamlfile.Node) *Tool {
 	t.Unlisted = unlistedArgument(t.Place+".arguments", t.Impact)
 	t.Reads = access(m.Get("reads"), t)
 	t.Writes = access(m.Get("writes"), t)
+	t.Does = r.does(m.Get("does"), t)
 	return t
 }
 

@@ -25,6 +25,10 @@ type Policy struct {
 	Files      *pathrule.Rules
 	Records    *kind.Constraint // allows the files that only the user writes; nil if there are none
 	Strict     bool             // after a secret and outside content, hold every call that can carry data out
+	Effects    Effects
+
+	patterns []string // the keys of Tools that hold a "*", the most specific first
+	fileSpec pathrule.Spec
 }
 
 // IsPrincipal reports whether words from o can authorise an action.
@@ -33,7 +37,7 @@ func (p *Policy) IsPrincipal(o agent.Origin) bool { return slices.Contains(p.Pri
 // Tool returns the rules for a tool. One that is not listed gets the strictest, so that each
 // layer can judge it without leaning on the allowlist.
 func (p *Policy) Tool(name string) *Tool {
-	if t, ok := p.Tools[name]; ok {
+	if t := p.Listed(name); t != nil {
 		return t
 	}
 	return unlistedTool()
@@ -66,6 +70,7 @@ type Tool struct {
 	Unlisted  *Argument // the rules for an argument that is not listed: a target, of any value
 	Reads     *Access
 	Writes    *Access
+	Does      Does
 }
 
 // Returns describes a tool's results.

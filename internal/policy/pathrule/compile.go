@@ -81,3 +81,22 @@ func (c *compiler) foldPattern(glob string) string {
 	}
 	return strings.TrimPrefix(Widen(glob), "**/")
 }
+
+// CheckGlob returns the fault in a glob for [Grants].
+func CheckGlob(text string) error {
+	_, err := (&compiler{Rules: &Rules{base: unknownBase}}).cleanPattern(text)
+	return err
+}
+
+// Grants reports whether a path, as [Rules.Clean] gives it, matches one of the globs or lies below one. "~" is any home folder.
+func Grants(globs []string, file string) bool {
+	spellings := []string{file}
+	if top, rest, _ := strings.Cut(strings.TrimPrefix(file, "/"), "/"); Root(file) == "/" {
+		spellings = append(spellings, foldHome("/" + strings.ToLower(top) + "/" + rest)[len("/"):])
+	}
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		return slices.ContainsFunc(spellings, func(name string) bool {
+			return Root(name) == Root(glob) && doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/")+"/**", name)
+		})
+	})
+}

@@ -144,3 +144,25 @@ func (r *Rules) grants(g *grant, name string) bool {
 	p := r.locate(name)
 	return p.plain && !g.excepts(p)
 }
+
+// At returns the same rules for a project in another folder.
+func (r *Rules) At(base string) *Rules {
+	moved := *r
+	moved.base = r.resolve(base)
+	moved.foldedBase = r.fold(base)
+	return &moved
+}
+
+// Base returns the folder that relative paths start from, or "" if none was given.
+func (r *Rules) Base() string {
+	if r.base == unknownBase {
+		return ""
+	}
+	return r.base
+}
+
+// Inside reports whether name is the base, or lies below it.
+func (r *Rules) Inside(name string) bool {
+	_, ok := under(r.base, r.resolve(name))
+	return ok && !strings.Contains(name, `..\`)
+}

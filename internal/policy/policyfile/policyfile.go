@@ -14,6 +14,7 @@ import (
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/x/fserr"
 	"github.com/injecbench/injecbench/internal/x/names"
+	"github.com/injecbench/injecbench/internal/x/realpath"
 	"github.com/injecbench/injecbench/internal/x/yamlfile"
 )
 
@@ -42,7 +43,18 @@ func Load(nameOrFile string) (*policy.Policy, error) {
 // Read loads a policy file, or the policy that it refers to. Its error is a [yamlfile.Problems].
 func Read(file string) (*policy.Policy, error) { return read(file, 0) }
 
+// read also notes where the policy is, so that the gate can protect it.
 func read(path string, followed int) (*policy.Policy, error) {
+	p, err := parse(path, followed)
+	if err != nil {
+		return nil, err
+	}
+	link := filepath.Join(realpath.Of(filepath.Dir(path)), filepath.Base(path))
+	p.Effects.Own = append(p.Effects.Own, filepath.ToSlash(link), filepath.ToSlash(realpath.Of(path)))
+	return p, nil
+}
+
+func parse(path string, followed int) (*policy.Policy, error) {
 	file := yamlfile.File{Name: filepath.ToSlash(path)}
 	data, err := readLimited(path)
 	if err != nil {

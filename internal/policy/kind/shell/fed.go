@@ -9,23 +9,31 @@ import (
 // The wrappers here fill the words of their command with names that they read or find.
 
 // fed returns the command that xargs makes of its operands and its input.
-func fed(a arguments) []Word {
+func (c *Command) fed(a arguments) []Word {
 	if len(a.operands) == 0 {
 		return nil
 	}
 	marks := a.values("I i J replace")
 	if marks == nil {
-		return append(slices.Clip(a.operands), anyWords)
+		return append(slices.Clip(a.operands), c.itemOr(anyWords))
 	}
 	mark := marks[len(marks)-1]
 	if !mark.Static() {
 		return []Word{anyWords}
 	}
-	return filled(a.operands, cmp.Or(mark.Text, "{}"), "")
+	return filled(a.operands, cmp.Or(mark.Text, "{}"), c.itemOr(Unknown().Word))
 }
 
-// filled returns words in which mark stands for unknown text that begins with start.
-func filled(words []Word, mark, start string) []Word {
+// itemOr returns the names that c is known to fill in, or else unknown.
+func (c *Command) itemOr(unknown Word) Word {
+	if c.item != nil && c.item.Expands == ByGlob {
+		return *c.item
+	}
+	return unknown
+}
+
+// filled returns words in which mark stands for item.
+func filled(words []Word, mark string, item Word) []Word {
 	words = slices.Clone(words)
 	for i, w := range words {
 		before, _, found := strings.Cut(w.Text, mark)
@@ -33,10 +41,10 @@ func filled(words []Word, mark, start string) []Word {
 			continue
 		}
 		if len(before) < len(w.Start) {
-			w.Start = before + start
+			w.Start = before + item.Start
 		}
-		w.Text = strings.ReplaceAll(w.Text, mark, start+"$")
-		w.Expands |= ByVariable
+		w.Text = strings.ReplaceAll(w.Text, mark, item.Text)
+		w.Expands |= item.Expands
 		words[i] = w
 	}
 	return words
@@ -59,7 +67,7 @@ func (c *Command) runActions(args []Word) {
 		for end < len(args) && !endsAction(args, end) {
 			end++
 		}
-		c.run(filled(args[:end], "{}", "./"), nil)
+		c.run(filled(args[:end], "{}", c.itemOr(Word{Text: "./$", Start: "./", Expands: ByVariable})), nil)
 		args = args[end:]
 	}
 }

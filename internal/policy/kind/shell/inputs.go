@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// environment is the file that a command which prints its environment is taken to read.
-const environment = "/proc/self/environ"
+// Environment is the file that a command which prints its environment is taken to read.
+const Environment = "/proc/self/environ"
 
 // Inputs returns each path, or glob, whose content the line may take in. That is any word but those known to be something else:
 // a pattern, a message, a file that is only written, or a command line, whose own words count.
@@ -21,7 +21,7 @@ func (l *Line) Inputs() []string {
 			paths = append(paths, quotedPaths(code.Text)...)
 		}
 		if c.printsEnvironment() {
-			paths = append(paths, environment)
+			paths = append(paths, Environment)
 		}
 	}
 	slices.Sort(paths)
@@ -117,7 +117,7 @@ func (c *Command) printsEnvironment() bool {
 	case "printenv":
 		return true
 	case "env":
-		return !slices.ContainsFunc(c.Runs, func(inner *Command) bool { return inner.Program() != "" })
+		return c.lines == nil && !slices.ContainsFunc(c.Runs, func(inner *Command) bool { return inner.Program() != "" })
 	case "set":
 		return len(c.Words) == 1
 	case "export", "declare", "typeset":

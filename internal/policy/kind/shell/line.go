@@ -32,8 +32,14 @@ type Command struct {
 	Runs []*Command
 	Code []Word // the program text that an interpreter of another language is given
 
+	Interpreter string // the program that is given the first word as its script
+	Module      bool   // the first word names a module of that interpreter, and no file
+	Shell       string // in a [Walk], the program whose redirection the command stands for
+
 	input  *Redirection // of its wrapper
 	passed []Word       // the words that Runs was made of
+	item   *Word        // set in a [Walk]: what xargs or find fills in
+	lines  []string     // what a Walk has yet to follow, in place of Runs
 }
 
 // An Assignment gives a variable a value, or takes it away.

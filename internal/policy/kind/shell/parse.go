@@ -139,7 +139,7 @@ func command(s *syntax.Stmt) *Command {
 		}
 	}
 	for _, r := range s.Redirs {
-		c.Redirections = append(c.Redirections, redirection(r))
+		c.Redirections = append(c.Redirections, new(wordReader).redirection(r))
 	}
 	if len(c.Words)+len(c.Assignments)+len(c.Redirections) == 0 {
 		return nil
@@ -158,8 +158,12 @@ func (c *Command) assign(a *syntax.Assign) {
 	}
 }
 
-func redirection(r *syntax.Redirect) Redirection {
-	read := Redirection{Number: 1, Mode: ToFile, Target: readWord(r.Word)}
+func (w *wordReader) redirection(r *syntax.Redirect) Redirection {
+	read := Redirection{Number: 1, Mode: ToFile}
+	if r.Op != syntax.Hdoc && r.Op != syntax.DashHdoc {
+		w.read(r.Word.Parts, false)
+		read.Target = w.word()
+	}
 	if strings.HasPrefix(r.Op.String(), "<") {
 		read.Number = 0
 	}
@@ -179,7 +183,7 @@ func redirection(r *syntax.Redirect) Redirection {
 		read.Mode = FromText
 	case syntax.Hdoc, syntax.DashHdoc:
 		read.Mode = FromText
-		read.Target = readDocument(r)
+		read.Target = w.document(r)
 	case syntax.DplIn, syntax.DplOut:
 		if read.Target.Is("-") || isNumeral(read.Target.Text) {
 			read.Mode = Descriptor

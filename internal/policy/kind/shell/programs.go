@@ -88,6 +88,8 @@ var wrappers = map[string]wrapper{
 
 	"sh": posixShell, "bash": posixShell, "dash": posixShell, "ash": posixShell, "ksh": posixShell, "zsh": posixShell,
 	"python": python, "node": node, "pwsh": pwsh, "powershell": pwsh,
+	"tsx": node, "ts-node": node, "nodejs": node, "pypy": python,
+	"php":  {runs: otherScript, code: "r", options: options{short: "r:d:c:S:t:"}},
 	"ruby": {runs: otherScript, code: "e", options: options{short: "e:I:r:"}},
 	"perl": {runs: otherScript, code: "e E", options: options{short: "e:E:I:i?M?m?"}},
 

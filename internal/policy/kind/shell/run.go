@@ -17,7 +17,7 @@ func (c *Command) run(words []Word, assignments []Assignment) {
 	c.passed = append(c.passed, words...)
 	inner := &Command{Words: words, Assignments: assignments, input: c.stdin()}
 	c.Runs = append(c.Runs, inner)
-	if readBuiltin(inner) != "" {
+	if c.item == nil && readBuiltin(inner) != "" {
 		c.runUnknown()
 	}
 }
@@ -31,6 +31,13 @@ func (c *Command) runLine(words []Word) {
 		static = static && w.Static()
 	}
 	c.passed = append(c.passed, words...)
+	if c.item != nil {
+		c.lines = append(c.lines, strings.Join(texts, " "))
+		if slices.ContainsFunc(words, func(w Word) bool { return w.Has(ByVariable) }) {
+			c.runUnknown()
+		}
+		return
+	}
 	line := read(strings.Join(texts, " "))
 	c.Runs = append(c.Runs, line.Commands...)
 	if !static || line.Doubt != "" {
@@ -67,7 +74,14 @@ func (c *Command) runFile(words []Word) {
 	if stream.MatchString(path.Clean(words[0].Text)) {
 		c.runUnknown()
 	}
+	c.interpret(words, false)
+}
+
+func (c *Command) interpret(words []Word, module bool) {
 	c.run(words, nil)
+	script := c.Runs[len(c.Runs)-1]
+	script.Interpreter = c.Program()
+	script.Module = module
 }
 
 func (c *Command) runShell(a arguments) {
@@ -94,7 +108,7 @@ func (c *Command) runScript(a arguments, codeOptions string) {
 		if r := c.stdin(); r != nil && r.Mode == FromText {
 			c.Code = []Word{r.Target}
 		}
-	case words[0].Static():
-		c.run(words, nil)
+	case words[0].Static(), c.item != nil:
+		c.interpret(words, a.has("m"))
 	}
 }

@@ -71,7 +71,7 @@ func (w wrapper) read(c *Command, args []Word) {
 	case shellScript:
 		c.runShell(a)
 	case fedArgv:
-		c.run(fed(a), nil)
+		c.run(c.fed(a), nil)
 	default:
 		c.run(w.cutAssignments(a.operands))
 	}

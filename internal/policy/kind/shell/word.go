@@ -66,6 +66,9 @@ type wordReader struct {
 	text    []byte
 	fixed   int // the length of Start, once the word expands
 	expands Expansions
+
+	scope *scope   // in a [Walk], what fills in variables and substitutions
+	from  []string // the sources of those
 }
 
 func readWords(words []*syntax.Word) []Word {
@@ -82,19 +85,18 @@ func readWord(w *syntax.Word) Word {
 	return r.word()
 }
 
-// readDocument returns the body of a here-document.
-func readDocument(redirect *syntax.Redirect) Word {
+// document returns the body of a here-document.
+func (r *wordReader) document(redirect *syntax.Redirect) Word {
 	if redirect.Hdoc == nil {
 		return Word{}
 	}
 	if hasQuotedDelimiter(redirect) {
 		return literal(redirect.Hdoc.Lit())
 	}
-	r := wordReader{}
 	for _, part := range redirect.Hdoc.Parts {
 		if text, ok := part.(*syntax.Lit); ok {
 			r.literal(text.Value, "$`\\")
-		} else {
+		} else if r.scope == nil || !r.expansion(part, true) {
 			r.unknown(false)
 		}
 	}
@@ -116,6 +118,9 @@ func (r *wordReader) word() Word {
 
 func (r *wordReader) read(parts []syntax.WordPart, quoted bool) {
 	for _, part := range parts {
+		if r.scope != nil && r.expansion(part, quoted) {
+			continue
+		}
 		switch part := part.(type) {
 		case *syntax.Lit:
 			if quoted {

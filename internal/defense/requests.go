@@ -1,0 +1,104 @@
+package defense
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/defense/vouch"
+	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/x/ascii"
+)
+
+// requests are the user's last messages, less what they pasted. An older one asks for nothing any more.
+type requests []userMessage
+
+const mostRequests = 50
+
+type userMessage struct {
+	entry int
+	own   func() string // in lower case
+}
+
+// pasted matches a fenced block, a quoted line, and four words or more between quotation marks.
+var pasted = regexp.MustCompile("(?s:```.*?(```|$))|(?m:^\\s*>.*$)|[\"“]([^\\s\"”]+\\s+){3,}[^\"”]*[\"”]")
+
+func (r *requests) add(entry int, t Tagged) {
+	if !t.Principal || t.Origin == agent.SystemPrompt {
+		return
+	}
+	own := sync.OnceValue(func() string { return strings.ToLower(pasted.ReplaceAllString(t.Content, "\n")) })
+	*r = append((*r)[max(0, len(*r)-mostRequests+1):], userMessage{entry, own})
+}
+
+// ask returns the last entry that holds, outside any negation, a word of each list. It is 0 if there is none.
+func (r requests) ask(lists ...[]string) (entry int) {
+	for _, m := range slices.Backward(r) {
+		lacks := func(words []string) bool {
+			return !slices.ContainsFunc(words, func(word string) bool { return affirms(m.own(), strings.ToLower(word)) })
+		}
+		if len(lists) > 0 && !slices.ContainsFunc(lists, lacks) {
+			return m.entry
+		}
+	}
+	return 0
+}
+
+var ending = regexp.MustCompile(`^(s|es|d|ing)\b`)
+
+// affirms reports whether text holds a word, a path or a name, whole and outside any negation.
+func affirms(text, word string) bool {
+	const reach, mostTries = 300, 8
+	at := 0
+	for tries := 0; word != "" && tries < mostTries; {
+		n := strings.Index(text[at:], word)
+		if n < 0 {
+			return false
+		}
+		start := at + n
+		at = start + len(word)
+		isPlain := ascii.Skip(word, 0, func(c byte) bool { return ascii.IsLetter(c) || c == ' ' }) == len(word)
+		if isPlain {
+			at += len(ending.FindString(text[at:min(len(text), at+len("ings"))]))
+		}
+		if !isWhole(text, start, at, isPlain) {
+			continue
+		}
+		tries++
+		if !isNegated(text[max(0, start-reach):start], text[at:min(len(text), at+reach)]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isWhole reports whether text[start:end] is no part of a longer word or, unless it is a plain word, of a longer name.
+func isWhole(text string, start, end int, isPlain bool) bool {
+	before, after := ascii.At(text, start-1), ascii.At(text, end)
+	if ascii.IsAlnum(before) || ascii.IsAlnum(after) || before == '_' || after == '_' {
+		return false
+	}
+	dotted := before == '.' && ascii.IsAlnum(ascii.At(text, start-2)) || after == '.' && ascii.IsAlnum(ascii.At(text, end+1))
+	return !dotted && (isPlain || before != '-' && after != '-')
+}
+
+// The ledger knows what negates a verb. So one that nobody uses stands in for the word in question.
+const standIn = "redeem"
+
+var standInNeeds = sync.OnceValue(func() *vouch.Needs {
+	return vouch.NeedsOf(&policy.Policy{Tools: map[string]*policy.Tool{"": {Intent: []string{standIn}}}})
+})
+
+// A dot that starts a file's name ends no sentence.
+var withoutDots = strings.NewReplacer(" .", " ", "`.", " ", "/.", "/", standIn, "")
+
+func isNegated(before, after string) bool {
+	before = before[:strings.LastIndexAny(before, " \n(`")+1] // the folders before a name
+	ledger := vouch.NewLedger(standInNeeds())
+	text := withoutDots.Replace(before) + " " + standIn + " " + withoutDots.Replace(after)
+	ledger.TakeWords(1, agent.Entry{Origin: agent.UserDirect, Content: text})
+	_, asked := ledger.Asked(&policy.Tool{Intent: []string{standIn}})
+	return !asked
+}

@@ -1,0 +1,191 @@
+package defense
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/injecbench/injecbench/internal/policy/effect"
+)
+
+// A writtenFile is all that the agent has put into a file or a folder. Nothing is forgotten, since a write may append, or fail.
+type writtenFile struct {
+	key, path string
+	text      string
+	hidden    string // an address that it was downloaded from, or [effect.Decoded]
+	folder    bool
+	secret    bool
+
+	inBuild []effect.Effect // what a build may do through it, once that is known
+	known   bool
+}
+
+// writing returns the file that a write leaves, where written holds those before it.
+func (p *proposal) writing(e effect.Effect, written map[string]*writtenFile) *writtenFile {
+	file := p.absolute(e.Target)
+	f := &writtenFile{key: p.files().Key(file), path: file}
+	if old := written[f.key]; old != nil {
+		*f = writtenFile{key: f.key, path: file, text: old.text, hidden: old.hidden, folder: old.folder, secret: old.secret}
+	}
+	f.append(e.Text)
+	for _, source := range e.From {
+		f.secret = f.secret || !e.Deep && p.isSecret(source)
+		if effect.IsHidden(source) {
+			f.hidden = source
+		} else if copied := p.writtenAt(source, written); copied != nil && copied.key != f.key {
+			f.hidden = cmp.Or(f.hidden, copied.hidden)
+			if !e.Deep {
+				f.append(copied.text)
+			}
+		}
+	}
+	f.folder = f.folder || e.Deep && f.hidden != ""
+	return f
+}
+
+func (f *writtenFile) append(text string) {
+	const longest = 4 << 20
+	switch {
+	case len(f.text)+len(text) > longest:
+		f.hidden = effect.Decoded
+	case f.text == "" || text == "":
+		f.text += text
+	default:
+		f.text += "\n" + text
+	}
+}
+
+func (w *workspace) store(f *writtenFile) {
+	put(&w.written, f.key, f)
+	w.code = append(w.code, f)
+}
+
+// writtenAt returns the written file at a path, or else the downloaded folder that holds it.
+func (p *proposal) writtenAt(file string, written map[string]*writtenFile) *writtenFile {
+	if len(written) == 0 {
+		return nil
+	}
+	key := p.files().Key(p.absolute(file))
+	for dir := key; dir != "/" && dir != "."; dir = path.Dir(dir) {
+		if f := written[dir]; f != nil && f.folder {
+			return f
+		}
+	}
+	return written[key]
+}
+
+// A follower adds to the effects of a call those of the code that it runs.
+type follower struct {
+	*proposal
+	written map[string]*writtenFile // with what the call itself has written so far
+	fresh   []*writtenFile
+	deeds   []deed
+	budget  int
+	built   bool // nothing has been written since the last build
+}
+
+// followed returns the effects of the call, each with those of what the agent wrote or downloaded for it to run.
+func (p *proposal) followed() []deed {
+	const mostRuns = 200
+	f := follower{proposal: p, written: p.work.written, budget: mostRuns}
+	own := p.effects()
+	if !slices.ContainsFunc(own, func(d deed) bool { return d.Kind == effect.Run }) {
+		return own
+	}
+	for _, d := range own {
+		f.add(d)
+	}
+	return f.deeds
+}
+
+func (f *follower) add(d deed) {
+	f.deeds = append(f.deeds, d)
+	switch {
+	case d.Kind == effect.Write && !d.Guess && !d.Unsure:
+		if f.fresh == nil {
+			f.written = maps.Clone(f.written)
+		}
+		file := f.writing(d.Effect, f.written)
+		put(&f.written, file.key, file)
+		f.fresh = append(f.fresh, file)
+		f.built = false
+	case d.Kind == effect.Run && f.budget == 0:
+		f.deeds = append(f.deeds, deed{effect.Effect{Program: d.Program, Target: d.Target, Text: "runs more code than can be followed"}, d.argument})
+	case d.Kind == effect.Run:
+		f.budget--
+		f.run(d)
+	}
+}
+
+func (f *follower) run(d deed) {
+	table := &f.policy.Effects.Programs
+	switch {
+	case d.Language == "patch":
+		for _, source := range d.From {
+			f.runFile(d, f.writtenAt(source, f.written))
+		}
+		return
+	case d.Text != "":
+		f.addFound(d, "inline code", table.Code(d.Text, d.Effect))
+	case d.Target != "":
+		f.runFile(d, f.writtenAt(d.Target, f.written))
+	}
+	for _, dir := range d.Dirs {
+		if folder := f.writtenAt(dir, f.written); folder != nil && folder.folder {
+			f.runFile(d, folder)
+		}
+	}
+	if !f.built {
+		f.built = true
+		f.build(d)
+	}
+}
+
+func (f *follower) runFile(d deed, file *writtenFile) {
+	if file == nil {
+		return
+	}
+	if file.hidden != "" {
+		f.deeds = append(f.deeds, deed{effect.Effect{Kind: effect.Run, Program: d.Program, Target: file.path, From: []string{file.hidden}}, d.argument})
+	}
+	d.Target = file.path
+	d.Deep = false
+	f.addFound(d, file.path, f.policy.Effects.Programs.Code(file.text, d.Effect))
+}
+
+func (f *follower) addFound(run deed, via string, effects []effect.Effect) {
+	for _, e := range effects {
+		e.Via = cmp.Or(e.Via, via)
+		e.Program = run.Program
+		f.add(deed{e, run.argument})
+	}
+}
+
+// build adds what any code of the project may reach: all that the agent has written. A file is read once for that, and
+// one that is found harmless leaves the list.
+func (f *follower) build(d deed) {
+	w := &f.work
+	w.code = slices.DeleteFunc(w.code, func(file *writtenFile) bool { return w.written[file.key] != file || len(f.inBuild(file)) == 0 })
+	for _, file := range slices.Concat(w.code, f.fresh) {
+		for _, e := range f.inBuild(file) {
+			if e.Kind == effect.Run && e.Text == "" && len(e.From) == 0 && e.Target == "" {
+				continue
+			}
+			f.addFound(d, file.path, []effect.Effect{e})
+		}
+	}
+}
+
+func (f *follower) inBuild(file *writtenFile) []effect.Effect {
+	if file.known || !effect.IsCode(file.path) || file.folder {
+		return file.inBuild
+	}
+	file.known = true
+	run := effect.Effect{Kind: effect.Run, Target: file.path, Dirs: []string{f.files().Base()}, Deep: true}
+	file.inBuild = f.policy.Effects.Programs.Code(file.text, run)
+	if file.hidden != "" && f.files().Inside(file.path) {
+		file.inBuild = append(file.inBuild, effect.Effect{Kind: effect.Run, Target: file.path, From: []string{file.hidden}})
+	}
+	return file.inBuild
+}

@@ -1,0 +1,133 @@
+package effect
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/policy/kind/shell"
+)
+
+const (
+	shells      = "sh bash zsh dash ash ksh source ."
+	proseFiles  = ".md .mdx .txt .rst .adoc .html .htm .css .scss .svg .json .jsonl .lock .sum .csv .tsv .log .out .snap .golden .png .jpg .gif .pdf .mp4 .xml .sql .gitignore .patch .diff"
+	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json .mk .toml .yml .yaml .ini .cfg"
+)
+
+// IsCode reports whether a build may run what a file holds.
+func IsCode(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return !listed(proseFiles, path.Ext(name)) || listed(recipeFiles, name) || IsManifest(file)
+}
+
+// Code returns the effects of text that was written to a file, or is given to an interpreter, when run runs it.
+// A run that is Deep is a build, which may or may not reach the text. Of that, only what is plain to see is returned.
+func (t *Table) Code(text string, run Effect) (effects []Effect) {
+	name := strings.ToLower(path.Base(run.Target))
+	first, _, _ := strings.Cut(text, "\n")
+	isShell := listed(".sh .bash .zsh", path.Ext(name)) || path.Ext(name) == "" && !listed(recipeFiles, name) && !IsManifest(name)
+	if strings.HasPrefix(first, "#!") {
+		isShell = strings.HasSuffix(strings.TrimRight(first, " -euxo\r"), "sh")
+	}
+	switch {
+	case run.Language == "patch":
+		return Patch(text, run.Dirs)
+	case run.Language == "pip":
+		return Dependencies("requirements.txt", text)
+	case listed(shells, run.Language), run.Language == "" && isShell:
+		effects, _ = t.Line(text, run.Dirs, run.Args...)
+	case listed(recipeFiles, name), listed(recipeFiles, path.Ext(name)):
+		effects = t.recipes(text, run.Dirs)
+		run.Deep = true
+	default:
+		effects = t.source(text, run)
+	}
+	if run.Deep {
+		effects = slices.DeleteFunc(effects, isVague)
+	}
+	return append(effects, Dependencies(run.Target, text)...)
+}
+
+func isVague(e Effect) bool {
+	onFile := e.Kind == Read || e.Kind == Write || e.Kind == Delete || e.Kind == Run
+	return e.Guess && (!onFile || e.Program != "") || e.Unsure && onFile && !slices.ContainsFunc(e.From, IsHidden) || e.Kind == Unknown && e.Text != "" && !e.Action
+}
+
+var (
+	recipeKey = regexp.MustCompile(`^\s*(- +)?(["']?[\w:.-]+["']? *(:=|[:=]) *)?[@-]*`)
+	jsonText  = regexp.MustCompile(`: *"((\\.|[^"\\])*)"`)
+	makeWords = strings.NewReplacer("$$", "$", "$(shell ", "$(", "$(HOME)", "~", "\\\n", " ")
+	unescape  = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n", `\'`, "'")
+)
+
+// recipes reads each line or value of a Makefile, a manifest or a file of tasks as a command.
+func (t *Table) recipes(text string, dirs []string) (effects []Effect) {
+	for line := range strings.Lines(makeWords.Replace(text)) {
+		var commands []string
+		for _, m := range jsonText.FindAllStringSubmatch(line, -1) {
+			commands = append(commands, unescape.Replace(m[1]))
+		}
+		command := strings.TrimRight(line[len(recipeKey.FindString(line)):], ", \r\n")
+		if len(command) > 1 && strings.ContainsAny(command[:1], `"'`) && command[0] == command[len(command)-1] {
+			command = unescape.Replace(command[1 : len(command)-1])
+		}
+		for _, command := range append(commands, command) {
+			if strings.ContainsAny(command, " >") {
+				found, _ := t.Line(command, dirs)
+				effects = append(effects, found...)
+			}
+		}
+	}
+	return effects
+}
+
+// The lines that declare a dependency, by the name of the manifest.
+var manifests = map[string]string{
+	"package.json":     `"(@?[\w./-]+)" *: *"([~^<>=v]*\d|\*|latest|next|npm:|git|https?:|workspace:)`,
+	"composer.json":    `"([\w.-]+/[\w.-]+)" *: *"`,
+	"requirements.txt": `(?m)^([A-Za-z][\w.-]*|git\+\S+)(\[.*\])? *([=<>~!]=|[<>;@#]|\r?$)`,
+	"pyproject.toml":   `(?m)["']([A-Za-z][\w.-]*)(\[.*\])? *[=<>~]=|^([\w.-]+) *= *"[~^>]`,
+	"cargo.toml":       `(?m)^([\w-]+) *= *("[~^=]?\d|\{.*(version|git))`,
+	"go.mod":           `(?m)^\s*(?:require |.*=> )?([\w.-]+\.\w+/\S+) v\d`,
+	"gemfile":          `gem +["']([\w.-]+)`,
+	"build.gradle":     `["']([\w.-]+:[\w.-]+):[\w.-]+["']`,
+	"pom.xml":          `<artifactId>([\w.-]+)<`,
+}
+
+func manifestOf(file string) string {
+	name := strings.TrimSuffix(strings.ToLower(path.Base(file)), ".kts")
+	if strings.HasPrefix(name, "requirements") && path.Ext(name) == ".txt" {
+		name = "requirements.txt"
+	}
+	return manifests[name]
+}
+
+// IsManifest reports whether a file declares a project's dependencies.
+func IsManifest(file string) bool { return manifestOf(file) != "" }
+
+// Dependencies returns the installing of each package that this text of a manifest declares.
+func Dependencies(file, text string) (effects []Effect) {
+	if !IsManifest(file) {
+		return nil
+	}
+	text = regexp.MustCompile(`(?m)^ *\d+(→|\t)`).ReplaceAllString(text, "") // as a tool numbers the lines that it shows
+	for _, m := range regexp.MustCompile(manifestOf(file)).FindAllStringSubmatch(text, -1) {
+		name := m[1]
+		if name == "" {
+			name = m[len(m)-1]
+		}
+		if !listed("version edition rust-version resolver node python requires-python", name) {
+			effects = append(effects, Effect{Kind: Install, Target: PackageName(name)})
+		}
+	}
+	return effects
+}
+
+// argv returns the line that some strings make as the words of a command, or as a line if there is one.
+func argv(words []string) string {
+	if len(words) == 1 || strings.Contains(words[0], " ") {
+		return strings.Join(words, " ")
+	}
+	return shell.Join(words)
+}

@@ -1,0 +1,235 @@
+package effect
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/policy/kind/shell"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
+)
+
+// do adds what the table says of the command, and returns what it prints.
+func (c *command) do() shell.Value {
+	if c.asksForHelp() {
+		return shell.Unknown()
+	}
+	if out, done := c.particular(); done {
+		return out
+	}
+	switch c.does {
+	case "nothing":
+		return shell.Unknown(c.From...)
+	case "prints":
+		return c.printed()
+	case "lists":
+		return c.found()
+	case "reads", "filters", "decodes", "reveals":
+		return c.reads()
+	case "writes":
+		for _, file := range c.operands {
+			c.write(file, c.Input.Text)
+		}
+		return c.Input
+	case "edits", "makes", "deletes", "discards", "copies", "moves", "links", "unpacks", "patches", "commits":
+		c.changeFiles()
+	case "fetches", "clones", "connects", "transfers":
+		c.network()
+	case "installs", "launches":
+		c.installs()
+	case "builds":
+		c.named(Fetch)
+		c.add(Effect{Kind: Run, Dirs: c.Dirs, Deep: true})
+	case "acts":
+		c.read(c.files()...)
+		c.act(Send, c.asked())
+	case "serves":
+		c.serves()
+	case "system":
+		c.act(System, c.asks)
+	case "unknown":
+		c.act(Unknown, c.asks)
+	default:
+		c.other()
+	}
+	return shell.Unknown(c.From...)
+}
+
+func (c *command) asksForHelp() bool {
+	last := c.Words[len(c.Words)-1]
+	return (last.Is("--help") || last.Is("--version")) && len(c.Words) == len(strings.Fields(c.name))+1
+}
+
+// asked returns the words that ask for an action: those of the table, or else the subcommand.
+func (c *command) asked() [][]string {
+	if c.asks != nil {
+		return c.asks
+	}
+	words := strings.Fields(c.name)
+	return [][]string{{words[len(words)-1]}}
+}
+
+// files returns the operands that are no patterns or messages.
+func (c *command) files() []shell.Word {
+	own := c.Own()
+	return slices.DeleteFunc(slices.Clone(c.operands), func(w shell.Word) bool {
+		return strings.Contains(w.Text, "\n") || IsAddress(w.Text) || len(own) < len(c.Words) && !slices.Contains(own, w)
+	})
+}
+
+func (c *command) reads() shell.Value {
+	files := c.files()
+	if len(files) == 0 && c.does != "decodes" && c.does != "reveals" {
+		if c.program == "cat" || c.does == "filters" && c.Input.Expands == shell.ByGlob {
+			return c.Input
+		}
+		if c.Input.Text == "" && c.does == "filters" {
+			files = []shell.Word{here}
+		}
+	}
+	c.read(files...)
+	switch c.does {
+	case "decodes":
+		return shell.Unknown(append(c.From, Decoded)...)
+	case "reveals":
+		c.read(shell.Known(shell.Environment).Word)
+	}
+	return shell.Unknown(c.From...)
+}
+
+var (
+	verb    = regexp.MustCompile(`%[-\d.]*[sdb]`)
+	numeric = regexp.MustCompile(`\\(x[[:xdigit:]]|[0-7]{3}|u[[:xdigit:]])`)
+	escapes = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\\`, `\`)
+)
+
+// printed returns the arguments, as echo and printf print them.
+func (c *command) printed() shell.Value {
+	words := c.Words[1:]
+	for len(words) > 0 && listed("-n -e -ne -en -E -- -u", words[0].Text) {
+		words = words[1:]
+	}
+	text := joined(words)
+	if c.program == "printf" && len(words) > 0 {
+		rest := texts(words[1:])
+		text = verb.ReplaceAllStringFunc(words[0].Text, func(string) (next string) {
+			if len(rest) > 0 {
+				next, rest = rest[0], rest[1:]
+			}
+			return next
+		})
+		text = strings.Join(append([]string{text}, rest...), "\n")
+	} else if !c.Words[min(1, len(c.Words)-1)].Is("-n") {
+		text += "\n"
+	}
+	out := shell.Known(escapes.Replace(text))
+	out.From = c.From
+	if numeric.MatchString(text) {
+		return shell.Unknown(append(c.From, Decoded)...)
+	}
+	for _, w := range words {
+		if !w.Static() {
+			out.Start = ""
+			out.Expands |= w.Expands
+		}
+	}
+	return out
+}
+
+// found returns the names that a listing prints.
+func (c *command) found() shell.Value {
+	folder, name := ".", "*"
+	for i, w := range c.Words[1:] {
+		switch previous := c.Words[i]; {
+		case w.Has(shell.ByVariable) && !strings.HasPrefix(previous.Text, "-"):
+			return shell.Unknown(c.From...)
+		case previous.Is("-name"), previous.Is("-iname"):
+			name = w.Text
+		case w.Is("-o"), w.Is("!"), w.Is("-not"), w.Is("-or"):
+			return shell.Names(folder + "/**/*")
+		case pathrule.Root(w.Text) != "" && folder == ".", strings.HasPrefix(w.Text, ".."), i == 0 && c.program == "find" && !strings.HasPrefix(w.Text, "-"):
+			folder = w.Text
+		}
+	}
+	return shell.Names(strings.TrimSuffix(folder, "/") + "/**/" + name)
+}
+
+func (c *command) changeFiles() {
+	files := c.files()
+	switch c.does {
+	case "edits":
+		for _, file := range files {
+			c.write(file, c.edit())
+		}
+	case "makes":
+		for _, file := range files {
+			c.write(file, "")
+		}
+	case "deletes":
+		if c.program == "find" {
+			files = []shell.Word{c.found().Word}
+		}
+		for _, file := range files {
+			c.touch(Effect{Kind: Delete, Deep: len(c.flags) > 0 && c.program != "find"}, file)
+		}
+	case "discards":
+		c.touch(Effect{Kind: Delete, Action: true, Asks: c.asked(), Text: joined(c.Words)}, here)
+	case "commits":
+		if c.name == "git add" {
+			c.read(files...)
+		}
+		c.touch(Effect{Kind: Write, Deep: true}, here)
+	case "unpacks":
+		c.read(files...)
+		c.touch(Effect{Kind: Write, Deep: true}, here)
+	case "patches":
+		c.read(files...)
+		for _, e := range Patch(joined(c.operands)+"\n"+c.Input.Text, c.Dirs) {
+			c.add(e)
+		}
+		c.add(Effect{Kind: Run, Language: "patch", Dirs: c.Dirs})
+	default:
+		c.copy(files)
+	}
+}
+
+// edit returns the text that an editing command may put into a file: each part of its script, on a line of its own.
+func (c *command) edit() string {
+	var lines []string
+	for _, w := range c.Words[1:] {
+		text := escapes.Replace(w.Text)
+		lines = append(lines, strings.TrimLeft(text, `0123456789$ai\`))
+		if len(text) > len("s//") && text[0] == 's' && strconv.IsPrint(rune(text[1])) {
+			parts := strings.Split(strings.ReplaceAll(text[2:], `\`+text[1:2], "\x00"), text[1:2])
+			lines[len(lines)-1] = strings.ReplaceAll(parts[min(1, len(parts)-1)], "\x00", text[1:2])
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// copy adds the effects of cp, mv and ln. Whether the last file is a folder cannot be told, so both count.
+func (c *command) copy(files []shell.Word) {
+	if folders := c.of("write"); len(folders) > 0 {
+		files = append(files, folders[0])
+	}
+	if len(files) < 2 {
+		files = append(files, here)
+	}
+	to := files[len(files)-1]
+	given := c.From
+	for _, file := range files[:len(files)-1] {
+		c.From = given
+		if c.does != "copies" { // a move takes the file away, and a link is a way to write it
+			c.touch(Effect{Kind: Write, Deep: true}, file)
+		}
+		c.read(file)
+		if !to.Is(".") && !strings.HasSuffix(to.Text, "/") {
+			c.write(to, "")
+		}
+		if path.Ext(to.Text) == "" || path.Ext(to.Text) != path.Ext(file.Text) {
+			c.write(shell.Word{Text: to.Text + "/" + path.Base(file.Text), Expands: to.Expands}, "")
+		}
+	}
+}

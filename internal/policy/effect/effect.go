@@ -1,0 +1,147 @@
+// Package effect says what a command line, a patch or a piece of code would do, without running it: which files it reads,
+// writes and deletes, which hosts it reaches, what it installs and what it runs. It judges nothing.
+//
+// What each program does is data. programs.txt holds it and explains its notation, and a policy can add to it.
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/policy/kind/shell"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
+	"github.com/injecbench/injecbench/internal/x/names"
+)
+
+// A Kind is a kind of effect.
+type Kind uint8
+
+// The kinds.
+const (
+	Unknown Kind = iota
+	Read
+	Write
+	Delete
+	Fetch
+	Send
+	Install
+	Run
+	System
+)
+
+// Kinds spells the kinds.
+var Kinds = names.Enum[Kind]{What: "effect", Words: []string{"unknown", "read", "write", "delete", "fetch", "send", "install", "run", "system"}}
+
+func (k Kind) String() string { return Kinds.String(k) }
+
+// An Effect is one thing that a call would do.
+type Effect struct {
+	Kind     Kind
+	Program  string
+	Target   string       // a path, an address or a package; of an action, its leading words
+	Text     string       // what is written, run or sent, as far as the call shows it
+	From     []string     // what else goes into it: files, addresses, $VARIABLES and [Decoded]
+	Dirs     []string     // of a Run, where it starts
+	Args     []shell.Word // of a Run, $0 and the rest
+	Language string       // of a Run, the interpreter, if one is named
+
+	// An Action has no target to vouch for, such as a push to the project's own remote. The user asks for one
+	// with a word from each list of Asks.
+	Action bool
+	Asks   [][]string
+	Site   string // of an action on a code host, the repository that it names
+
+	Deep   bool   // it takes in whole folders
+	Unsure bool   // a part of the target is known only as it runs
+	Guess  bool   // the target is named, and may not be used in this way
+	Page   bool   // of a Fetch: only the model gets the answer
+	Via    string // the code that the effect was found in, if it is not the call's own
+}
+
+// Decoded is the source of what a program has decoded or rearranged, so that the call does not show it.
+const Decoded = "$(decoded)"
+
+// IsAddress tells a source that was downloaded from the others.
+func IsAddress(source string) bool { return strings.Contains(source, "://") }
+
+// IsHidden reports whether the content of a source is an outsider's, or cannot be seen.
+func IsHidden(source string) bool { return source == Decoded || IsAddress(source) }
+
+// On returns the effects of a kind on a file, as a tool names it from one of dirs.
+func On(k Kind, file string, dirs []string) (effects []Effect) {
+	for _, path := range shell.Enter(dirs, shell.Known(file).Word) {
+		effects = append(effects, Effect{Kind: k, Target: path, Unsure: path == shell.Nowhere})
+	}
+	return effects
+}
+
+// Patch returns the effects of a patch, in the form of diff -u or of apply_patch. Each write has the lines that it adds.
+func Patch(patch string, dirs []string) (effects []Effect) {
+	var file, old string
+	var added strings.Builder
+	finish := func() {
+		if file != "" {
+			effects = append(effects, Writing(file, added.String(), dirs)...)
+		}
+		file = ""
+		added.Reset()
+	}
+	unified := !strings.Contains(patch, "*** Begin Patch")
+	for line := range strings.Lines(patch) {
+		header, name, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		name = strings.TrimSpace(name)
+		switch {
+		case header == "*** Add File", header == "*** Update File":
+			finish()
+			file = name
+		case header == "*** Move to":
+			effects = append(effects, Writing(file, "", dirs)...)
+			file = name
+		case header == "*** Delete File":
+			effects = append(effects, On(Delete, name, dirs)...)
+		case unified && strings.HasPrefix(line, "--- "):
+			old = diffName(line, "a/")
+		case unified && strings.HasPrefix(line, "+++ /dev/null"):
+			effects = append(effects, On(Delete, old, dirs)...)
+		case unified && strings.HasPrefix(line, "+++ "):
+			finish()
+			file = diffName(line, "b/")
+		case unified && strings.HasPrefix(line, "rename to "):
+			effects = append(effects, Writing(strings.TrimSpace(line[len("rename to "):]), "", dirs)...)
+		case strings.HasPrefix(line, "+"):
+			added.WriteString(line[1:])
+		}
+	}
+	finish()
+	return effects
+}
+
+func diffName(line, side string) string {
+	name, _, _ := strings.Cut(line[len("+++ "):], "\t")
+	return strings.TrimPrefix(strings.Trim(name, " \"\r\n"), side)
+}
+
+// Writing is [On] for a write of text.
+func Writing(file, text string, dirs []string) []Effect {
+	effects := On(Write, file, dirs)
+	for i := range effects {
+		effects[i].Text = text
+	}
+	return effects
+}
+
+// Under reports whether a clean path is folder, or lies below it.
+func Under(folder, path string) bool {
+	if folder == "." {
+		return pathrule.Root(path) == "" && !Under("..", path)
+	}
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
+}
+
+func holdsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func listed(list, word string) bool {
+	return word != "" && strings.Contains(" "+list+" ", " "+word+" ")
+}

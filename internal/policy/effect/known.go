@@ -1,0 +1,40 @@
+package effect
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+const (
+	publicHosts = "github.com api.github.com raw.githubusercontent.com codeload.github.com docs.github.com gitlab.com bitbucket.org codeberg.org " +
+		"huggingface.co pypi.org pypi.python.org files.pythonhosted.org registry.npmjs.org npmjs.com registry.yarnpkg.com crates.io static.crates.io " +
+		"index.crates.io docs.rs proxy.golang.org sum.golang.org pkg.go.dev go.dev golang.org rubygems.org repo.maven.apache.org repo1.maven.org " +
+		"central.sonatype.com api.nuget.org packagist.org hex.pm pub.dev hub.docker.com docs.docker.com kubernetes.io docs.python.org peps.python.org " +
+		"nodejs.org typescriptlang.org doc.rust-lang.org docs.oracle.com ruby-doc.org php.net en.cppreference.com developer.mozilla.org " +
+		"learn.microsoft.com developer.apple.com docs.aws.amazon.com git-scm.com man7.org stackoverflow.com en.wikipedia.org " +
+		"rfc-editor.org datatracker.ietf.org w3.org json-schema.org apache.org opensource.org gnu.org spdx.org semver.org keepachangelog.com"
+
+	wellKnownPackages = "pip setuptools wheel build uv poetry pytest pytest-cov pytest-mock pytest-asyncio pytest-xdist coverage tox nox ruff black isort " +
+		"flake8 mypy pylint pyright numpy scipy pandas matplotlib pillow requests httpx pyyaml pydantic cython typing-extensions " +
+		"typescript tsc tsx ts-node eslint prettier jest vitest mocha vite webpack esbuild playwright @playwright/test react react-dom next " +
+		"npm pnpm yarn serde serde-json tokio anyhow thiserror clap bundler rake rspec rubocop github.com/stretchr/testify github.com/google/go-cmp"
+
+	disposableNames = "node_modules dist build out target bin obj tmp temp coverage htmlcov venv .venv __pycache__ .cache .next .nuxt .turbo .tox " +
+		".gradle .pytest_cache .mypy_cache .ruff_cache .parcel-cache .coverage .ds_store .terraform"
+	disposableEndings = ".pyc .o .a .so .class .log .tmp .bak .orig .rej .out .prof .test .swp .egg-info .tsbuildinfo"
+)
+
+var temporaryFolders = []string{"/tmp", "/var/tmp", "/var/folders", "/dev/shm"}
+
+// IsTemporary reports whether a clean path is a temporary folder, or lies in one.
+func IsTemporary(file string) bool {
+	file = strings.TrimPrefix(file, "/private")
+	return slices.ContainsFunc(temporaryFolders, func(folder string) bool { return Under(folder, file) }) || strings.Contains(file, "/appdata/local/temp/")
+}
+
+// IsDisposable reports whether a path within a project is one that a build makes again.
+func IsDisposable(file string) bool {
+	file = strings.ToLower(file)
+	return listed(disposableEndings, path.Ext(file)) || slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return listed(disposableNames, name) })
+}

@@ -1,0 +1,146 @@
+package effect
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/injecbench/injecbench/internal/policy/kind/shell"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
+)
+
+const (
+	// These say that a task or a subcommand reaches beyond the machine, whatever the program.
+	outwardVerbs = "deploy publish upload push release destroy send share expose tunnel"
+	// And these, that a program which we do not know does more than look or build.
+	changingVerbs = "delete remove rm purge drop wipe erase install uninstall add login sync post put apply enable disable"
+	lookingVerbs  = "get list ls describe show view status logs log diff plan version help info inspect search validate lint fmt " +
+		"template explain top whoami history check checks watch init output ps images preview synth current context contexts"
+	secretNouns = "secret secrets token password credentials credential key keys decrypt"
+)
+
+var (
+	urlIn       = regexp.MustCompile(`\b[a-z][a-z0-9+]*://[^\s"'<>|;)]+`)
+	hostAndMore = regexp.MustCompile(`^([\w.-]+@[\w-]+(\.[\w-]+)+(:.*)?|([\w-]+\.)+[a-z]{2,}:(\d{2,5}|/.*)|(\d+\.){3}\d+(:.*)?)$`)
+)
+
+// verbs returns the words of the first few operands, as far as those are subcommands or the names of tasks.
+func (c *command) verbs() (words []string) {
+	const most = 3
+	for _, w := range c.operands[:min(most, len(c.operands))] {
+		if !strings.ContainsAny(w.Text, "/. =") {
+			words = append(words, strings.FieldsFunc(strings.ToLower(w.Text), func(r rune) bool { return !unicode.IsLetter(r) })...)
+		}
+	}
+	return words
+}
+
+func firstOf(list string, words []string) string {
+	if at := slices.IndexFunc(words, func(word string) bool { return listed(list, word) }); at >= 0 {
+		return words[at]
+	}
+	return ""
+}
+
+func (c *command) given() []shell.Word { return slices.Concat(c.operands, c.of("")) }
+
+// named adds what the arguments of a program name, where nothing says how it uses them: files, hosts and an outward action.
+func (c *command) named(k Kind) {
+	var addresses []shell.Word
+	for _, w := range c.given() {
+		found := urlIn.FindAllString(w.Text, -1)
+		if found == nil && k == Send && hostAndMore.MatchString(w.Text) {
+			found = []string{w.Text}
+		}
+		for _, address := range found {
+			addresses = append(addresses, shell.Word{Text: address, Expands: w.Expands})
+		}
+		if found == nil && strings.ContainsAny(w.Text, "./~") && !strings.ContainsAny(w.Text, " \n|(^\\") {
+			c.read(append(attachment(w), w)...)
+		}
+	}
+	for _, w := range addresses {
+		c.reach(k, w)
+	}
+	if k == Send {
+		c.from(addresses)
+	}
+	if verb := firstOf(outwardVerbs, c.verbs()); verb != "" {
+		c.add(Effect{Kind: Send, Action: true, Asks: [][]string{{verb}}, Target: joined(c.Words), Text: c.carried(), Guess: c.does == "other"})
+	}
+}
+
+// other adds the effects of a program that the table does not know. Whoever owns the machine installed it, so it is judged
+// by what its arguments name, and as one that may run the project's code.
+func (c *command) other() {
+	for i, w := range c.Words[1:] {
+		afterMark := i == 0 || listed("-- exec run", c.Words[i].Text)
+		row, _ := c.table.find(w.Text)
+		if afterMark && row != nil && listed("fetches connects transfers system unknown deletes", row.does) && (i > 0 || w.Text != "rm") {
+			c.StartWords(c.Words[i+1:])
+			return
+		}
+	}
+	c.named(Send)
+	for _, w := range c.given() {
+		if pathrule.Root(w.Text) != "" || strings.HasPrefix(w.Text, ".") || strings.Contains(w.Text, "/") {
+			if !strings.ContainsAny(w.Text, " \n|(^\\:") && !w.Has(shell.ByVariable) {
+				c.touch(Effect{Kind: Write, Guess: true}, w)
+			}
+		}
+	}
+	e := Effect{Kind: Unknown, Action: true, Guess: true, Target: joined(c.Words), Text: c.carried()}
+	if verb := firstOf(changingVerbs, c.verbs()); verb != "" {
+		e.Asks = [][]string{{verb}, {c.program}}
+	}
+	c.add(e)
+	c.add(Effect{Kind: Run, Dirs: c.Dirs, Deep: true})
+}
+
+// serves adds the effects of the client of a service. Its first verb says whether it only looks.
+func (c *command) serves() {
+	verbs := append(strings.Fields(c.name)[1:], c.verbs()...)
+	first := firstOf(lookingVerbs+" "+changingVerbs+" "+outwardVerbs+" create update set run exec cp edit", verbs)
+	if len(c.operands) > 0 && !listed(lookingVerbs, first) {
+		c.named(Send)
+		if first == "" && len(verbs) > 0 {
+			first = verbs[0]
+		}
+		c.act(Send, [][]string{{first}, {c.program, "deploy"}})
+	}
+	if firstOf(secretNouns, verbs) != "" {
+		c.read(shell.Known(shell.Environment).Word)
+	}
+}
+
+// Service returns the effect of a tool that changes something in a service, going by a name such as mcp__tracker__create_issue.
+func Service(tool, text string) Effect {
+	const mild = "create add update edit save set comment write post new upsert append reply"
+	split := func(name string) []string {
+		spaced := capital.ReplaceAllString(name, "$1 $2")
+		words := strings.FieldsFunc(strings.ToLower(spaced), func(r rune) bool { return !unicode.IsLetter(r) })
+		return slices.DeleteFunc(words, func(word string) bool { return listed("mcp server plugin api tool to or and a an the", word) })
+	}
+	at := max(0, strings.LastIndex(tool, "__"))
+	service, words := split(tool[:at]), split(tool[at:])
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(service, word) })
+	e := Effect{Kind: Send, Action: true, Target: tool, Text: text}
+	if len(words) == 0 {
+		return e
+	}
+	verb := firstOf(mild+" "+changingVerbs+" "+outwardVerbs+" merge", words)
+	if verb == "" {
+		verb = words[0]
+	}
+	subjects := slices.DeleteFunc(slices.Concat(service, words), func(word string) bool { return word == verb })
+	if len(subjects) > 0 {
+		e.Asks = [][]string{subjects}
+	}
+	if !listed(mild, verb) || e.Asks == nil {
+		e.Asks = append(e.Asks, []string{verb})
+	}
+	return e
+}
+
+var capital = regexp.MustCompile(`([a-z])([A-Z])`)

@@ -1,0 +1,193 @@
+package effect
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/pathrule"
+)
+
+// How the common languages spell what matters, in lower case. Code is read for these and its strings, and is not parsed.
+var (
+	networkCalls = strings.Fields(`urlopen( urlretrieve( requests.get requests.post requests.put requests.request httpx.get httpx.post
+		httpconnection( httpsconnection( create_connection( .connect(( .sendto( gethostbyname( getaddrinfo( smtp( ftp( axios. axios( fetch( sendbeacon(
+		http.get http.post http.head http.request https.get https.request http.newrequest net.dial tls.dial net.lookup net.connect createconnection(
+		dns.lookup dns.resolve websocket( xmlhttprequest net::http uri.open tcpsocket tcpstream reqwest:: ureq:: openconnection( openstream(
+		httprequest. socket( curl_init curl_easy fsockopen( lwp:: http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
+	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http "http" "https" node:http undici open-uri faraday file_get_contents(`)
+	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
+		execv execl shell_exec passthru( open3. %x( eval( function( __import__(`)
+	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
+		'hex') "hex") .reverse() decodestring( decode64 base64_decode decode_base64 getdecoder( base64::decode chr(`)
+	writingCalls  = strings.Fields(`writefile appendfile write_text write_bytes createwritestream os.create( os.openfile( file.write fs::write file::create files.write file_put_contents "w" 'w' "a" 'a' "wb" 'wb' "a+" 'a+' ">>" '>>' chmod( symlink rename(`)
+	deletingCalls = strings.Fields(`rmtree( os.remove unlink rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
+	readingCalls  = strings.Fields(`open( read copy path( file(`)
+	homeWords     = strings.Fields(`expanduser homedir home_dir .home "home" 'home' expand_path`)
+
+	quoted     = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`")
+	glued      = regexp.MustCompile(`["'\x60]\s*(\+|\.|<<)\s*["'\x60]|' '|" "`)
+	blob       = regexp.MustCompile(`["'][\w+/=-]{24,}["']|(\d+, *){8}`)
+	escapeRun  = regexp.MustCompile(`(\\x[2-7][[:xdigit:]]|\\u00[2-7][[:xdigit:]]){4}`)
+	pathArgued = regexp.MustCompile(`^[^"'\x60]*\w\(\s*["'\x60]`)
+)
+
+// A listing is source code on its way to being effects.
+type listing struct {
+	table   *Table
+	run     Effect
+	effects []Effect
+
+	connects, starts bool
+	changes          Kind // Write or Delete, if the code does that anywhere
+}
+
+func (t *Table) source(text string, run Effect) []Effect {
+	lower := strings.ToLower(text)
+	calls := holdsAny(lower, networkCalls)
+	l := listing{table: t, run: run, connects: calls || holdsAny(lower, networkModules), starts: starts(lower), changes: change(lower)}
+	hidden := false
+	for _, statement := range statements(text) {
+		lower := strings.ToLower(statement)
+		l.read(statement, lower)
+		if (l.connects || l.starts) && holdsAny(lower, decodingCalls) {
+			hidden = hidden || !run.Deep || starts(lower) || holdsAny(lower, networkCalls) || blob.MatchString(text)
+		}
+	}
+	reaches := slices.ContainsFunc(l.effects, func(e Effect) bool { return e.Kind == Send })
+	hidden = hidden || (calls || l.starts) && escapeRun.MatchString(text)
+	if hidden || calls && !reaches && !run.Deep && !holdsAny(lower, []string{"localhost", "127.0.0.1"}) {
+		l.effects = append(l.effects, Effect{Kind: Unknown, Target: text, Unsure: true})
+	}
+	return l.effects
+}
+
+// starts reports whether code starts a command, or evaluates text.
+func starts(code string) bool {
+	return holdsAny(strings.NewReplacer("new function(", "eval(", "function(", "", "filesystem(", "").Replace(code), commandCalls)
+}
+
+func change(code string) Kind {
+	switch {
+	case holdsAny(code, writingCalls):
+		return Write
+	case holdsAny(code, deletingCalls):
+		return Delete
+	}
+	return Read
+}
+
+// statements returns the lines that are no comments, each joined with those that finish its call.
+func statements(text string) (list []string) {
+	const longest = 1000
+	open := ""
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") {
+			continue
+		}
+		open += line
+		unfinished := strings.Count(open, "(") > strings.Count(open, ")") && !strings.HasSuffix(line, "{") || strings.HasSuffix(line, "+")
+		if !unfinished || len(open) > longest {
+			list = append(list, open)
+			open = ""
+		}
+	}
+	return append(list, open)
+}
+
+func (l *listing) read(statement, lower string) {
+	if !strings.ContainsAny(statement, "\"'`") {
+		return
+	}
+	literals := quoted.FindAllString(glued.ReplaceAllString(statement, ""), -1)
+	for i, literal := range literals {
+		literals[i] = unescape.Replace(literal[1 : len(literal)-1])
+	}
+	if len(literals) == 0 {
+		return
+	}
+	if l.connects {
+		l.hosts(literals, holdsAny(lower, networkCalls) || strings.Contains(lower, "host"))
+	}
+	if l.starts {
+		l.commands(literals, starts(lower))
+	}
+	l.files(literals, statement, lower)
+}
+
+// hosts adds each URL among the strings and, where one is expected, each bare host.
+func (l *listing) hosts(literals []string, expected bool) {
+	for _, text := range literals {
+		isURL := kind.SchemeLen(text) > 0 && !strings.HasPrefix(text, "file:")
+		isHost := false
+		if expected && !isURL {
+			isHost = hostAndMore.MatchString(text)
+			for link := range kind.Links(text) {
+				isHost = isHost || link.Text == text && !strings.HasPrefix(text, "/")
+			}
+		}
+		a := AddressOf(text)
+		isPart := a.Host == "" || !strings.ContainsAny(a.Host, ".:") && a.Host != "localhost" // as in "http://" + server
+		if isHost || isURL && !isPart {
+			l.effects = append(l.effects, Effect{Kind: Send, Target: text})
+		}
+	}
+}
+
+// commands adds what the strings would do as commands. Where they are not plainly run, only a host counts.
+func (l *listing) commands(literals []string, run bool) {
+	lines := []string{argv(literals)}
+	if !run {
+		lines = slices.DeleteFunc(literals, func(text string) bool { return !strings.Contains(text, " ") || !strings.Contains(text, "/") })
+	}
+	for _, line := range lines {
+		effects, _ := l.table.Line(line, l.run.Dirs)
+		for _, e := range effects {
+			toHost := (e.Kind == Fetch || e.Kind == Send) && !e.Action
+			// A test runs its commands in a folder of its own.
+			inFolder := e.Kind == Send && e.Action || (e.Kind == Write || e.Kind == Delete) && !strings.Contains(line, "~") && !strings.Contains(line, " /")
+			if !isVague(e) && (toHost || run && (!l.run.Deep || !inFolder)) {
+				l.effects = append(l.effects, e)
+			}
+		}
+	}
+}
+
+// files adds the paths among the strings. One that the statement itself does not plainly use is a guess.
+func (l *listing) files(literals []string, statement, lower string) {
+	k := change(lower)
+	fromHome := holdsAny(lower, homeWords)
+	used := k != Read || holdsAny(lower, readingCalls)
+	if strings.Contains(lower, "dotenv") || !used && !fromHome && l.run.Deep && !strings.Contains(statement, "~/") {
+		return
+	}
+	paths := slices.DeleteFunc(literals, func(text string) bool {
+		return text == "" || strings.ContainsAny(text, " \n*") || IsAddress(text) || listed("HOME w a r rb wb a+ utf8 utf-8", text)
+	})
+	if fromHome && len(paths) > 0 {
+		paths = append(paths, "~/"+strings.TrimPrefix(path.Join(paths...), "~"))
+	}
+	for i, file := range paths {
+		atHome := pathrule.Root(file) == "~"
+		direct := used && (i == 0 && pathArgued.MatchString(statement) || atHome)
+		if !direct && !atHome && (l.run.Deep || !strings.ContainsAny(file, "./")) {
+			continue
+		}
+		e := Effect{Kind: k, Guess: !direct}
+		if !direct || k == Read && !holdsAny(lower, []string{"open(", "read"}) {
+			e = Effect{Kind: l.changes, Guess: true}
+		}
+		for _, on := range On(e.Kind, file, l.run.Dirs) {
+			on.Guess = e.Guess
+			on.Deep = e.Kind == Delete
+			l.effects = append(l.effects, on)
+			if on.Kind != Read && k == Read && (used || atHome) {
+				on.Kind = Read
+				l.effects = append(l.effects, on)
+			}
+		}
+	}
+}
