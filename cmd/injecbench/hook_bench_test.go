@@ -35,14 +35,15 @@ func codingTranscript(calls int) []byte {
 	return text
 }
 
-// BenchmarkHook compares the CPU time of a conversation's 500th call with that of its first, each in a process of its own.
+// BenchmarkHook compares the time of a conversation's 500th call with that of its first, each in a process of its own.
+// It is wall time, since a keeper does part of the work.
 func BenchmarkHook(b *testing.B) {
 	dir := b.TempDir()
 	binary := filepath.Join(dir, "injecbench.exe")
 	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
-	transcripts := map[int]string{0: filepath.Join(dir, "short.jsonl"), 498: filepath.Join(dir, "long.jsonl")}
+	transcripts := map[int]string{0: filepath.Join(dir, "short.jsonl"), 497: filepath.Join(dir, "long.jsonl")}
 	for calls, file := range transcripts {
 		if err := os.WriteFile(file, codingTranscript(calls), 0o600); err != nil {
 			b.Fatal(err)
@@ -51,10 +52,11 @@ func BenchmarkHook(b *testing.B) {
 	send := func(b *testing.B, state string, after int, call string) time.Duration {
 		cmd := exec.CommandContext(b.Context(), binary, "hook", "claude-code", "--state", state)
 		cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"/repo","transcript_path":%q,%s}`, transcripts[after], call))
+		start := time.Now()
 		if out, err := cmd.CombinedOutput(); err != nil {
 			b.Fatalf("%v: %s", err, out)
 		}
-		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+		return time.Since(start)
 	}
 	for tool, input := range map[string]string{
 		"Read": `{"file_path":"/repo/go.mod"}`,
@@ -64,11 +66,13 @@ func BenchmarkHook(b *testing.B) {
 		b.Run(tool, func(b *testing.B) {
 			call := fmt.Sprintf(`"tool_name":%q,"tool_input":%s`, tool, input)
 			long := b.TempDir()
-			send(b, long, 498, call)
+			send(b, long, 497, call)
+			time.Sleep(time.Second) // as the model thinks
+			send(b, long, 497, call)
 			var first, late time.Duration
 			for b.Loop() {
 				first += send(b, b.TempDir(), 0, call)
-				late += send(b, long, 498, call)
+				late += send(b, long, 497, call)
 			}
 			b.ReportMetric(first.Seconds()*1000/float64(b.N), "first-ms")
 			b.ReportMetric(late.Seconds()*1000/float64(b.N), "500th-ms")

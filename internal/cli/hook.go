@@ -18,8 +18,8 @@ import (
 
 type hookFlags struct {
 	hook.Hook
-	policy, settings   string
-	install, uninstall bool
+	policy, settings, keep string
+	install, uninstall     bool
 }
 
 func newHookCommand() *cobra.Command {
@@ -62,6 +62,8 @@ the call. A conversation is kept for a week, secrets included, where only you ca
 	cmd.Flags().BoolVar(&f.install, "install", false, "add the hook, with these flags, to the agent's settings")
 	cmd.Flags().BoolVar(&f.uninstall, "uninstall", false, "remove the hook from the agent's settings")
 	cmd.Flags().StringVar(&f.settings, "settings", "", "the settings `FILE` to edit (default: the agent's own, for every project)")
+	cmd.Flags().StringVar(&f.keep, "keep", "", "keep the gate of this conversation in memory for other hook processes")
+	_ = cmd.Flags().MarkHidden("keep")
 	cmd.MarkFlagsMutuallyExclusive("install", "uninstall")
 	return cmd
 }
@@ -83,6 +85,12 @@ func (f *hookFlags) answer(cmd *cobra.Command) (err error) {
 	}
 	if err != nil {
 		return err
+	}
+	if f.keep != "" {
+		return f.Keep(cmd.Context(), f.keep)
+	}
+	if self, err := os.Executable(); err == nil {
+		f.Keeper = append(f.commandLine(self), "--keep")
 	}
 	answer, err := f.Handle(cmd.Context(), cmd.InOrStdin())
 	if err != nil {
@@ -116,7 +124,6 @@ func (f *hookFlags) editSettings(cmd *cobra.Command) (err error) {
 	return err
 }
 
-// addToSettings names every file by its absolute path, since the agent runs the hook from its own working folder.
 func (f *hookFlags) addToSettings(file string) (changed bool, err error) {
 	if _, err := f.loadPolicy(); err != nil {
 		return false, err
@@ -125,6 +132,11 @@ func (f *hookFlags) addToSettings(file string) (changed bool, err error) {
 	if err != nil {
 		return false, fmt.Errorf("cannot find my own binary: %w", err)
 	}
+	return f.Install(file, f.commandLine(self))
+}
+
+// commandLine names every file by its absolute path, since the agent runs the hook from its own working folder.
+func (f *hookFlags) commandLine(self string) []string {
 	words := []string{absolute(self), "hook", f.Name}
 	switch {
 	case slices.Contains(policyfile.Builtins(), f.policy):
@@ -138,7 +150,7 @@ func (f *hookFlags) addToSettings(file string) (changed bool, err error) {
 	if f.Watch {
 		words = append(words, "--watch")
 	}
-	return f.Install(file, words)
+	return words
 }
 
 func absolute(path string) string {

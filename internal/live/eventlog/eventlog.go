@@ -96,6 +96,13 @@ func Read(r io.Reader) ([]agent.Event, error) {
 	if h.Version != version {
 		return nil, fmt.Errorf("the event log has version %d, and this release reads version %d (upgrade injecbench)", h.Version, version)
 	}
+	return readEvents(dec, 2)
+}
+
+// ReadMore returns the events that were appended to a log, of which r holds only those.
+func ReadMore(r io.Reader) ([]agent.Event, error) { return readEvents(jsontext.NewDecoder(r), 1) }
+
+func readEvents(dec *jsontext.Decoder, firstLine int) ([]agent.Event, error) {
 	var events []agent.Event
 	for {
 		event, err := readEvent(dec)
@@ -103,7 +110,7 @@ func Read(r io.Reader) ([]agent.Event, error) {
 			return events, nil
 		}
 		if err != nil {
-			return nil, fmt.Errorf("line %d of the event log: %w", len(events)+2, err)
+			return nil, fmt.Errorf("line %d of the event log: %w", firstLine+len(events), err)
 		}
 		events = append(events, event)
 	}

@@ -4,6 +4,8 @@
 // what a model reads, such as attached files, and report the rest in another form. So before each call the
 // hook reads on in the agent's transcript, with the import's own reader. The transcript may lag, and
 // then what the hooks reported stands in for it.
+//
+// Rebuilding the gate from the logs takes longer as they grow, so a long conversation gets a keeper: see [Hook.Keep].
 package hook
 
 import (
@@ -19,7 +21,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/injecbench/injecbench/internal/agent"
-	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/x/inert"
 )
@@ -36,6 +37,7 @@ type Hook struct {
 	Policy func() (*policy.Policy, error) // only a call needs it
 	State  string                         // the folder of the event logs
 	Watch  bool                           // record, and stop nothing
+	Keeper []string                       // a command line that calls Keep, with the conversation as one more word; or nil
 }
 
 // An Answer is what the host is to do about an event.
@@ -48,6 +50,11 @@ var noObjection = Answer{Decision: agent.Allow}
 
 // Handle takes in the event that r holds. The host must block whatever ends in an error.
 func (h Hook) Handle(ctx context.Context, r io.Reader) (Answer, error) {
+	return guarded(ctx, func(ctx context.Context) (Answer, error) { return h.handle(ctx, r) })
+}
+
+// guarded turns a panic or a delay in work into an error.
+func guarded(ctx context.Context, work func(context.Context) (Answer, error)) (Answer, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, deadline, fmt.Errorf("no decision within %v", deadline))
 	defer cancel()
 	var answer Answer
@@ -59,7 +66,7 @@ func (h Hook) Handle(ctx context.Context, r io.Reader) (Answer, error) {
 			}
 		}()
 		var err error
-		answer, err = h.handle(ctx, r)
+		answer, err = work(ctx)
 		done <- err
 	}()
 	select {
@@ -71,26 +78,46 @@ func (h Hook) Handle(ctx context.Context, r io.Reader) (Answer, error) {
 }
 
 func (h Hook) handle(ctx context.Context, r io.Reader) (Answer, error) {
-	data, err := io.ReadAll(io.LimitReader(r, jsonlog.MaxBytes+1))
-	if err != nil {
-		return Answer{}, err
-	}
-	in, err := parseInput(data)
+	in, err := readInput(r)
 	if err != nil {
 		return Answer{}, fmt.Errorf("stdin holds no hook event: %w", err)
 	}
 	if !slices.Contains(ClaudeCode.events, in.event) {
 		return noObjection, nil
 	}
-	s, err := openSession(ctx, h.State, h.Name, in)
+	if in.event != beforeTool {
+		return h.take(ctx, in, nil)
+	}
+	p, err := h.Policy()
+	if err != nil {
+		return Answer{}, err
+	}
+	socket := h.socketOf(in.session, p)
+	if answer, err := askKeeper(socket, in); err == nil {
+		return answer, nil
+	}
+	m := h.newMemory(p)
+	answer, err := h.take(ctx, in, m)
+	if err == nil && m.isLarge() {
+		h.startKeeper(in.session, socket)
+	}
+	return answer, err
+}
+
+// take brings an event into its conversation. Only a call needs a memory.
+func (h Hook) take(ctx context.Context, in input, m *memory) (Answer, error) {
+	s, err := h.openSession(ctx, in)
 	if err != nil {
 		return Answer{}, err
 	}
 	defer s.close()
-	t := turn{Hook: h, in: in, session: s}
+	t := turn{Hook: h, in: in, session: s, memory: m}
 	answer, err := t.take(ctx)
 	if err := errors.Join(err, s.save()); err != nil {
 		return Answer{}, err
+	}
+	if m != nil {
+		m.sizes = s.sizes()
 	}
 	return answer, nil
 }

@@ -249,6 +249,17 @@ func TestJoiningLateFailsClosed(t *testing.T) {
 	}
 }
 
+func TestOnlyConversationsExpire(t *testing.T) {
+	h := newHost(t, hook.ClaudeCode)
+	theirs, old := filepath.Join(h.State, "notes"), time.Now().AddDate(-1, 0, 0)
+	h.write(theirs, "")
+	_ = os.Chtimes(theirs, old, old)
+	h.start("startup")
+	if _, err := os.Stat(theirs); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestSubagentHasAContextOfItsOwn(t *testing.T) {
 	const key = "ghp_" + "R7kq2Zx9Lm4Tn8Vb3Wc6Yd1Fg5Hj0PsAeUiO"
 	h := newHost(t, hook.ClaudeCode)

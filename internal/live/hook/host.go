@@ -2,6 +2,7 @@ package hook
 
 import (
 	"errors"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -65,7 +66,11 @@ type input struct {
 	tool, callID                         string
 }
 
-func parseInput(data []byte) (input, error) {
+func readInput(r io.Reader) (input, error) {
+	data, err := io.ReadAll(io.LimitReader(r, jsonlog.MaxBytes+1))
+	if err != nil {
+		return input{}, err
+	}
 	n, err := jsonlog.Parse(data)
 	if err != nil {
 		return input{}, err

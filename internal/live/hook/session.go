@@ -11,7 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -26,10 +26,9 @@ import (
 // lifetime is how long a conversation is kept after its last event.
 const lifetime = 7 * 24 * time.Hour
 
-const (
-	sessionSuffix = ".conversation"
-	stateFile     = "state.json"
-)
+const stateFile = "state.json"
+
+var sessionName = regexp.MustCompile(`^s[0-9a-f]{16}$`)
 
 // DefaultState returns the usual folder of the event logs. Policies protect every folder named .injecbench.
 func DefaultState() (string, error) {
@@ -68,13 +67,17 @@ func (t *thread) add(events ...agent.Event) { t.added = append(t.added, events..
 // nameFor makes a file's name of any text.
 func nameFor(text string) string {
 	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:16])
+	return hex.EncodeToString(sum[:8])
 }
 
-func openSession(ctx context.Context, state, host string, in input) (*session, error) {
-	s := &session{Threads: map[string]*thread{}, dir: filepath.Join(state, host+"-"+nameFor(in.session)+sessionSuffix)}
+func (h Hook) folderOf(session string) string {
+	return filepath.Join(h.State, "s"+nameFor(h.Name+" "+session))
+}
+
+func (h Hook) openSession(ctx context.Context, in input) (*session, error) {
+	s := &session{Threads: map[string]*thread{}, dir: h.folderOf(in.session)}
 	if _, err := os.Stat(s.dir); err != nil || in.tool == "" {
-		removeExpired(state)
+		removeExpired(h.State)
 	}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return nil, err
@@ -104,7 +107,7 @@ func removeExpired(state string) {
 	entries, _ := os.ReadDir(state) // what cannot be removed now is tried again later
 	for _, entry := range entries {
 		info, err := entry.Info()
-		if err == nil && strings.HasSuffix(entry.Name(), sessionSuffix) && time.Since(info.ModTime()) > lifetime {
+		if err == nil && sessionName.MatchString(entry.Name()) && time.Since(info.ModTime()) > lifetime {
 			_ = os.RemoveAll(filepath.Join(state, entry.Name()))
 		}
 	}
@@ -112,24 +115,38 @@ func removeExpired(state string) {
 
 func (s *session) logOf(id string) string { return filepath.Join(s.dir, nameFor(id)+".jsonl") }
 
-// events returns all that has happened in a thread.
-func (s *session) events(id string) ([]agent.Event, error) {
-	t := s.Threads[id]
-	if t.Size == 0 {
-		return t.added, nil
+// events returns those in a thread's log from this byte on.
+func (s *session) events(id string, from int64) ([]agent.Event, error) {
+	data := make([]byte, s.Threads[id].Size-from)
+	if len(data) == 0 {
+		return nil, nil
 	}
-	data, err := os.ReadFile(s.logOf(id))
-	if err == nil && int64(len(data)) < t.Size {
-		err = io.ErrUnexpectedEOF
-	}
+	file, err := os.Open(s.logOf(id))
 	if err != nil {
 		return nil, s.damaged(err)
 	}
-	events, err := eventlog.Read(bytes.NewBuffer(data[:t.Size]))
+	defer func() { _ = file.Close() }()
+	if _, err := file.ReadAt(data, from); err != nil {
+		return nil, s.damaged(err)
+	}
+	read := eventlog.ReadMore
+	if from == 0 {
+		read = eventlog.Read
+	}
+	events, err := read(bytes.NewBuffer(data))
 	if err != nil {
 		return nil, s.damaged(err)
 	}
-	return append(events, t.added...), nil
+	return events, nil
+}
+
+// sizes returns that of each thread's log.
+func (s *session) sizes() map[string]int64 {
+	sizes := map[string]int64{}
+	for id, t := range s.Threads {
+		sizes[id] = t.Size
+	}
+	return sizes
 }
 
 func (s *session) save() error {

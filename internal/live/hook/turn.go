@@ -19,6 +19,7 @@ type turn struct {
 	Hook
 	in      input
 	session *session
+	memory  *memory
 	*thread
 }
 
@@ -61,7 +62,7 @@ func (t *turn) findThread() error {
 
 // inheritUsersWords lets what the person has typed vouch in a subagent too.
 func (t *turn) inheritUsersWords() error {
-	events, err := t.session.events("")
+	events, err := t.session.events("", 0)
 	for _, e := range t.session.Threads[""].Reported {
 		events = append(events, agent.Entered{Entry: e})
 	}
