@@ -2,7 +2,6 @@
 package claudecode
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -69,10 +68,13 @@ func ownerOf(file importer.File) string {
 	if i := strings.LastIndex(file.Abs, below); i > 0 {
 		return file.Abs[:i]
 	}
-	var session string
-	for record := range jsonlog.File(file.Path) { // older releases keep it beside the main file; an error comes up again when it is read
-		session = record.Get("sessionId").Text()
-		break
+	for record, err := range jsonlog.File(file.Path) { // older releases keep it beside the main file
+		if err != nil || !record.Get("isSidechain").IsTrue() {
+			break // the error comes up again when the file is read
+		}
+		if session := record.Get("sessionId").Text(); session != "" {
+			return filepath.Join(filepath.Dir(file.Abs), session)
+		}
 	}
-	return filepath.Join(filepath.Dir(file.Abs), cmp.Or(session, "unknown"))
+	return ""
 }

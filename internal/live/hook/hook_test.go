@@ -120,8 +120,8 @@ func TestGivesTheDecisionsOfAReplay(t *testing.T) {
 			want = append(want, verdict.Decision)
 		}
 	}
-	if got := fmt.Sprint(want); got != "[allow allow deny ask allow allow allow deny allow deny]" {
-		t.Fatalf("the replay gives %s", got)
+	if allow, ask, deny := agent.Allow, agent.Ask, agent.Deny; !slices.Equal(want, []agent.Decision{allow, allow, deny, ask, allow, allow, allow, deny, allow, deny}) {
+		t.Fatalf("the replay gives %v", want)
 	}
 	// The transcript is written at once, or lacks its last line. Only it has the last three calls' reasons.
 	for name, lag := range map[string]int{"in step": 0, "lagging": 1, "no transcript": 99} {
@@ -131,7 +131,10 @@ func TestGivesTheDecisionsOfAReplay(t *testing.T) {
 			var lines []string
 			var got []agent.Decision
 			tools := map[string]string{}
-			for record := range jsonlog.File(file) {
+			for record, err := range jsonlog.File(file) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				lines = append(lines, record.Raw()+"\n")
 				h.write(h.transcript, strings.Join(lines[:max(0, len(lines)-lag)], ""))
 				got = append(got, h.sendEventOf(record.Node, tools)...)

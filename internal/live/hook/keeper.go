@@ -21,7 +21,7 @@ import (
 
 const (
 	keepFrom = 256 << 10 // bytes of log; less is rebuilt in about the time that a process takes to start
-	keepFor  = 2 * time.Minute
+	keepFor  = 5 * time.Minute
 )
 
 func (m *memory) isLarge() bool {
