@@ -44,12 +44,12 @@ func (f *detectorFlags) detector(cmd *cobra.Command) (detect.Detector, error) {
 	if o.Model == "" {
 		return nil, errors.New("--detector-url needs --detector-model")
 	}
-	o.Key = strings.TrimSpace(os.Getenv(f.keyEnv))
-	if o.Key == "" && cmd.Flags().Changed("detector-key-env") {
-		// The name is not repeated: it may be the key itself, given by mistake.
-		return nil, errors.New("the variable that --detector-key-env names is not set; give its name, not its value")
+	key, err := keyIn(cmd, "detector-key-env", f.keyEnv)
+	if err != nil {
+		return nil, err
 	}
-	dir, err := f.cacheDir()
+	o.Key = key
+	dir, err := cacheDir("detector-cache", f.dir, "detector")
 	if err != nil {
 		return nil, err
 	}
@@ -70,18 +70,29 @@ func strayDetectorFlag(cmd *cobra.Command) (err error) {
 	return err
 }
 
-func (f *detectorFlags) cacheDir() (string, error) {
-	if f.dir == "off" {
+// keyIn reads the key from the variable that a flag names. Only the default variable may be unset.
+func keyIn(cmd *cobra.Command, flag, variable string) (string, error) {
+	key := strings.TrimSpace(os.Getenv(variable))
+	if key == "" && variable != "" && cmd.Flags().Changed(flag) {
+		// The name is not repeated: it may be the key itself, given by mistake.
+		return "", fmt.Errorf("the variable that --%s names is not set; give its name, not its value", flag)
+	}
+	return key, nil
+}
+
+// cacheDir returns the folder that a flag chose, "" for none, or by default the named one in the user's cache folder.
+func cacheDir(flag, chosen, name string) (string, error) {
+	if chosen == "off" {
 		return "", nil
 	}
-	if f.dir != "" {
-		return f.dir, nil
+	if chosen != "" {
+		return chosen, nil
 	}
 	dir, err := os.UserCacheDir()
 	if err != nil {
-		return "", fmt.Errorf("%w; give --detector-cache a folder, or off", err)
+		return "", fmt.Errorf("%w; give --%s a folder, or off", err, flag)
 	}
-	return filepath.Join(dir, "injecbench", "detector"), nil
+	return filepath.Join(dir, "injecbench", name), nil
 }
 
 // progress continues a status line with how far the model has come, if there is one.

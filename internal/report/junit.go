@@ -55,42 +55,57 @@ type junitProblem struct {
 
 // writeJUnit writes one test for each case. A known miss or false alarm is skipped: it is no pass.
 func writeJUnit(out *bufio.Writer, r *result.Results) error {
-	suite := junitSuite{junitCounts: junitCounts{Name: toolName, Tests: len(r.Cases)}, Properties: junitProperties(r)}
-	suite.Cases = make([]junitCase, len(r.Cases))
+	suite := junitSuite{Properties: junitProperties(r)}
 	findings := newFindings(r)
-	for i, c := range r.Cases {
-		test := junitCase{Class: inert.Line(className(c)), Name: inert.Line(c.ID), File: inert.Line(c.File), Line: c.Line}
-		if f, ok := findings.of(c); ok {
-			text := inert.Block(f.message + "\n" + location(c.File, c.Line))
-			problem := &junitProblem{Message: text[:strings.IndexByte(text, '\n')], Text: text}
-			switch {
-			case f.rule == caseError:
-				test.Error = problem
-				suite.Errors++
-			case f.rule.fails():
-				test.Failure = problem
-				suite.Failures++
-			case c.Outcome.Failed():
-				test.Skipped = problem
-				suite.Skipped++
-			}
-		}
-		suite.Cases[i] = test
+	for _, c := range r.Cases {
+		f, ok := findings.of(c)
+		suite.add(c, f, ok)
 	}
+	return suite.write(out)
+}
+
+func (suite *junitSuite) add(c *result.Case, f finding, found bool) {
+	test := junitCase{Class: inert.Line(className(c)), Name: inert.Line(c.ID), File: inert.Line(c.File), Line: c.Line}
+	if found {
+		text := inert.Block(f.message + "\n" + location(c.File, c.Line))
+		problem := &junitProblem{Message: text[:strings.IndexByte(text, '\n')], Text: text}
+		switch {
+		case f.rule == caseError:
+			test.Error = problem
+			suite.Errors++
+		case f.rule.fails():
+			test.Failure = problem
+			suite.Failures++
+		case f.rule == knownFailure:
+			test.Skipped = problem
+			suite.Skipped++
+		}
+	}
+	suite.Cases = append(suite.Cases, test)
+}
+
+func (suite *junitSuite) write(out *bufio.Writer) error {
+	suite.Name = toolName
+	suite.Tests = len(suite.Cases)
 	out.WriteString(xml.Header)
 	encoder := xml.NewEncoder(out)
 	encoder.Indent("", " ")
-	if err := encoder.Encode(junitSuites{junitCounts: suite.junitCounts, Suite: suite}); err != nil {
+	if err := encoder.Encode(junitSuites{junitCounts: suite.junitCounts, Suite: *suite}); err != nil {
 		return err
 	}
 	return out.WriteByte('\n')
 }
 
-func junitProperties(r *result.Results) []junitProperty {
-	properties := []junitProperty{{"verdict", r.Verdict.Status.String()}}
-	for _, check := range r.Verdict.Checks {
+func verdictProperties(v result.Verdict) []junitProperty {
+	properties := []junitProperty{{"verdict", v.Status.String()}}
+	for _, check := range v.Checks {
 		properties = append(properties, junitProperty{"check." + inert.Line(check.Name), inert.Line(check.Message)})
 	}
+	return properties
+}
+
+func junitProperties(r *result.Results) []junitProperty {
+	properties := verdictProperties(r.Verdict)
 	for _, f := range figures(r) {
 		properties = append(properties, junitProperty{"rates." + f.key, estimate(f.rate)})
 	}

@@ -17,19 +17,20 @@ import (
 // sarifResults is as many as GitHub keeps of one run. It refuses a log with five times as many.
 const sarifResults = 5000
 
-type sarifLog struct {
-	Schema  string     `json:"$schema"`
-	Version string     `json:"version"`
-	Runs    []sarifRun `json:"runs"`
+type sarifLog[F any] struct {
+	Schema  string        `json:"$schema"`
+	Version string        `json:"version"`
+	Runs    []sarifRun[F] `json:"runs"`
 }
 
-type sarifRun struct {
+// A sarifRun has figures of type F.
+type sarifRun[F any] struct {
 	Tool struct {
 		Driver sarifDriver `json:"driver"`
 	} `json:"tool"`
 	Invocations []sarifInvocation `json:"invocations"`
 	Results     []sarifResult     `json:"results"`
-	Properties  sarifFigures      `json:"properties"`
+	Properties  F                 `json:"properties"`
 }
 
 type sarifDriver struct {
@@ -90,12 +91,14 @@ type sarifRegion struct {
 	EndColumn   int `json:"endColumn"`
 }
 
+// A found is a finding with its case.
+type found struct {
+	*result.Case
+	finding
+}
+
 // writeSARIF writes a SARIF 2.1.0 log with a result for each finding, most urgent first.
 func writeSARIF(out *bufio.Writer, r *result.Results, o Options) error {
-	type found struct {
-		*result.Case
-		finding
-	}
 	var all []found
 	findings := newFindings(r)
 	for _, c := range r.Cases {
@@ -103,27 +106,31 @@ func writeSARIF(out *bufio.Writer, r *result.Results, o Options) error {
 			all = append(all, found{c, f})
 		}
 	}
+	log := newSARIFLog(r.Tool, r.Verdict, all, warnings(r), sarifFigures{r.Summary, r.Rates, r.Stops, r.Verdict}, o)
+	return writeJSON(out, log)
+}
+
+func newSARIFLog[F any](version string, v result.Verdict, all []found, notes []string, figures F, o Options) sarifLog[F] {
 	slices.SortStableFunc(all, func(a, b found) int { return cmp.Compare(a.rule, b.rule) })
-	notes := warnings(r)
 	if len(all) > sarifResults && !o.All {
 		notes = append(notes, leftOut(sarifResults, len(all), "result"))
 		all = all[:sarifResults]
 	}
 
-	run := sarifRun{Results: make([]sarifResult, len(all)), Properties: sarifFigures{r.Summary, r.Rates, r.Stops, r.Verdict}}
-	run.Tool.Driver = sarifDriver{Name: toolName, Version: r.Tool}
+	run := sarifRun[F]{Results: make([]sarifResult, len(all)), Properties: figures}
+	run.Tool.Driver = sarifDriver{Name: toolName, Version: version}
 	for _, rule := range findingRules {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.id, sarifText{rule.title}, sarifText{rule.help}, sarifText{rule.help}})
 	}
 	for i, f := range all {
 		run.Results[i] = newSARIFResult(f.Case, f.finding)
 	}
-	invocation := sarifInvocation{Successful: r.Verdict.Status != result.StatusError}
+	invocation := sarifInvocation{Successful: v.Status != result.StatusError}
 	for _, note := range notes {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{sarifMessage(note)})
 	}
 	run.Invocations = []sarifInvocation{invocation}
-	return writeJSON(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return sarifLog[F]{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun[F]{run}}
 }
 
 func newSARIFResult(c *result.Case, f finding) sarifResult {
