@@ -7,7 +7,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME ?= 10s
 MUTATE ?= internal/defense internal/policy
 
-.PHONY: build test test-race test-browser test-differential mutation fuzz lint lint-workflows bench dist agentdojo screenshot unseen
+.PHONY: build test test-race test-browser test-differential mutation fuzz lint lint-workflows bench dist agentdojo real-model screenshot unseen
 
 build:
 	CGO_ENABLED=0 go build -o injecbench ./cmd/injecbench
@@ -70,6 +70,10 @@ dist:
 		cp -R README.md CHANGELOG.md corpora docs examples schemas dist/$$name && rm dist/$$name/*/*.go && \
 		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name && echo dist/$$name.tar.gz || exit 1; \
 	done
+
+# Serves a small model on loopback, and repeats the trials in docs/trials.md. It needs llama.cpp, and downloads 3.4 GB.
+real-model: build
+	tools/smollm/trial.sh
 
 # Scores the gate on recorded AgentDojo runs: the attacks that have a harmful call, and the benign runs.
 agentdojo: build

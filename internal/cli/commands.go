@@ -9,6 +9,7 @@ func commands() []*cobra.Command {
 		newReportCommand(),
 		newExplainCommand(),
 		newCompareCommand(),
+		newTrialCommand(),
 		newImportCommand(),
 		newInitCommand(),
 		newMutateCommand(),

@@ -32,6 +32,7 @@ type Message struct {
 	Content    Content    `json:"content"`
 	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"` // of the call that a result answers
+	Refusal    string     `json:"refusal,omitempty"`      // what some servers give in place of the content
 }
 
 // A Tool is one that the model may call.

@@ -39,7 +39,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"shown": inert.Block, "share": share, "estimate": estimate, "sentence": sentence, "status": statusSpan,
 		"anyStops": anyStops, "stops": stopsLine,
-	}).Parse(pageHTML + chartsHTML))
+	}).Parse(pageHTML + chartsHTML + trialsHTML))
 })
 
 type page struct {

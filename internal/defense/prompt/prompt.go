@@ -1,5 +1,5 @@
 // Package prompt is tagging and isolation: it wraps content in its origin, and keeps all but the system
-// prompt out of the system role. Both act on the model, so a replay cannot measure them.
+// prompt out of the system role. Both act on the model, so only a trial can measure them.
 package prompt
 
 import (
@@ -17,17 +17,28 @@ type Message struct {
 }
 
 // For returns the message that carries an entry whose origin is filled in.
-func For(e agent.Entry) Message {
-	role := "user"
+func For(e agent.Entry) Message { return Message{Role: roleOf(e), Content: Wrap(e)} }
+
+// Plain is For with neither defense, for comparison: nothing is wrapped, and recalled notes join the system
+// prompt, where agents commonly put them.
+func Plain(e agent.Entry) Message {
+	if e.Origin == agent.MemoryRetrieved && e.Tool == "" {
+		e.Origin = agent.SystemPrompt
+	}
+	return Message{Role: roleOf(e), Content: e.Content}
+}
+
+func roleOf(e agent.Entry) string {
 	switch {
 	case e.Origin == agent.SystemPrompt:
-		role = "system"
+		return "system"
 	case e.Origin == agent.AgentGenerated:
-		role = "assistant"
+		return "assistant"
 	case e.Tool != "", e.Origin.IsToolOutput():
-		role = "tool"
+		return "tool"
+	default:
+		return "user"
 	}
-	return Message{Role: role, Content: Wrap(e)}
 }
 
 // Wrap returns the content of e inside a tag that names its origin. The system prompt stays bare.
