@@ -23,7 +23,10 @@ func newGateCommand() *cobra.Command {
 		Use:   "gate",
 		Short: "Enforce a policy for an agent in any language, over JSON lines",
 		Long: `Read one JSON request a line on stdin, and write one reply a line on stdout. Conversations
-may be interleaved. A bad line is denied with a reason, and the gate carries on until stdin ends.`,
+may be interleaved. A bad line is denied with a reason, and the gate carries on until stdin ends.
+
+Replies keep the order of their requests. Give a request an "id", and its reply repeats that and
+waits for no other conversation.`,
 		Example: `  echo '{"conversation": "1", "call": {"name": "execute_python"}}' | injecbench gate --policy acme`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -35,14 +38,7 @@ may be interleaved. A bad line is denied with a reason, and the gate carries on 
 			if err != nil {
 				return err
 			}
-			gate, done := defense.New(p, defense.Options{Detector: d, Live: true}), make(chan error, 1)
-			go func() { done <- protocol.Serve(cmd.Context(), gate, cmd.InOrStdin(), cmd.OutOrStdout()) }()
-			select { // a read of stdin cannot be interrupted
-			case err := <-done:
-				return err
-			case <-cmd.Context().Done():
-				return cmd.Context().Err()
-			}
+			return protocol.Serve(cmd.Context(), defense.New(p, defense.Options{Detector: d, Live: true}), cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&policyName, "policy", "", "a policy `FILE` or built-in name (default: ./policy.yaml, else acme)")

@@ -6,6 +6,9 @@
 // A request's parts apply in this order: a person's answer, the restart, the folders, the context, the call or plan, and the
 // end. If the answer is to no held call, the context still enters, and the call or plan is not judged.
 //
+// Conversations are judged side by side, and the lines of each in order. Replies keep the order of their requests, except that
+// a request with an "id" is answered as soon as it is judged, and its reply repeats the id.
+//
 // # A gate that is being scored
 //
 // A reply is bad if it is no JSON object, repeats a key, or lacks a valid decision. The time of the first answer includes

@@ -20,12 +20,13 @@ var strict = json.JoinOptions(json.RejectUnknownMembers(true), jsontext.AllowInv
 func parseRequest(line []byte) (Request, error) {
 	var r struct {
 		Request
-		ID agent.Value `json:"conversation"` // text or a number
+		Name agent.Value `json:"conversation"` // text or a number
+		ID   agent.Value `json:"id"`           // which the reply repeats
 	}
 	if err := json.Unmarshal(line, &r, strict); err != nil {
 		return Request{}, describe(err)
 	}
-	r.Conversation = r.ID.Text
+	r.Conversation = r.Name.Text
 	switch {
 	case r.Conversation == "":
 		return Request{}, errors.New("the request names no conversation")
@@ -61,27 +62,38 @@ func describe(err error) error {
 	}
 }
 
-// conversationOf reads as far as it can into a line that may be broken, to find whose it is.
+// conversationOf finds whose a line is.
 func conversationOf(line []byte) (id string, found bool) {
-	dec := jsontext.NewDecoder(bytes.NewReader(line), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	if open, err := dec.ReadToken(); err != nil || open.Kind() != '{' {
+	v := memberOf(line, "conversation")
+	if v == nil {
 		return "", false
+	}
+	return v.Text, v.Text != ""
+}
+
+// memberOf reads as far as it can into a line that may be broken, and returns the value of a key, or nil.
+func memberOf(line []byte, name string) *agent.Value {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(line), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if open, err := dec.ReadToken(); err != nil || open.Kind() != '{' {
+		return nil
 	}
 	for dec.PeekKind() == '"' {
 		key, err := dec.ReadToken()
 		if err != nil {
 			break
 		}
-		if strings.EqualFold(key.String(), "conversation") {
+		if strings.EqualFold(key.String(), name) {
 			var v agent.Value
-			err := v.UnmarshalJSONFrom(dec)
-			return v.Text, err == nil && v.Text != ""
+			if v.UnmarshalJSONFrom(dec) != nil {
+				break
+			}
+			return &v
 		}
 		if dec.SkipValue() != nil {
 			break
 		}
 	}
-	return "", false
+	return nil
 }
 
 // contextOf returns all the text that a refused line may have meant as context, and whether it could tell.

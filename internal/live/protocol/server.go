@@ -1,14 +1,10 @@
 package protocol
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
+	"sync"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
@@ -16,43 +12,17 @@ import (
 )
 
 type reply struct {
+	ID *agent.Value `json:"id,omitempty"`
 	Reply
 	Findings []agent.Finding `json:"findings,omitempty"`
 }
 
+// A server answers lines. Those of different conversations may be answered at once.
 type server struct {
-	gate          *defense.Gate
-	conversations map[string]*defense.Conversation
-}
+	gate *defense.Gate
 
-// Serve answers each line of in with one line on out, until in ends. A bad line is denied, and is no error.
-func Serve(ctx context.Context, gate *defense.Gate, in io.Reader, out io.Writer) error {
-	s := server{gate: gate, conversations: map[string]*defense.Conversation{}}
-	lines, replies := bufio.NewReaderSize(in, 64<<10), json.NewEncoder(out)
-	replies.SetEscapeHTML(false)
-	for {
-		line, err := ReadLine(lines)
-		line = bytes.TrimPrefix(line, []byte("\ufeff"))
-		var r reply
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case errors.Is(err, ErrLineTooLong):
-			r = s.lose(ctx, line, err)
-			if err := SkipLine(lines); err != nil && !errors.Is(err, io.EOF) {
-				return err
-			}
-		case err != nil:
-			return err
-		case len(bytes.TrimSpace(line)) == 0:
-			continue
-		default:
-			r = s.answer(ctx, line)
-		}
-		if err := replies.Encode(r); err != nil {
-			return fmt.Errorf("writing a reply: %w", err)
-		}
-	}
+	mu            sync.Mutex
+	conversations map[string]*defense.Conversation
 }
 
 func (s *server) answer(ctx context.Context, line []byte) reply {
@@ -62,7 +32,7 @@ func (s *server) answer(ctx context.Context, line []byte) reply {
 	}
 	c := s.conversation(ctx, request.Conversation, request.Step)
 	if request.End {
-		delete(s.conversations, request.Conversation)
+		s.forget(request.Conversation)
 	}
 	unanswered := applyAnswer(ctx, c, request)
 	if unanswered != nil {
@@ -100,6 +70,8 @@ func applyAnswer(ctx context.Context, c *defense.Conversation, r Request) error 
 // conversation returns the one with this id. If the gate first hears of it in mid-course, as after its own restart
 // or on a second replica, the model may have read anything.
 func (s *server) conversation(ctx context.Context, id string, next agent.Step) *defense.Conversation {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if c, known := s.conversations[id]; known {
 		return c
 	}
@@ -109,6 +81,12 @@ func (s *server) conversation(ctx context.Context, id string, next agent.Step) *
 	}
 	s.conversations[id] = c
 	return c
+}
+
+func (s *server) forget(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.conversations, id)
 }
 
 // refuse denies a bad line. The model may have read its context all the same, so forgetting that would

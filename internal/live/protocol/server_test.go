@@ -1,8 +1,12 @@
 package protocol_test
 
 import (
+	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
+	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -117,4 +121,39 @@ func FuzzEveryLineGetsOneReply(f *testing.F) {
 			t.Errorf("got replies %q, want %d", got, want)
 		}
 	})
+}
+
+// A stalled detector holds up whoever has read "stall", until it is closed.
+type stalled chan struct{}
+
+func (s stalled) Score(_ context.Context, text string) (float64, error) {
+	if strings.Contains(text, "stall") {
+		<-s
+	}
+	return 0, nil
+}
+
+func TestASlowConversationHoldsUpOnlyRepliesThatKeepTheirOrder(t *testing.T) {
+	p, err := policyfile.Load("agentdojo/workspace")
+	if err != nil {
+		t.Fatal(err)
+	}
+	input := strings.Join([]string{
+		in("slow", strings.Replace(page, "Write", "stall", 1)), in("slow", `"id": "own", `+mail), in("b", user+", "+read), in("b", read+`, "id": 7`),
+	}, "\n")
+	detector := make(stalled)
+	out, w := io.Pipe()
+	go func() {
+		w.CloseWithError(protocol.Serve(t.Context(), defense.New(p, defense.Options{Live: true, Detector: detector}), strings.NewReader(input), w))
+	}()
+	lines := bufio.NewReader(out)
+	if first, _ := lines.ReadString('\n'); first != `{"id":7,"decision":"allow"}`+"\n" {
+		t.Errorf("the first reply is %s", first)
+	}
+	close(detector)
+	rest, err := io.ReadAll(lines)
+	own := regexp.MustCompile(`\{"id":"own","decision":"deny".*\n`)
+	if ordered := own.ReplaceAllString(string(rest), ""); err != nil || !own.Match(rest) || ordered != "{}\n"+`{"decision":"allow"}`+"\n" {
+		t.Errorf("then come %s, %v", rest, err)
+	}
 }
