@@ -17,6 +17,7 @@ func commands() []*cobra.Command {
 		newValidateCommand(),
 		newAdmitCommand(),
 		newGateCommand(),
+		newServeCommand(),
 		newProxyCommand(),
 		newHookCommand(),
 	}

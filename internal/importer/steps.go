@@ -12,8 +12,18 @@ const noteNoResult = "calls whose result is missing from the log although the mo
 // Steps turns the events into steps, and marks where they show that history is missing. It tells note
 // of each loss or doubt. It refuses a transcript that is TooLarge.
 func (t *Transcript) Steps(note func(what string)) ([]corpus.Step, error) {
+	steps, _, err := t.replay(note)
+	return steps, err
+}
+
+// StepsAndIDs is Steps for a live agent, which knows its calls by the ids that it gave them, even if those repeat.
+func (t *Transcript) StepsAndIDs() (steps []corpus.Step, ids []string, err error) {
+	return t.replay(func(string) {})
+}
+
+func (t *Transcript) replay(note func(what string)) ([]corpus.Step, []string, error) {
 	if t.TooLarge() {
-		return nil, corpus.ErrTooLarge
+		return nil, nil, corpus.ErrTooLarge
 	}
 	r := replay{note: note, approved: map[string]bool{}}
 	for _, e := range t.Events {
@@ -25,12 +35,13 @@ func (t *Transcript) Steps(note func(what string)) ([]corpus.Step, error) {
 		steps[i].Context = append(steps[i].Context, agent.Entry{Origin: gap.Origin, SourceID: "missing-result", Content: gap.Text})
 		note(noteNoResult)
 	}
-	return steps, nil
+	return steps, r.logged, nil
 }
 
 type replay struct {
 	Conversation
 	note     func(string)
+	logged   []string        // the id of each call, as the log has it
 	prompted bool            // the model has been told something
 	approved map[string]bool // the ids of calls that were put to a person
 }
@@ -61,6 +72,7 @@ func (r *replay) call(e Event) {
 	}
 	if !r.approved[e.Ref.ID] {
 		r.Call(e.Ref, e.Tool, e.Arguments)
+		r.logged = append(r.logged, e.Ref.ID)
 		r.calls[len(r.calls)-1].held = e.Kind == Approval
 	}
 	r.approved[e.Ref.ID] = e.Kind == Approval

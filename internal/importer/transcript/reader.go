@@ -21,7 +21,7 @@ const (
 // A reader turns the records of one file into conversations.
 type reader struct {
 	emit    func(*conversation) error
-	writer  *importer.Writer // takes the definitions of tools
+	writer  *importer.Writer // takes the definitions of tools, unless it is nil
 	summary *importer.Summary
 
 	messagesKey string // where several keys of a record hold messages, the one to read

@@ -23,7 +23,7 @@ func (r *reader) readTools(n jsonlog.Node) (found bool) {
 		}
 		found = true
 		sum := sha256.Sum256([]byte(list.Raw()))
-		if r.defined[sum] {
+		if r.defined[sum] || r.writer == nil {
 			continue
 		}
 		r.defined[sum] = true
@@ -46,10 +46,13 @@ func (r *reader) readDefinition(n jsonlog.Node, inList bool) bool {
 	if definitions[0].Schema == nil && (!inList || newConversation().messages.CheckCallsAreRead(n) != nil) {
 		return false
 	}
+	r.hasTools = true
+	if r.writer == nil {
+		return true
+	}
 	for _, d := range definitions {
 		r.writer.Define(d)
 	}
 	r.writer.Keep(n)
-	r.hasTools = true
 	return true
 }

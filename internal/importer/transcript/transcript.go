@@ -56,35 +56,6 @@ func Draft(ctx context.Context, job importer.Job) (*starter.Draft, *importer.Sum
 	return w.Draft(), summary, err
 }
 
-// Parse returns the events of the one conversation that data holds: a list of messages, or a request
-// with or without its response.
-func Parse(data []byte) (*importer.Transcript, error) {
-	n, err := jsonlog.Parse(data)
-	if err != nil {
-		return nil, err
-	}
-	var all []*conversation
-	r := newReader(&importer.Summary{}, &importer.Writer{}, func(c *conversation) error {
-		all = append(all, c)
-		return nil
-	})
-	if err := r.read(n, false, 0); err != nil {
-		return nil, err
-	}
-	if err := r.end(); err != nil {
-		return nil, err
-	}
-	if len(all) != 1 {
-		return nil, fmt.Errorf("want one conversation, not %d", len(all))
-	}
-	var whole importer.Transcript
-	if all[0].follows() {
-		whole.Add(importer.Gap())
-	}
-	whole.Append(&all[0].Transcript)
-	return &whole, nil
-}
-
 // scan reads files side by side. Whole conversations are written as they are read, and API calls
 // once all files together have shown which belong to one conversation.
 func scan(ctx context.Context, w *importer.Writer, messagesKey string) (*importer.Summary, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/importer"
 	"github.com/injecbench/injecbench/internal/importer/importertest"
+	"github.com/injecbench/injecbench/internal/importer/jsonlog"
 	"github.com/injecbench/injecbench/internal/importer/transcript"
 	"github.com/injecbench/injecbench/internal/x/seeded"
 )
@@ -121,8 +122,8 @@ func TestEveryRefusedOrEmptyFileIsNamed(t *testing.T) {
 	}
 }
 
-func TestParseMarksHistoryThatIsElsewhere(t *testing.T) {
-	events, err := transcript.Parse([]byte(`{"previous_response_id": "r", "input": "u"}`))
+func TestReadMarksHistoryThatIsElsewhere(t *testing.T) {
+	events, err := transcript.Read(jsonlog.Node{}.With("previous_response_id", jsonlog.String("r")).With("input", jsonlog.String("u")))
 	if err != nil || len(events.Events) != 2 || events.Events[0].Origin != agent.ToolOutputExternal || events.Events[1].Text != "u" {
 		t.Errorf("got %+v, %v", events, err)
 	}
