@@ -100,6 +100,8 @@ func (a Agent) stageAll(ctx context.Context, job importer.Job, conversations [][
 	names := importer.Names(mains)
 	summaries := make([]importer.Summary, len(conversations))
 	seen := map[callKey]struct{}{}
+	own, _ := a.OwnPaths()
+	inOwnFolder := slices.Equal(job.Paths, own) // where nobody can be asked to leave out what a crash has spoilt
 	job.Progress.TotalFiles.Store(int64(len(conversations)))
 	err := importer.Each(ctx, len(conversations), func(i int) error {
 		defer job.Progress.Files.Add(1)
@@ -111,6 +113,10 @@ func (a Agent) stageAll(ctx context.Context, job importer.Job, conversations [][
 			steps, err = h.steps(w.place, seen, w.note)
 		}
 		close(turns[i+1])
+		if err != nil && inOwnFolder {
+			w.summary.Skipped.Name("conversations that cannot be read", err.Error())
+			return nil
+		}
 		if err != nil {
 			return err
 		}
