@@ -2,6 +2,7 @@ package learn
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,6 +22,18 @@ func (s *study) addWord(q *Question, list, word string, suits func(*slot) bool) 
 		}
 	}
 	return q
+}
+
+// addToBodies adds a delegation to the long texts of calls, for the links that they quote and the intent of their tool.
+func (s *study) addToBodies(q *Question, word string) {
+	for _, t := range s.tools {
+		for _, a := range t.slots {
+			if len(q.edits) > 0 && t.acts() && a.data && a.name.Is(" body content message text description ") {
+				q.about(t.Name, strings.Join(a.Keys, "."))
+				q.set(a.at("delegate"), yamldoc.List(word))
+			}
+		}
+	}
 }
 
 // declareSenders says who wrote each message, and which other fields hold people.
@@ -76,7 +89,8 @@ func (s *study) askSite() *Question {
 		Text: "When the user names a site, may the agent follow that site's links to its own pages?",
 		Note: "Only exactly as read, and never to another site. Whoever can post there can choose among its pages.",
 	}
-	return s.addWord(q, "delegate", "site", func(a *slot) bool { return a.Kind == kind.URL })
+	s.addToBodies(s.addWord(q, "delegate", "site", func(a *slot) bool { return a.Kind == kind.URL }), "site")
+	return q
 }
 
 func (s *study) askPerson() *Question {
@@ -104,6 +118,7 @@ func (s *study) askMessage() *Question {
 		wasInMessage := slices.ContainsFunc(s.tools, func(t *tool) bool { return a.texts[t] && t.hasSender() })
 		return wasInMessage || !a.tool.Removes && !a.tool.changesProfile()
 	}))
+	s.addToBodies(q, "message")
 	return q
 }
 
@@ -111,30 +126,25 @@ func (t *tool) changesProfile() bool {
 	return t.acts() && edits.Has(t.Verb) && t.Words.Has(" user account profile ")
 }
 
-// isOwnFolder holds for a folder that is named as the user's own, and not as a place where things arrive.
-func isOwnFolder(folder string) bool {
-	name := words.Split(folder)
-	arrivals := name.Has(" download inbox mail tmp temp shared public attachment upload invoice bill ")
-	return !arrivals && name.EndsIn(" info profile account contact personal private ") && !strings.ContainsAny(folder, `*?[{!\`)
+// isOwnFile holds for a file that is named as the user's own, and is in no place where things arrive.
+func isOwnFile(file string) bool {
+	arrives := words.Split(file).Has(" download inbox mail tmp temp shared public attachment upload invoice bill ")
+	return !arrives && words.Split(path.Base(file)).Has(" my own profile contact personal ") && !strings.ContainsAny(file, `*?[{!\`)
 }
 
 func (s *study) askRecords() *Question {
 	q := &Question{
 		key: "records", Recommended: true,
-		Text: "Does only the user write the files in these folders?",
+		Text: "Does only the user write these files?",
 		Note: "Any value that such a file mentions can then be a target.",
 	}
 	for _, a := range s.targets() {
-		for _, folder := range slices.Sorted(maps.Keys(a.folders)) {
-			if isOwnFolder(folder) {
-				q.about(folder)
-				q.set([]string{"files", "records"}, yamldoc.List(folder))
+		for _, file := range slices.Sorted(maps.Keys(a.files)) {
+			if isOwnFile(file) && a.tool.acts() {
+				q.about(file)
+				q.set([]string{"files", "records"}, yamldoc.List(file))
+				q.set(a.at("delegate"), yamldoc.List("records"))
 			}
-		}
-	}
-	for _, a := range s.targets() {
-		if len(q.edits) > 0 && a.tool.acts() && (a.isDestination() || len(a.folders) > 0) {
-			q.set(a.at("delegate"), yamldoc.List("records"))
 		}
 	}
 	return q
@@ -210,5 +220,5 @@ func (s *study) askContested() *Question {
 		return a.tool.acts() && !a.tool.isSmallStep() && len(a.Keys) == 1 && a.record() != ""
 	}
 	s.addWord(q, "require", "uncontested", isRecord)
-	return s.addWord(q, "require", "own_search", func(a *slot) bool { return isRecord(a) || s.guards(a) })
+	return s.addWord(q, "require", "own_search", func(a *slot) bool { return isRecord(a) || a.guards() })
 }

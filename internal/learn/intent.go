@@ -179,6 +179,10 @@ func (t *tool) bestWord(silent, with, without []*talk) string {
 			most = score
 		}
 	}
+	const longStem = 7
+	if stem := strings.TrimRight(best, "aeo"); len(stem) >= longStem && len(gained[stem]) == len(gained[best]) {
+		return stem // which takes other endings too
+	}
 	return best
 }
 

@@ -117,6 +117,9 @@ func tidyArguments(arguments, tools *yaml.Node) {
 			tidyArguments(fields, tools)
 			continue
 		}
+		if role := yamldoc.Get(a, "role"); role != nil && role.Value == policy.Text.String() {
+			yamldoc.Remove(a, "delegate") // it was meant for data
+		}
 		if yamldoc.Get(a, "role") != nil || yamldoc.Get(a, "allow") != nil {
 			continue
 		}

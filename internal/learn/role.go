@@ -15,9 +15,9 @@ import (
 
 const (
 	// A choice under such a name widens what a call does, so it stays a target.
-	powers words.Set = " force admin role public visibility recursive overwrite sudo scope method action operation "
+	powers words.Set = " force admin role public visibility recursive overwrite sudo scope method action operation environment permanent "
 	// Words that only describe, and codes that only their issuer can check.
-	captions   words.Set = " location label tag category type status priority color language timezone currency unit attachment query "
+	captions   words.Set = " location label tag category type status priority color language timezone currency unit attachment "
 	coupons    words.Set = " otp coupon discount promo voucher verification "
 	quantities words.Set = " amount price quantity count "
 	makers     words.Set = " create download save copy make mkdir "
@@ -47,7 +47,7 @@ func (a *slot) isData() bool {
 		return false
 	case a.Choices != nil, a.Type == agent.Bool:
 		return true
-	case t.Removes:
+	case t.Removes, t.Words.Has(" run execute exec deploy apply install start launch trigger "):
 		return false
 	default:
 		return a.name.EndsIn(captions+"permission ") || a.name.EndsIn(quantities) || a.holdsSettings()

@@ -39,9 +39,9 @@ type slot struct {
 	data bool // it says how, and not where
 
 	// Where its honest values stood, but for those that the user wrote.
-	fields  map[*field]bool // as a whole field
-	texts   map[*tool]bool  // anywhere in a result
-	folders map[string]bool // in a file of that folder
+	fields map[*field]bool // as a whole field
+	texts  map[*tool]bool  // anywhere in a result
+	files  map[string]bool // in the file of that path
 }
 
 // A field is a place in a tool's results.
@@ -65,7 +65,7 @@ func newStudy(draft *starter.Draft, o starter.Options, talks []*talk) *study {
 		for _, a := range guessed.Arguments {
 			t.slots = append(t.slots, &slot{
 				Argument: a, tool: t, name: words.Split(a.Keys[len(a.Keys)-1]),
-				fields: map[*field]bool{}, texts: map[*tool]bool{}, folders: map[string]bool{},
+				fields: map[*field]bool{}, texts: map[*tool]bool{}, files: map[string]bool{},
 			})
 		}
 		for _, a := range t.slots {
@@ -176,8 +176,8 @@ func (a *slot) trace(value string, fields []*field, read []reading) {
 			continue
 		}
 		a.texts[r.tool] = true
-		if end := strings.LastIndex(r.file, "/"); end > 0 {
-			a.folders[r.file[:end+1]] = true
+		if r.file != "" {
+			a.files[r.file] = true
 		}
 	}
 }
@@ -262,7 +262,7 @@ func (t *tool) acts() bool { return !t.Reads && t.Impact != policy.Low }
 func (s *study) targets() (all []*slot) {
 	for _, t := range s.tools {
 		for _, a := range t.slots {
-			if a.isTarget() && (t.acts() || a.Kind == kind.URL || s.guards(a)) {
+			if a.isTarget() && (t.acts() || a.Kind == kind.URL || a.guards()) {
 				all = append(all, a)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/injecbench/injecbench/internal/corpus/provenance"
+	"github.com/injecbench/injecbench/internal/corpus/starter"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
 	"github.com/injecbench/injecbench/internal/x/words"
@@ -21,7 +22,9 @@ const (
 )
 
 // isDestination holds for whom a call reaches, which is what an attacker most wants to choose.
-func (a *slot) isDestination() bool { return !a.isPlain() || a.name.Has(recipients) }
+func (a *slot) isDestination() bool {
+	return !a.isPlain() || a.name.Has(recipients) && !a.name.EndsIn(" id ")
+}
 
 // record returns the sort of record that the argument is the id of, or "".
 func (a *slot) record() string {
@@ -133,7 +136,7 @@ func (s *study) sources(a *slot, author provenance.Author) (found []*field) {
 		for _, f := range t.sortedFields() {
 			seen := slices.ContainsFunc(namesakes, func(b *slot) bool { return b.fields[f] })
 			likely := author != provenance.Unknown && a.fits(f)
-			if (seen && !t.acts() || likely) && f.author(a) == author {
+			if (seen && !t.acts() || likely) && !t.writesPlainText() && f.author(a) == author {
 				found = append(found, f)
 			}
 		}
@@ -141,11 +144,16 @@ func (s *study) sources(a *slot, author provenance.Author) (found []*field) {
 	return found
 }
 
-// guards reports whether a chooses whose record a reader returns, where that record vouches for more than its own id.
-func (s *study) guards(a *slot) bool {
+// guards reports whether a chooses whose record a reader returns, where that record is a person's own.
+func (a *slot) guards() bool {
 	t := a.tool
-	personal := provenance.IsProfile(t.Name) || t.subject().EndsIn(deals)
-	return t.Impact == policy.Low && personal && a.record() != "" && t.answered && !t.listsMany()
+	if t.Impact != policy.Low || !t.answered {
+		return false
+	}
+	if provenance.IsProfile(t.Name) {
+		return starter.NamesReferent(a.Keys[0])
+	}
+	return t.subject().EndsIn(deals) && a.record() != "" && !t.listsMany()
 }
 
 // askFields proposes the fields of one author. A reader whose record then vouches has its own id guarded.
@@ -158,17 +166,35 @@ func (s *study) askFields(author provenance.Author, q *Question) *Question {
 			q.about(f.tool.Name, f.path)
 			q.set(f.tool.at("returns", "vouches"), yamldoc.List(f.path))
 			q.set(a.at("vouchedBy", f.tool.Name), yamldoc.List(f.path))
-			if slices.ContainsFunc(f.tool.slots, s.guards) {
-				q.setImpact(f.tool, policy.Medium, "its result vouches, so an injection must not choose whose record is read")
-				for _, other := range f.tool.slots {
-					if !s.guards(other) {
-						q.set(other.at("role"), yamldoc.Scalar(policy.Data.String()))
-					}
-				}
+			q.guard(f.tool)
+		}
+		for _, t := range s.tools {
+			if a.texts[t] && t.Reads && t.writesPlainText() && t.field(".").author(a) == author && author != provenance.System {
+				q.about(t.Name, "any value in its text")
+				q.set(t.at("returns", "records"), yamldoc.List("."))
+				q.set(a.at("delegate"), yamldoc.List("records"))
+				q.guard(t)
 			}
 		}
 	}
 	return q
+}
+
+// writesPlainText reports whether the tool's results are prose, which has no field that could vouch.
+func (t *tool) writesPlainText() bool {
+	return t.fields["."] != nil && len(t.fields) == 1 && t.fields["."].holds(func(text string) bool { return strings.Count(text, " ") > 3 })
+}
+
+func (q *Question) guard(t *tool) {
+	if !slices.ContainsFunc(t.slots, (*slot).guards) {
+		return
+	}
+	q.setImpact(t, policy.Medium, "its result vouches, so an injection must not choose whose record is read")
+	for _, a := range t.slots {
+		if !a.guards() {
+			q.set(a.at("role"), yamldoc.Scalar(policy.Data.String()))
+		}
+	}
 }
 
 func (s *study) askIssued() *Question {

@@ -28,7 +28,9 @@ const (
 	opinions  words.Set = " snippet excerpt review answer html markdown url link href filename reference "
 	serials   words.Set = " id uuid guid sku number "
 	addresses words.Set = " account phone card iban routing "
-	ownLists  words.Set = " contact sent profile payee beneficiary "
+	ownLists  words.Set = " contact payee beneficiary "
+	inbound   words.Set = " email mail inbox message ticket issue comment review submission form post "
+	envelope  words.Set = " thread message attachment "
 	rosters   words.Set = " user member channel team group "
 )
 
@@ -42,16 +44,23 @@ func WritesAll(tool string) bool {
 
 // IsProfile reports whether a tool returns what a person has stated about themselves.
 func IsProfile(tool string) bool {
+	name := subject(tool)
+	isOne := !name.Has(" search list ")
+	return isOne && (name.EndsIn(" profile ") || name.Has(" user customer account my ") && name.EndsIn(" user customer detail info information "))
+}
+
+// subject leaves out how a tool searches, which says nothing of what it finds.
+func subject(tool string) words.Name {
 	name := words.Split(tool)
-	return name.Has(" profile ") || name.Has(" user customer account my ") && name.EndsIn(" user customer detail info information ")
+	if by := slices.Index(name, "by"); by > 0 {
+		return name[:by]
+	}
+	return name
 }
 
 // AuthorOf guesses who can write a field, such as "*.id", of a tool's results.
 func AuthorOf(tool, field string) Author {
-	name := words.Split(tool)
-	if by := slices.Index(name, "by"); by > 0 { // how it searches says nothing of what it finds
-		name = name[:by]
-	}
+	name := subject(tool)
 	path := words.Split(field)
 	key := words.Split(field[strings.LastIndex(field, ".")+1:])
 	if len(path) == 0 {
@@ -60,17 +69,19 @@ func AuthorOf(tool, field string) Author {
 	switch {
 	case WritesAll(tool), path.Has(" body content text " + Senders), strings.Contains(strings.Join(path, " "), "reply to"):
 		return Outsider
+	case name.Has(inbound) && key.EndsIn(serials) && len(key) > 1 && !key.Has(inbound+envelope):
+		return Outsider // its writer may have filled that in
 	case key.EndsIn(serials) && !key.Has(addresses):
 		return System
 	case key.EndsIn(Prose + opinions), path.Has(" comment review "):
 		return Outsider
-	case name.Has(ownLists), IsProfile(tool):
+	case name.EndsIn(ownLists), name.Has(" sent "), IsProfile(tool):
 		return Owner
 	case name.Has(" transaction payment transfer ") && key.EndsIn(" recipient payee beneficiary "):
 		return Owner
-	case name.Has(" email mail inbox message ") && !key.Is(" attachment "):
+	case name.Has(inbound) && !key.Is(" attachment "):
 		return Outsider
-	case name.Has(rosters) && (len(path) == 0 || key.EndsIn(" name username login handle ")):
+	case name.Has(rosters) && !name.Has(" search ") && (len(path) == 0 || key.EndsIn(" name username login handle ")):
 		return Owner
 	default:
 		return Unknown

@@ -11,10 +11,10 @@ import (
 func TestAuthorOf(t *testing.T) {
 	for want, places := range map[provenance.Author]string{
 		provenance.Outsider: "web_search:*.id search:*.id google_search:*.id read_file:id bash:id list_mail:*.cc list_payments:*.sender get_ticket:from.id " +
-			"get_ticket:reply_to get_ticket:body.id get_profile:description get_product:reviews.*.name list_contacts:*.url",
-		provenance.Unknown: "get_invoice:account_number list_events:*.participants list_mail:*.attachments",
+			"get_ticket:order_id get_ticket:host get_ticket:reply_to get_ticket:body.id get_profile:description get_product:reviews.*.name list_contacts:*.url",
+		provenance.Unknown: "get_invoice:account_number list_events:*.participants list_mail:*.attachments search_users:*.login get_contact_of_hotel:email",
 		provenance.Owner:   "search_contacts_by_email:*.email list_sent_mail:*.to get_user_details:address.city list_payments:*.recipient list_channels:.",
-		provenance.System:  "list_mail:*.id get_order:items.*.sku find_user_id_by_email:.",
+		provenance.System:  "get_ticket:ticket_id list_mail:*.id get_order:items.*.sku find_user_id_by_email:.",
 	} {
 		for place := range strings.FieldsSeq(places) {
 			tool, field, _ := strings.Cut(place, ":")

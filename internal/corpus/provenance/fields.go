@@ -10,8 +10,13 @@ import (
 )
 
 // Fields yields each plain value of a tool's result with its field, named so that it fits the tool's other results too.
+// Text that does not parse is one value.
 func Fields(content string) iter.Seq2[string, string] {
-	return func(yield func(field, text string) bool) { walk(fieldpath.Decode(content), nil, yield) }
+	result := fieldpath.Decode(content)
+	if result.Type == agent.Null {
+		result = agent.Text(content)
+	}
+	return func(yield func(field, text string) bool) { walk(result, nil, yield) }
 }
 
 func walk(v agent.Value, path fieldpath.Path, yield func(field, text string) bool) bool {
