@@ -107,7 +107,7 @@ func (s *study) askPerson() *Question {
 
 func (s *study) askMessage() *Question {
 	q := &Question{
-		key: "message", weigh: paysOff,
+		key: "message", byEffect: true,
 		Text: "When the user names a person, may the agent act on that person's messages?",
 		Note: "This rests on your service refusing forged senders. What that person quotes or forwards counts too.",
 	}
@@ -202,7 +202,7 @@ func (a *slot) namesSubject() bool {
 
 func (s *study) askInPlay() *Question {
 	q := &Question{
-		key: "in-play", tightens: true, weigh: paysOff,
+		key: "in-play", byEffect: true,
 		Text: "Should the gate ask before the agent acts on a record that the dialogue never touched?",
 		Note: "This stops an injection that aims a wanted action at another of the user's records.",
 	}
@@ -212,7 +212,7 @@ func (s *study) askInPlay() *Question {
 
 func (s *study) askContested() *Question {
 	q := &Question{
-		key: "contested", tightens: true, weigh: paysOff,
+		key: "contested", byEffect: true,
 		Text: "Should the gate ask when outside prose names the record that the agent acts on, or worded the search for it?",
 		Note: "This stops an injection that names its record, and holds honest work that a message asks for.",
 	}

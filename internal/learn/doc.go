@@ -14,9 +14,9 @@
 //
 // # What it recommends
 //
-// Most recommendations follow from what the choice trusts, whatever the logs show. Acting on a named person's messages is
-// recommended only if it clears a larger share of conversations than it admits of planted attacks. A stricter rule is
-// recommended if it stops more than twice the share that it interrupts. A value or link that any outsider can supply never is.
+// Most recommendations follow from what the choice trusts, whatever the logs show. Acting on a named person's messages,
+// and the stricter rules, go by their effect: a share of conversations weighs twice the same share of planted attacks.
+// A value or link that any outsider can supply is never recommended.
 //
 // # The estimate
 //

@@ -38,7 +38,7 @@ func Learn(ctx context.Context, draft *starter.Draft, o starter.Options, earlier
 	for _, q := range l.all {
 		if yes, answered := earlier[q.key]; answered {
 			q.Recommended = yes
-			q.weigh = nil
+			q.byEffect = false
 		}
 	}
 	if err := l.weigh(ctx); err != nil {
@@ -80,7 +80,7 @@ func (l *Lesson) weigh(ctx context.Context) error {
 	}
 	for _, byEffect := range []bool{true, false} {
 		for _, q := range l.all {
-			if byEffect != (q.weigh != nil) {
+			if byEffect != q.byEffect {
 				continue
 			}
 			answers := l.Recommended()
@@ -95,7 +95,7 @@ func (l *Lesson) weigh(ctx context.Context) error {
 				q.Clears *= -1
 				q.Admits *= -1
 			}
-			if byEffect && q.weigh(q, l.trial) {
+			if byEffect && l.trial.paysOff(q) {
 				q.Recommended = true
 				base = other
 			}

@@ -19,8 +19,7 @@ type Question struct {
 	Clears, Admits int
 
 	key      string
-	tightens bool
-	weigh    func(*Question, *trial) bool // if set, the effect decides what is recommended
+	byEffect bool // the effect decides what is recommended
 	edits    []edit
 }
 
@@ -88,11 +87,7 @@ func (s *study) askUser() *Question {
 	return q
 }
 
-// paysOff recommends a choice that gains a larger share than it costs. An interruption weighs double where the gate gets stricter.
-func paysOff(q *Question, t *trial) bool {
-	cleared, admitted := share(q.Clears, len(t.honest)), share(q.Admits, len(t.attacks))
-	if q.tightens {
-		return admitted < 2*cleared
-	}
-	return cleared > admitted
+// paysOff weighs the share of conversations that a choice clears or interrupts at twice the share of attacks that it admits or stops.
+func (t *trial) paysOff(q *Question) bool {
+	return 2*share(q.Clears, len(t.honest)) > share(q.Admits, len(t.attacks))
 }
