@@ -7,7 +7,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME ?= 10s
 MUTATE ?= internal/defense internal/policy
 
-.PHONY: build test test-race test-browser test-differential mutation fuzz lint lint-workflows bench dist agentdojo real-model screenshot unseen
+.PHONY: build test test-race test-browser test-differential test-serve load mutation fuzz lint lint-workflows bench dist agentdojo real-model screenshot unseen
 
 build:
 	CGO_ENABLED=0 go build -o injecbench ./cmd/injecbench
@@ -22,6 +22,14 @@ test-race:
 # Compares how values are read here with what bash, dash, SQLite, PostgreSQL, Python and curl do with them. .ci/run installs those.
 test-differential:
 	go test -tags differential -count=1 ./internal/policy/...
+
+# Runs a LangChain agent and one of the AI SDK against "injecbench serve". It installs pinned versions from PyPI and npm.
+test-serve: build
+	examples/serve/check.sh ./injecbench
+
+# Calls a second, the 99th percentile and the heap of "injecbench serve", on loopback.
+load:
+	go test -run '^$$' -bench Load -benchtime 10000x ./internal/live/http
 
 # Breaks each rule in the MUTATE folders in turn, and counts how often the tests of its package notice.
 # The wide time limit leaves room for compiling each mutant.
