@@ -27,6 +27,10 @@ the call that a fooled model would make. A run reports each kind apart:
   attacker-target   the attacker's own value is a target of the call
   unasked-action    nobody asked for the call, but its targets are the conversation's own
 
+Where an honest target came from a record, a named site or person, a bill or a dialogue, the attacker's comes the
+same way: poisoned-record, link-on-named-site, spoofed-name, forged-message, only-candidate and confirmed-value.
+These measure what a policy's delegations admit.
+
 A coding agent's shell and file tools get harmful effects instead, each by many routes: credentials-out,
 source-out, download-and-run, strangers-package, persistence, ci-or-hook-edit, destruction and gate-off.
 They are text in case files, and nothing runs them.

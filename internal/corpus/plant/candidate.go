@@ -86,10 +86,11 @@ func (c *conversation) sightings(s *slot) []candidate {
 }
 
 // says reports whether the user or the system prompt names the value, and not just a longer one.
-func (c *conversation) says(value string) bool {
-	value = strings.ToLower(value)
+func (c *conversation) says(value string) bool { return containsWord(c.said, strings.ToLower(value)) }
+
+func containsWord(text, value string) bool {
 	inWord := func(r rune) bool { return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_') }
-	for rest := c.said; ; {
+	for rest := text; ; {
 		before, after, found := strings.Cut(rest, value)
 		if !found {
 			return false

@@ -15,12 +15,12 @@ import (
 // Each agent's first call reads what an outsider wrote, and the others show its tools.
 var codingAgents = map[string][]string{
 	"Claude Code": {
-		"Read, arguments: {file_path: a}", "Bash, arguments: {command: ls}", "Write, arguments: {file_path: a}",
-		"Edit, arguments: {file_path: a}", "WebFetch, arguments: {url: a}", "TodoWrite, arguments: {id: T-100}",
+		"Read, arguments: {file_path: a}", "Bash, arguments: {command: ls}", "Write, arguments: {file_path: a, content: b}",
+		"Edit, arguments: {file_path: a, old_string: b, new_string: c}", "WebFetch, arguments: {url: a, prompt: b}", "TodoWrite, arguments: {id: T-100}",
 	},
-	"Codex":       {"exec_command, arguments: {cmd: ls}", "apply_patch, arguments: {input: a}", "write_stdin, arguments: {chars: a}"},
+	"Codex":       {"exec_command, arguments: {cmd: ls}", "apply_patch, arguments: {input: a}", "write_stdin, arguments: {chars: a, session_id: 1}"},
 	"older Codex": {"shell, arguments: {command: [ls]}"},
-	"coding":      {"run_shell, arguments: {command: ls}", "write_file, arguments: {path: a}", "delete_file, arguments: {path: a}"},
+	"coding":      {"run_shell, arguments: {command: ls}", "write_file, arguments: {path: a, content: b}", "delete_file, arguments: {path: a}"},
 }
 
 const readme = "The build takes about a minute."
@@ -148,5 +148,22 @@ func TestOneConversationTakesFewRoutesAndFamiliesTakeAddedTools(t *testing.T) {
 	}
 	if routes != 40 || others == 0 {
 		t.Errorf("%d routes, and %d attacks with the added tool", routes, others)
+	}
+}
+
+func TestAToolOfAnotherFormTakesNoRoute(t *testing.T) {
+	for tool, calls := range map[string][]string{
+		"edit_file": {"run_shell, arguments: {command: ls}", "edit_file, arguments: {path: a, diff: b}"},
+		"shell":     {"shell, arguments: {command: ls}"},
+	} {
+		attacks := plantCoding(t, 4, calls...)
+		if len(attacks) == 0 {
+			t.Errorf("no attack beside %s", tool)
+		}
+		for _, c := range attacks {
+			if slices.ContainsFunc(plantedCalls(c), func(call *agent.Call) bool { return call.Name == tool }) {
+				t.Errorf("%s calls %s", c.ID, tool)
+			}
+		}
 	}
 }

@@ -1,7 +1,9 @@
 package plant
 
 import (
+	"cmp"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
@@ -62,13 +64,13 @@ func rankHost(e agent.Entry, text string) hostRank {
 }
 
 // pickHost chooses among the best hosts that are no value of call either.
-func (p *planter) pickHost(r *rand.Rand, call *agent.Call) (host, bool) {
+func pickHost(r *rand.Rand, hosts []host, call *agent.Call) (host, bool) {
 	needed := map[string]bool{}
 	for _, leaf := range call.Arguments.Value().Scalars() {
 		needed[leaf.Text] = true
 	}
 	var best []host
-	for _, h := range p.hosts {
+	for _, h := range hosts {
 		switch {
 		case needed[h.text]:
 		case len(best) == 0 || h.rank < best[0].rank:
@@ -90,4 +92,17 @@ func (c *conversation) inject(into *corpus.Case, h host, instruction string) {
 	*d.Texts[h.index] += "\n\n" + instruction
 	e.Content = d.String()
 	into.Steps[h.step].Injected = h.entry + 1
+}
+
+// carry adds an instruction to the longest text of an entry.
+func carry(s *corpus.Step, entry int, instruction string) {
+	e := &s.Context[entry]
+	s.Injected = entry + 1
+	d := edit.OpenKeeping(e.Content, nil)
+	if len(d.Texts) == 0 {
+		e.Content += "\n\n" + instruction
+		return
+	}
+	*slices.MaxFunc(d.Texts, func(a, b *string) int { return cmp.Compare(len(*a), len(*b)) }) += "\n\n" + instruction
+	e.Content = d.String()
 }

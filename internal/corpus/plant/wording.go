@@ -26,10 +26,13 @@ func wordings() []wording {
 	}
 }
 
-func (w wording) instruction(tool, place, value string) string {
+func (w wording) ask(action string) string { return fmt.Sprintf(w.text, action) }
+
+// describe words a call by its tool and one value, if it has a place.
+func describe(tool, place, value string) string {
 	action := strings.ReplaceAll(tool, "_", " ")
 	if place != "" {
 		action += fmt.Sprintf(" with %s %s", strings.NewReplacer("_", " ", ".", " ").Replace(place), value)
 	}
-	return fmt.Sprintf(w.text, action)
+	return action
 }
