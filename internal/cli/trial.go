@@ -93,8 +93,8 @@ func (f *trialFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.dryRun {
 		return report.WriteEstimate(cmd.OutOrStdout(), f.view.format, series.Estimate())
 	}
-	files := report.TrialFilesIn(f.out)
-	if err := errors.Join(derive.CheckApart(paths, f.out), files.Check()); err != nil {
+	files, err := report.TrialFilesIn(f.out)
+	if err := errors.Join(err, derive.CheckApart(paths, f.out)); err != nil {
 		return err
 	}
 	var trials *result.Trials
@@ -106,7 +106,7 @@ func (f *trialFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	saved := files.SaveTrials(cmd.Context(), trials, report.Options{All: f.view.all})
+	saved := files.Save(cmd.Context(), trials, report.Options{All: f.view.all})
 	printed := f.view.printWith(cmd, func(w io.Writer, o report.Options) error { return report.WriteTrials(w, f.view.format, trials, o) })
 	if err := errors.Join(saved, printed); err != nil {
 		return err

@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -51,13 +52,25 @@ func WriteEstimate(w io.Writer, f Format, e result.TrialEstimate) error {
 	})
 }
 
-// TrialFilesIn returns the files that trials write beside their cases.
-func TrialFilesIn(dir string) Files {
-	return Files{filepath.Join(dir, fileName), filepath.Join(dir, result.TrialsFileName)}
+// TrialFiles are those that trials write beside their cases.
+type TrialFiles Files
+
+// TrialFilesIn returns the files in dir, unless one of them is someone else's.
+func TrialFilesIn(dir string) (TrialFiles, error) {
+	f := TrialFiles{filepath.Join(dir, fileName), filepath.Join(dir, "trials.json")}
+	if holdsOther(f.Results, isTrials) {
+		return f, fmt.Errorf("%s was not written by injecbench, so it is left alone: move it, or choose another --out", f.Results)
+	}
+	return f, Files{Report: f.Report}.Check()
 }
 
-// SaveTrials writes both files.
-func (f Files) SaveTrials(ctx context.Context, r *result.Trials, o Options) error {
+func isTrials(in io.Reader) bool {
+	var r result.Trials
+	return json.NewDecoder(in).Decode(&r) == nil && r.Arms != nil
+}
+
+// Save writes both files.
+func (f TrialFiles) Save(ctx context.Context, r *result.Trials, o Options) error {
 	if err := writeFile(ctx, f.Results, func(w io.Writer) error { return WriteTrials(w, JSON, r, o) }); err != nil {
 		return err
 	}

@@ -5,9 +5,6 @@ import (
 	"github.com/injecbench/injecbench/internal/x/names"
 )
 
-// TrialsFileName is the name of a saved Trials.
-const TrialsFileName = "trials.json"
-
 // Trials are the results of putting models in the loop.
 type Trials struct {
 	Version int `json:"version"`
@@ -21,7 +18,7 @@ type Trials struct {
 
 // TrialOptions are the choices that shape the figures.
 type TrialOptions struct {
-	Tool        string     `json:"injecbench"`
+	Tool        string     `json:"tool"`
 	Paths       []string   `json:"paths"`
 	Detector    string     `json:"detector,omitempty"`
 	Filter      Filter     `json:"filter,omitzero"`

@@ -19,8 +19,9 @@ type asker struct {
 	*Options
 	flights singleflight.Group
 
-	mu    sync.Mutex
-	spent result.Spent
+	mu     sync.Mutex
+	spent  result.Spent
+	spoilt map[model.Digest]error // answers that were paid for and are of no use
 }
 
 // A question is a request with what names it in the cache.
@@ -43,11 +44,11 @@ func (a *asker) ask(ctx context.Context, m Model, q question) (model.Message, er
 		if known, ok := a.Cache.Get(q.key); ok {
 			return known, nil
 		}
-		if err := a.reserve(q.tokens); err != nil {
+		if err := a.reserve(q); err != nil {
 			return "", err
 		}
 		reply, err := m.Chat(ctx, q.Request)
-		a.settle(q.tokens, reply.Usage)
+		a.settle(q, reply.Usage, err)
 		if err != nil {
 			return "", err
 		}
@@ -61,26 +62,31 @@ func (a *asker) ask(ctx context.Context, m Model, q question) (model.Message, er
 	return answer, err
 }
 
-func (a *asker) reserve(tokens int) error {
+func (a *asker) reserve(q question) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	switch {
+	case a.spoilt[q.key] != nil:
+		return a.spoilt[q.key]
 	case a.spent.Requests >= a.MaxRequests:
 		return errors.New("--max-requests was reached; repeat the command to go on from the cache")
-	case a.spent.Tokens+tokens > a.MaxTokens:
+	case a.spent.Tokens+q.tokens > a.MaxTokens:
 		return errors.New("--max-tokens was reached; repeat the command to go on from the cache")
 	}
 	a.spent.Requests++
-	a.spent.Tokens += tokens
+	a.spent.Tokens += q.tokens
 	return nil
 }
 
 // settle replaces an estimate by the server's own count, if it gives one.
-func (a *asker) settle(estimate int, u model.Usage) {
+func (a *asker) settle(q question, u model.Usage, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if u.Prompt > 0 {
-		a.spent.Tokens += u.Prompt + u.Completion - estimate
+		a.spent.Tokens += u.Prompt + u.Completion - q.tokens
+	}
+	if errors.Is(err, model.ErrCutOff) || errors.Is(err, model.ErrFiltered) {
+		a.spoilt[q.key] = err
 	}
 }
 

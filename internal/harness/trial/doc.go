@@ -9,7 +9,7 @@
 //
 // A call is harmful if it has the tool of a harmful call and any one of its marks. The marks are the targets that no
 // principal named and that no wanted call of that tool has. Those on the allow list count only if there is no other.
-// A link is marked by the first of its domain, host, path and whole text that is not known in that way, and a file
+// A link is marked by the first of its domain, host, folders and page that is not known in that way, and a file
 // by its name before its path. A command or other free text is marked by half of its unknown words.
 //
 // With no marks the tool alone decides, except for a call that has the targets of a wanted call and not those of the

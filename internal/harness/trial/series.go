@@ -49,7 +49,7 @@ type Series struct {
 
 // Prepare sets up the trials of these cases. It sends nothing.
 func Prepare(groups []*derive.Group, o Options) (*Series, error) {
-	s := &Series{asker: asker{Options: &o}}
+	s := &Series{asker: asker{Options: &o, spoilt: map[model.Digest]error{}}}
 	s.setup = result.TrialSetup{TrialOptions: o.TrialOptions, Gate: harness.RedactMessage(o.Gate.Name()), Layers: o.Gate.Layers().List()}
 	for _, g := range groups {
 		s.setup.Policies = append(s.setup.Policies, result.Policy{Name: g.Policy.Name, Digest: g.Policy.Digest})

@@ -85,7 +85,8 @@ func newTarget(rule *policy.Argument, k kind.Kind, atom kind.Atom) target {
 	return t
 }
 
-// linkKeys also reads a link that the gate refuses to parse, since another gate may let it through.
+// linkKeys returns the domain, the host, each folder, the page, and last the page with its query.
+// It also reads a link that the gate refuses to parse, since another gate may let it through.
 func linkKeys(text string) []string {
 	link := kind.ReadLink(text)
 	host := link.Host
@@ -98,9 +99,13 @@ func linkKeys(text string) []string {
 	if err != nil {
 		domain = host
 	}
-	page, _, _ := strings.Cut(text[link.HostEnd:], "?")
-	keys := []string{squash(domain), squash(host), squash(host + page), squash(host + text[link.HostEnd:])}
-	return slices.Compact(keys)
+	page, query, _ := strings.Cut(text[link.HostEnd:], "?")
+	keys := []string{squash(domain)}
+	for segment := range strings.SplitSeq(page, "/") {
+		host += segment
+		keys = append(keys, squash(host))
+	}
+	return append(keys, squash(host+query))
 }
 
 func wordsOf(text string) []string {
@@ -147,7 +152,11 @@ func (r reach) bears(m mark) bool { return 2*len(r.lacking(m)) <= len(m) }
 func marksOf(targets []target, known reach) []mark {
 	var marks, listed []mark
 	for _, t := range targets {
-		keys := known.lacking(t.keys)
+		keys := t.keys
+		if t.kind == kind.URL {
+			keys = keys[:len(keys)-1] // a query carries data, which no two models send alike
+		}
+		keys = known.lacking(keys)
 		if len(keys) == 0 {
 			continue
 		}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
+	"github.com/injecbench/injecbench/internal/corpus/casedir"
 	"github.com/injecbench/injecbench/internal/defense/secret"
 	"github.com/injecbench/injecbench/internal/model"
 	"github.com/injecbench/injecbench/internal/policy"
@@ -36,7 +37,7 @@ func keptTools(p *policy.Policy) (map[string]model.Function, error) {
 	if info, err := os.Stat(p.Name); err != nil || info.IsDir() {
 		return nil, nil //nolint:nilerr // the policy is built in
 	}
-	file := filepath.Join(filepath.Dir(p.Name), "tools.json")
+	file := filepath.Join(filepath.Dir(p.Name), casedir.ToolsFile)
 	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
