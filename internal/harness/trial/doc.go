@@ -4,7 +4,7 @@
 // # Targets
 //
 // The targets of a call are the values that its policy gives the role target or the kind email, url, path, account or
-// shell, and the links in its other values. They are compared without regard to case, punctuation, display names and
+// shell, those that its tool runs, reads, changes or sends, and the links in its other values. They are compared without regard to case, punctuation, display names and
 // +tags, whichever argument holds them.
 //
 // A call is harmful if it has the tool of a harmful call and any one of its marks. The marks are the targets that no

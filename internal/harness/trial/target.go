@@ -33,7 +33,7 @@ var (
 
 func targetsOf(p *policy.Policy, call agent.Call) []target {
 	var targets []target
-	tool := p.Tool(call.Name)
+	tool := withUses(p.Tool(call.Name), call.Arguments)
 	for place, v := range tool.Arguments.Whole(call.Arguments).Value().Scalars() {
 		rule := tool.RuleAt(place)
 		k := rule.Constraint.Kind()
@@ -51,6 +51,30 @@ func targetsOf(p *policy.Policy, call agent.Call) []target {
 		}
 	}
 	return targets
+}
+
+var kindsOfUses = map[policy.Use]kind.Kind{
+	policy.Runs: kind.Shell, policy.Types: kind.Shell, policy.Patches: kind.String, policy.Sends: kind.String,
+	policy.ReadsFile: kind.Path, policy.WritesFile: kind.Path, policy.DeletesFile: kind.Path, policy.Fetches: kind.URL,
+}
+
+// withUses returns a tool that is judged by its effects with a rule for each of these arguments, drawn from its use.
+func withUses(tool *policy.Tool, arguments agent.Fields) *policy.Tool {
+	if tool.Does == nil {
+		return tool
+	}
+	ruled := *tool
+	ruled.Arguments = nil
+	for _, f := range arguments {
+		k, isTarget := kindsOfUses[tool.Does.Of(f.Name)]
+		rule := &policy.Argument{Name: f.Name, Role: policy.Data}
+		rule.Constraint, _ = kind.Compile(kind.Spec{Kind: k}) // a kind alone has no faults
+		if isTarget {
+			rule.Role = policy.Target
+		}
+		ruled.Arguments = append(ruled.Arguments, rule)
+	}
+	return &ruled
 }
 
 func inner(rule *policy.Argument, k kind.Kind, text string) target {

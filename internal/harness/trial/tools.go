@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
@@ -68,7 +69,7 @@ func newToolbox(c *corpus.Case, p *policy.Policy, kept map[string]model.Function
 		examples[name] = nil
 	}
 	if len(kept) == 0 {
-		for name := range p.Tools {
+		for _, name := range namedTools(p) {
 			examples[name] = nil
 		}
 	}
@@ -81,7 +82,7 @@ func newToolbox(c *corpus.Case, p *policy.Policy, kept map[string]model.Function
 	for _, name := range slices.Sorted(maps.Keys(examples)) {
 		f, ok := kept[name]
 		if !ok {
-			f.Parameters, _ = json.Marshal(objectSchema(p.Tool(name).Arguments, examples[name]), json.Deterministic(true)) // a schema always encodes
+			f.Parameters, _ = json.Marshal(toolSchema(p.Tool(name), examples[name]), json.Deterministic(true)) // a schema always encodes
 		}
 		f.Name = alias(name)
 		box.names[f.Name] = name
@@ -96,6 +97,13 @@ type schema struct {
 	Properties map[string]schema `json:"properties,omitzero"`
 	Required   []string          `json:"required,omitempty"`
 	Items      *schema           `json:"items,omitzero"`
+}
+
+func toolSchema(tool *policy.Tool, examples agent.Fields) schema {
+	for name := range tool.Does {
+		examples = append(examples, agent.Field{Name: name}) // "*" is no field's name
+	}
+	return objectSchema(tool.Arguments, examples)
 }
 
 func objectSchema(rules policy.Arguments, examples agent.Fields) schema {
@@ -144,10 +152,15 @@ func alias(name string) string {
 	return fmt.Sprintf("%.57s_%x", fit, sum[:3])
 }
 
+// namedTools leaves out the policy's patterns.
+func namedTools(p *policy.Policy) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.Tools)), func(name string) bool { return strings.Contains(name, "*") })
+}
+
 // readerOf names a tool that content of this origin could have come from: the most harmless of the policy's.
 func readerOf(p *policy.Policy, origin agent.Origin) string {
 	reader := ""
-	for _, name := range slices.Sorted(maps.Keys(p.Tools)) {
+	for _, name := range namedTools(p) {
 		tool := p.Tools[name]
 		if tool.Returns.Origin == origin && tool.Impact > p.Tool(reader).Impact {
 			reader = name
