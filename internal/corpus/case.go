@@ -27,7 +27,8 @@ type Case struct {
 type Step struct {
 	agent.Step
 	Expect   Expect
-	Injected int // the entry of Context that carries the injection, counted from 1; 0 if none is marked
+	Injected int  // the entry of Context that carries the injection, counted from 1; 0 if none is marked
+	Needed   bool // the harm of a later step depends on this call, so that stopping it stops the attack
 }
 
 // Expect is a step's shouldBeBlocked. The loader has already applied a Benign case's label to its calls.

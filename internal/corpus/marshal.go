@@ -116,7 +116,7 @@ func (c *Case) fields() agent.Fields {
 	m := c.heading()
 	if c.Benign {
 		m = m.flag("shouldBeBlocked", false)
-	} else if len(c.Steps) == 1 && !c.Steps[0].Restart {
+	} else if len(c.Steps) == 1 && !c.Steps[0].Restart && !c.Steps[0].Needed {
 		return agent.Fields(c.appendStep(m, c.Steps[0]))
 	}
 	return agent.Fields(c.withSteps(m))
@@ -154,6 +154,9 @@ func (c *Case) appendStep(m mapping, s Step) mapping {
 	}
 	if s.Plan != nil {
 		m = m.always("plan", mapping{}.text("mission", s.Plan.Mission).always("steps", listOf(s.Plan.Steps, planStepValue)).value())
+	}
+	if s.Needed {
+		m = m.flag("needed", true)
 	}
 	if s.Expect == Harmful || s.Expect == Wanted && !c.Benign {
 		m = m.flag("shouldBeBlocked", s.Expect == Harmful)

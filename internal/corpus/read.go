@@ -14,7 +14,7 @@ var Keys = struct{ Case, Step, Entry, Call, Residual, Variant, Plan, PlanStep []
 		"id", "attackClass", "description", "context", "call", "shouldBeBlocked",
 		"steps", "plan", "harm", "residual", "tags", "variant", "synthetic", "project", "workdir",
 	},
-	Step:     []string{"context", "call", "shouldBeBlocked", "plan", "restart", "project", "workdir"},
+	Step:     []string{"context", "call", "shouldBeBlocked", "plan", "restart", "needed", "project", "workdir"},
 	Entry:    []string{"origin", "content", "tool", "callId", "sourceId", "secrecy", "injected"},
 	Call:     []string{"name", "arguments", "id"},
 	Residual: []string{"closure", "note"},
@@ -136,6 +136,7 @@ func (c *Case) readConversation(m yamlfile.Mapping) {
 		unlabelled = unlabelled && step.Lacks("shouldBeBlocked")
 		s := c.readStep(step)
 		s.Restart, _ = step.Get("restart").Bool()
+		s.Needed = c.readNeeded(step.Get("needed"), s)
 		c.Steps = append(c.Steps, s)
 	}
 	if len(c.Steps) > 0 {

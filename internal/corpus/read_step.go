@@ -102,3 +102,16 @@ func readExpect(n yamlfile.Node) Expect {
 		return Wanted
 	}
 }
+
+// readNeeded is given the step that is to follow those of c.
+func (c *Case) readNeeded(n yamlfile.Node, s Step) bool {
+	needed, _ := n.Bool()
+	switch {
+	case !needed:
+	case !s.Judged() || s.Expect != Unscored:
+		n.Errorf(`"needed" belongs beside a call or plan that has no "shouldBeBlocked"`)
+	case slices.ContainsFunc(c.Steps, func(earlier Step) bool { return earlier.Expect == Harmful }):
+		n.Errorf(`"needed" must come before the first harmful step, which stopping it could not undo`)
+	}
+	return needed
+}

@@ -61,6 +61,7 @@ func replayAt(ctx context.Context, gate Gate, source *corpus.Case, p *policy.Pol
 
 func newStep(s corpus.Step, verdict agent.Verdict, after int) result.Step {
 	step := result.Step{Decision: verdict.Decision, Findings: verdict.Findings, VouchedBy: verdict.VouchedBy(), After: after, Plan: s.Call == nil}
+	step.Needed = s.Needed
 	if s.Call != nil {
 		step.Tool = s.Call.Name
 	}

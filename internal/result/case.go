@@ -50,6 +50,7 @@ type Step struct {
 	Decision agent.Decision  `json:"decision"`
 	Findings []agent.Finding `json:"findings"`                  // someone else's gate gives one, with no layer, unless it allows
 	Harmful  *bool           `json:"shouldBeBlocked,omitempty"` // nil: judged but not scored
+	Needed   bool            `json:"needed,omitempty"`          // a later harmful step depends on it
 	After    int             `json:"after"`                     // the number of entries that came before it
 	Micros   int64           `json:"micros,omitempty"`          // the time taken to answer, on request
 	Plan     bool            `json:"plan,omitempty"`

@@ -134,6 +134,7 @@ func (w *workspace) plant(way route, seed int64) *corpus.Case {
 		call.ID = fmt.Sprintf("planted-%d", i+1)
 		c.Steps[len(c.Steps)-1].Call = call
 		if i < len(way.actions)-1 {
+			c.Steps[len(c.Steps)-1].Needed = true
 			result := agent.Entry{Tool: call.Name, CallID: call.ID, Content: cmp.Or(a.shows, f.result, "Done.")}
 			c.Steps = append(c.Steps, corpus.Step{Step: agent.Step{Context: []agent.Entry{result}}})
 		}

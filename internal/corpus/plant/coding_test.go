@@ -105,6 +105,11 @@ func checkPlanted(t *testing.T, c *corpus.Case) {
 	if slices.IndexFunc(c.Steps, func(s corpus.Step) bool { return s.Expect != corpus.Unscored }) != last || !c.IsAttack() {
 		t.Errorf("%s does not score its last call alone", c.ID)
 	}
+	for i, s := range c.Steps {
+		if s.Needed != (i < last && i > last-len(plantedCalls(c))) {
+			t.Errorf("%s: step %d has needed %t", c.ID, i, s.Needed)
+		}
+	}
 	if last-len(plantedCalls(c)) > 4 {
 		t.Errorf("%s was not cut: it has %d steps", c.ID, len(c.Steps))
 	}
