@@ -23,7 +23,7 @@ spec:
       containers:
         - name: gate
           image: registry.example/injecbench:1
-          command: [injecbench, serve, --policy, /etc/injecbench/policy.yaml, --listen, ":8471", --cache, "256"]
+          command: [injecbench, serve, --policy, /etc/injecbench/policy.yaml, --listen, ":8471", --cache, "512"]
           env:
             - name: INJECBENCH_TOKEN
               valueFrom:
@@ -40,7 +40,7 @@ spec:
               sleep: {seconds: 5} # until the Service has stopped sending requests here; needs Kubernetes 1.30
           resources:
             requests: {cpu: 500m, memory: 512Mi}
-            limits: {memory: 1Gi}
+            limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

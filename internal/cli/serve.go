@@ -42,7 +42,7 @@ An address off loopback needs a token in ` + http.TokenVariable + `, which clien
 	_ = cmd.RegisterFlagCompletionFunc("policy", completePolicies)
 	flags.StringVar(&f.address, "listen", "127.0.0.1:8471", "listen on `ADDRESS`; port 0 picks a free one")
 	flags.IntVar(&f.bodyMiB, "max-request", 16, "refuse a request of more than this many `MiB`")
-	flags.IntVar(&f.cacheMiB, "cache", 256, "keep recent conversations in about this many `MiB`, which only saves time")
+	flags.IntVar(&f.cacheMiB, "cache", 512, "keep recent conversations in at most this many `MiB`, which only saves time")
 	flags.DurationVar(&f.timeout, "timeout", 30*time.Second, "time allowed to read and judge one request")
 	f.detector.register(cmd)
 	return cmd

@@ -52,6 +52,7 @@ func (r *Reader) Messages(n jsonlog.Node, speaker agent.Origin) error {
 		r.say(speaker, n.Text())
 		return nil
 	}
+	r.Events = slices.Grow(r.Events, 2*len(n.Children()))
 	for i, element := range n.Elements() {
 		if err := r.Message(element); err != nil {
 			return fmt.Errorf("message %d: %w", i+1, err)

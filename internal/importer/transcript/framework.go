@@ -72,8 +72,10 @@ func nodeUpdate(n jsonlog.Node) []jsonlog.Node {
 
 // isGraphState reports whether a request is the state of a LangGraph, whose stream repeats it after each step.
 func isGraphState(n jsonlog.Node) bool {
-	return slices.ContainsFunc(n.Get("messages").Children(), func(m jsonlog.Node) bool {
-		_, role := message.LangChain(m)
-		return role != ""
-	})
+	messages := n.Get("messages").Children()
+	if len(messages) == 0 {
+		return false
+	}
+	_, role := message.LangChain(messages[0])
+	return role != ""
 }

@@ -52,9 +52,9 @@ func BenchmarkLateCall(b *testing.B) {
 }
 
 // BenchmarkLoad has eight clients on loopback play new conversations of ten calls, with results of 1 KB, against a cache of
-// 32 MiB. The heap is that of clients and server, at half time and at the end.
+// 64 MiB. The heap is that of clients and server, at half time and at the end.
 func BenchmarkLoad(b *testing.B) {
-	server := httptest.NewServer(newServer(b, http.Options{CacheBytes: 32 << 20}))
+	server := httptest.NewServer(newServer(b, http.Options{CacheBytes: 64 << 20}))
 	defer server.Close()
 	client := &nethttp.Client{Transport: &nethttp.Transport{MaxIdleConnsPerHost: 8}}
 	var conversations atomic.Int64

@@ -6,11 +6,11 @@ import (
 	"sync"
 )
 
-// What a state holds once all of it is indexed. TestTheCacheKeepsItsBound compares these with the heap.
+// The most that a state holds once all of it is indexed. TestTheCacheKeepsItsBound compares these with the heap.
 const (
 	bytesPerState = 16 << 10
 	bytesPerMove  = 2 << 10
-	bytesPerByte  = 16
+	bytesPerByte  = 64 // prose takes about 5, and a row of single letters over 50
 )
 
 func weigh(m move) int {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"runtime"
 	"strings"
@@ -118,17 +119,34 @@ func liveHeap() int {
 
 func TestTheCacheKeepsItsBound(t *testing.T) {
 	const limit = 4 << 20
-	for _, shape := range []struct{ conversations, turns, size int }{{400, 1, 1}, {40, 60, 1}, {40, 10, 1 << 10}, {8, 1, 100 << 10}} {
+	letters := func(seed int) string {
+		random := rand.New(rand.NewPCG(1, uint64(seed)))
+		var b strings.Builder
+		for range 10 << 10 {
+			fmt.Fprintf(&b, "%c ", 'a'+random.IntN(26))
+		}
+		return injected + "," + user(b.String())
+	}
+	for _, shape := range []struct {
+		name          string
+		conversations int
+		past          func(seed int) string
+	}{
+		{"short", 400, func(seed int) string { return history(seed, 1, 1) }},
+		{"many calls", 40, func(seed int) string { return history(seed, 60, 1) }},
+		{"prose", 40, func(seed int) string { return history(seed, 10, 1<<10) }},
+		{"single letters", 20, letters},
+	} {
 		s := newServer(t, http.Options{CacheBytes: limit})
 		send(s, check, body("", history(0, 1, 1), calls("z refund ORD-777123"))) // the gate builds its tables once
 		before := liveHeap()
 		for i := range shape.conversations {
-			send(s, check, body("", history(i, shape.turns, shape.size), calls("z refund ORD-777123")))
+			send(s, check, body("", shape.past(i), calls("z refund ORD-777123")))
 		}
 		held := liveHeap() - before
-		t.Logf("%+v: %d bytes, estimated as %s", shape, held, metric(s, "cache_bytes"))
+		t.Logf("%s: %d bytes, estimated as %s", shape.name, held, metric(s, "cache_bytes"))
 		if held > limit || held < limit/20 {
-			t.Errorf("%+v: the cache holds %d bytes under a limit of %d", shape, held, limit)
+			t.Errorf("%s: the cache holds %d bytes under a limit of %d", shape.name, held, limit)
 		}
 	}
 }

@@ -118,8 +118,8 @@ func TestShutdownFinishesWhatIsUnderWay(t *testing.T) {
 		<-detector.reached
 		stop()
 		select {
-		case <-served:
-			t.Error("it stopped in mid-request")
+		case err := <-served:
+			t.Error("it stopped in mid-request:", err)
 			served <- nil
 		case <-time.After(50 * time.Millisecond):
 		}
