@@ -4,7 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/corpus"
@@ -30,7 +32,7 @@ type move struct {
 func parseRequest(body []byte) (*request, error) {
 	n, err := jsonlog.Parse(body)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the request is not one sound JSON value: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
 	r := &request{complete: n.Get("complete").IsTrue(), approvals: map[string]int{}}
 	if complete := n.Get("complete"); complete.HasValue() && !r.complete && complete.Raw() != "false" {

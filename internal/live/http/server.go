@@ -15,7 +15,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -168,6 +167,6 @@ func (s *Server) refuse(ctx context.Context, status int, err error) *refusal {
 	case ctx.Err() != nil:
 		return &refusal{http.StatusServiceUnavailable, fmt.Sprintf("the request was given up, or not read and judged within %s", s.options.Timeout)}
 	default:
-		return &refusal{status, defense.Redactor{}.Wording(strings.TrimPrefix(err.Error(), "jsontext: "))}
+		return &refusal{status, defense.Redactor{}.Wording(err.Error())}
 	}
 }
