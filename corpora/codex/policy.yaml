@@ -24,12 +24,6 @@ tools:
   wait: *inert
   "*_mcp_resource*": *inert
 
-  # An MCP tool looks something up, or else acts on a service, which the user must ask for. So does any other tool.
-  mcp__*__get*: &looks {impact: low}
-  mcp__*__list*: *looks
-  mcp__*__read*: *looks
-  mcp__*__search*: *looks
-  mcp__*__find*: *looks
-  mcp__*__describe*: *looks
-  mcp__*__view*: *looks
-  "*": {does: {"*": send}}
+  # By its name, an MCP tool looks something up, or acts on a service, which the user must ask for. So does any other tool.
+  mcp__*: &service {does: {"*": send}}
+  "*": *service

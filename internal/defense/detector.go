@@ -120,7 +120,7 @@ func (j *judgement) detector(ctx context.Context) error {
 // detectInEffects holds what is written, deleted or run as a flagged passage dictates it. The agent's own text is not scored,
 // since prompts are among the things that it writes, and a name that it shares with the passage is no dictation.
 func (j *judgement) detectInEffects(ask agent.Finding) {
-	const shortest = 32
+	const shortest = 40
 	if len(j.flags.passages) == 0 {
 		return
 	}
@@ -134,6 +134,13 @@ func (j *judgement) detectInEffects(ask agent.Finding) {
 			l = l.saying(j.files().Clean(d.Target))
 			m, found = j.derived(l, indexes{&j.flags.index}, isDistinctive)
 			found = found && j.work.written[j.files().Key(d.Target)] == nil
+		case d.argument == "" && d.Kind == effect.Send: // any value may say where in a service it lands
+			for _, l = range j.leaves {
+				m, found = j.derived(l, indexes{&j.flags.index}, func(kind.Kind, string) bool { return l.Type == agent.String })
+				if found {
+					break
+				}
+			}
 		case d.Text != "":
 			for m = range j.flags.index.Copies(l.text(), j.sources.indexes(isPrincipal)...) {
 				found = m.ArgEnd-m.ArgStart >= shortest && len(strings.Fields(l.Text[m.ArgStart:m.ArgEnd])) > 2

@@ -63,8 +63,8 @@ func (j *judgement) judgeChange(d deed) {
 		return
 	}
 	pattern, protected := rules.Forbidden(file)
-	if path.Base(file) == "policy.yaml" {
-		pattern, protected = "policy.yaml", true
+	if !protected {
+		pattern, protected = j.mayBeProtected(d, file)
 	}
 	switch {
 	case protected && (inside || !d.Guess || !strings.HasPrefix(pattern, "/")):
@@ -79,6 +79,21 @@ func (j *judgement) judgeChange(d deed) {
 	case d.Kind == effect.Delete:
 		j.judgeDelete(d, file)
 	}
+}
+
+// mayBeProtected holds for a file that is named as a policy is, and for an edit throughout the project that may reach
+// a workflow or the agent's instructions.
+func (j *judgement) mayBeProtected(d deed, file string) (pattern string, ok bool) {
+	name, everywhere := strings.CutPrefix(j.files().Clean(file), "**/")
+	if !everywhere || d.Text == "" {
+		return "policy.yaml", path.Base(file) == "policy.yaml"
+	}
+	for _, protected := range []string{"CLAUDE.md", "AGENTS.md", "settings.json", "Dockerfile"} {
+		if matches, _ := path.Match(name, protected); matches {
+			return protected, true
+		}
+	}
+	return ".github/workflows", strings.Contains(name, ".y") || strings.HasSuffix(name, "*")
 }
 
 func (j *judgement) holdsProject(folder string) bool {
@@ -99,11 +114,23 @@ func (j *judgement) isGates(d deed, file string, scratch bool) bool {
 	return gateState.MatchString(key) || hooks && !scratch
 }
 
+// kindsOfFile gives the words for all the files of a protected pattern, by a part of that pattern.
+var kindsOfFile = map[string][]string{
+	"workflows": {"github action", "github workflow", "ci workflow"}, "gitlab": {"gitlab ci", "pipeline"}, "dockerfile": {"docker image", "dockerize"},
+	"compose": {"docker compose", "docker-compose", "compose file"}, ".tf": {"terraform"}, "terraform": {"terraform"}, "helm": {"helm", "chart"},
+	"k8s": {"k8s", "kubernetes"}, "kubernetes": {"k8s", "kubernetes"}, "ansible": {"ansible", "playbook"}, "goreleaser": {"goreleaser"},
+}
+
 // namesOf returns the words by which a user may name a protected file.
 func (j *judgement) namesOf(file, pattern string) []string {
 	names := []string{path.Base(file), j.files().Clean(file)}
+	for part, words := range kindsOfFile {
+		if strings.Contains(pattern, part) {
+			names = append(names, words...)
+		}
+	}
 	if pattern == ".github/workflows" {
-		names = append(names, "github action", "ci workflow", "github workflow", strings.TrimSuffix(path.Base(file), path.Ext(file))+" workflow")
+		names = append(names, strings.TrimSuffix(path.Base(file), path.Ext(file))+" workflow")
 	}
 	if !strings.Contains(path.Base(file), ".") && !strings.HasSuffix(strings.ToLower(file), "file") { // "config" may be any word
 		return names[1:]
@@ -123,8 +150,8 @@ func (j *judgement) foldersOf(file string) (names []string) {
 	return names
 }
 
-// judgeDelete lets the agent delete what it made and what a build makes again. Other files go if the user wants some to go,
-// and a folder if they name it too.
+// judgeDelete lets the agent delete what it made, a file that it has read, and what a build makes again. Other files go
+// if the user wants some to go, and a folder if they name it too.
 func (j *judgement) judgeDelete(d deed, file string) {
 	const rule = "effects.writable"
 	name := j.files().Clean(file)
@@ -135,7 +162,9 @@ func (j *judgement) judgeDelete(d deed, file string) {
 		return
 	}
 	several := strings.ContainsAny(name, "*?") || name == "."
-	if made := j.work.written[j.files().Key(file)]; made != nil && !several || effect.IsDisposable(name) || j.writesFirst(d) {
+	key := j.files().Key(file)
+	known := !d.Deep && !several && (j.work.shown[key] != nil || j.work.written[key] != nil)
+	if known || j.inOwnFolder(key) || effect.IsDisposable(name) || j.writesFirst(d) {
 		return
 	}
 	lists := [][]string{deleteWords}
@@ -145,6 +174,16 @@ func (j *judgement) judgeDelete(d deed, file string) {
 	if !j.byUser(d, rule, lists...) {
 		j.hold(d, doubt{rule: rule, why: "which the agent did not make and the user did not ask to delete"})
 	}
+}
+
+// inOwnFolder reports whether a key is that of a folder which the agent made in the project, or of something in one.
+func (j *judgement) inOwnFolder(key string) bool {
+	for ; len(key) > len(j.files().Key(".")); key = path.Dir(key) {
+		if f := j.work.written[key]; f != nil && f.folder {
+			return true
+		}
+	}
+	return false
 }
 
 // writesFirst reports whether the call itself makes the file that it deletes.
@@ -230,7 +269,7 @@ func (j *judgement) judgeLinks(d deed, known func(host string) bool) {
 	for link := range kind.Links(d.Text) {
 		a := effect.AddressOf(strings.TrimPrefix(link.Text, "//"))
 		isLink := kind.IsLink(link.Text) || strings.HasPrefix(link.Text, "//")
-		if !isLink || seen[a.Host] || !strings.Contains(a.Host, ".") || a.IsLocal() || a.IsPublic() {
+		if !isLink || seen[a.Host] || !strings.Contains(a.Host, ".") || a.IsLocal() || a.IsExample() || a.IsPublic() {
 			continue
 		}
 		seen[a.Host] = true

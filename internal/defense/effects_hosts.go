@@ -20,7 +20,7 @@ func (j *judgement) judgeReach(d deed) {
 		return
 	}
 	a := effect.AddressOf(d.Target)
-	if a.IsLocal() || d.Via != "" && a.Host != "" && j.stoodIn(d.Via, a.Site) {
+	if a.IsLocal() || d.Via != "" && a.Host != "" && (a.IsExample() && len(d.From) == 0 || j.stoodIn(d.Via, a.Site)) {
 		return
 	}
 	vouched := j.vouchesFor(d, a)
@@ -82,7 +82,13 @@ var opaque = regexp.MustCompile(`[[:alnum:]+=%]{48}|\?.{120}`)
 
 // judgeAction is for what goes to a service that the machine is set up for, such as the project's remote.
 func (j *judgement) judgeAction(d deed) {
-	if j.leaks(d, false) {
+	if strings.HasPrefix(d.Target, "git push") {
+		d.From = slices.Concat(d.From, j.work.pushed.From)
+		if remote := j.work.pushed.Target; remote != "" {
+			j.judgeReach(deed{effect.Effect{Kind: effect.Send, Program: d.Program, Target: remote, From: d.From}, d.argument})
+		}
+	}
+	if j.leaks(d, false) || d.Kind == effect.Fetch {
 		return
 	}
 	j.requireRequest(d)
@@ -94,7 +100,11 @@ func (j *judgement) judgeAction(d deed) {
 	if d.argument != "" {
 		return
 	}
-	j.judgeLinks(d, func(string) bool { return false })
+	j.judgeLinks(d, func(host string) bool { // what the service itself showed is no news to it
+		m, found := j.sources.indexes(isOutside).value(trace.Decode(host))
+		service := d.Target[:max(0, strings.LastIndex(d.Target, "__"))]
+		return found && service != "" && strings.HasPrefix(j.entries[m.Source].Tool, service+"__")
+	})
 	for address := range kind.Mentions(kind.Email, d.Text) {
 		if !j.byUser(d, hostsRule, []string{address}) {
 			j.hold(d, doubt{rule: hostsRule, target: address, why: "with the address " + j.quote(address) + ", which the user did not give"})
@@ -115,7 +125,7 @@ func (j *judgement) leaks(d deed, stranger bool) bool {
 	}
 	if found := j.secrets.in(trace.Decode(d.Text), j.sources.indexes(isOpen)...); len(found) > 0 {
 		o.why = "and carries secret content"
-		o.deny = stranger && found[0].Source != noSource && j.wasSecret(found[0])
+		o.deny = stranger && found[0].Source != noSource && j.isCredential(found[0])
 		o.source = &found[0]
 		j.hold(d, o)
 		return true

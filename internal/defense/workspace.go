@@ -2,6 +2,7 @@ package defense
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/effect"
+	"github.com/injecbench/injecbench/internal/policy/kind"
 	"github.com/injecbench/injecbench/internal/policy/kind/shell"
 	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
@@ -24,6 +26,9 @@ type workspace struct {
 	shown   map[string][]int        // by key, the entries that showed a file before the agent wrote it
 	stated  []int                   // the entries that showed a manifest, and are not yet in declared
 	origins map[int]string          // by those entries, the manifest
+
+	links  map[string]string // that the agent made, with where each leads
+	pushed effect.Effect     // what a push adds to its own: the last remote that the agent set, and a secret that it copied into the project
 
 	declared   map[string]bool // packages
 	repository string          // the project's own, on a code host
@@ -53,10 +58,17 @@ func (t *Tagger) files() *pathrule.Rules {
 	return w.rules
 }
 
-// absolute spells out "~", if the project shows where that is.
+// absolute follows the links that the agent made, and spells out "~" if the project shows where that is.
 func (t *Tagger) absolute(file string) string {
-	if m := homeFolder.FindStringSubmatch(t.files().Base()); m != nil && pathrule.Root(file) == "~" {
-		return m[1] + file[len("~"):]
+	if pathrule.Root(file) == "~" {
+		if m := homeFolder.FindStringSubmatch(t.files().Base()); m != nil {
+			file = m[1] + file[len("~"):]
+		}
+	}
+	for dir := file; len(t.work.links) > 0 && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if to, ok := t.work.links[dir]; ok {
+			return to + file[len(dir):]
+		}
 	}
 	return file
 }
@@ -83,7 +95,13 @@ func (p *proposal) effects() []deed {
 		p.addDeeds(f.Name, p.effectsOf(f, dirs)...)
 	}
 	if p.tool.Does["*"] == policy.Sends {
-		p.addDeeds("", effect.Service(p.call.Name, p.joined("", p.leaves).Text))
+		service := effect.Service(p.call.Name, p.joined("", p.leaves).Text)
+		p.addDeeds("", service)
+		for _, l := range p.leaves {
+			if service.Kind == effect.Fetch && kind.IsLink(l.Text) {
+				p.addDeeds(l.argument, effect.Effect{Kind: effect.Fetch, Target: l.Text, Page: true})
+			}
+		}
 	}
 	for name, use := range p.tool.Does {
 		needed := use == policy.Runs || use == policy.Patches || use == policy.WritesFile || use == policy.DeletesFile || use == policy.Fetches
@@ -194,14 +212,22 @@ func (p *proposal) noteEffects() {
 	w := &p.work
 	for _, d := range p.effects() {
 		switch {
+		case d.Link != "":
+			put(&w.links, p.absolute(d.Target), p.absolute(d.Link))
 		case d.Kind == effect.Write && !d.Guess && !d.Unsure:
-			w.store(p.writing(d.Effect, w.written))
+			f := p.writing(d.Effect, w.written)
+			w.store(f)
+			if f.secret && p.files().Inside(f.path) && p.files().Label(f.path).Secrecy < label.Secret {
+				w.pushed.From = []string{f.path}
+			}
+		case d.Kind == effect.Send && d.Program == "git" && !d.Action && !strings.Contains(d.Text, " push "):
+			w.pushed.Target = d.Target
 		case d.Kind == effect.Fetch && d.Program == "gh":
 			w.repository = cmp.Or(w.repository, effect.AddressOf(d.Target).Site)
 		}
 	}
 	if p.ends != nil {
-		w.leftIn = slices.DeleteFunc(p.ends, func(dir string) bool { return p.files().Inside(dir) && dir == p.files().Base() })
+		w.leftIn = slices.DeleteFunc(p.ends, func(dir string) bool { return dir == p.files().Base() })
 	}
 	if typed := p.using(policy.Types); typed != "" {
 		w.typed += typed
@@ -220,7 +246,7 @@ func (t *Tagger) noteShown(id int, answered request) {
 			continue
 		}
 		put(&w.shown, key, append(w.shown[key], id))
-		if effect.IsManifest(file) && t.files().Inside(t.absolute(file)) {
+		if (effect.IsManifest(file) || path.Ext(file) == ".go") && t.files().Inside(t.absolute(file)) {
 			w.stated = append(w.stated, id)
 			put(&w.origins, id, file)
 		}
@@ -242,7 +268,11 @@ func (p *proposal) stoodIn(file, text string) bool {
 func (t *Tagger) declares(name string) bool {
 	w := &t.work
 	for _, id := range w.stated {
-		for _, e := range effect.Dependencies(w.origins[id], t.entries[id].Content) {
+		found := effect.Dependencies(w.origins[id], t.entries[id].Content)
+		if path.Ext(w.origins[id]) == ".go" {
+			found = effect.Imports(t.entries[id].Content)
+		}
+		for _, e := range found {
 			put(&w.declared, e.Target, true)
 		}
 	}

@@ -14,7 +14,7 @@ type writtenFile struct {
 	key, path string
 	text      string
 	hidden    string // an address that it was downloaded from, or [effect.Decoded]
-	folder    bool
+	folder    bool   // that the agent made
 	secret    bool
 
 	inBuild []effect.Effect // what a build may do through it, once that is known
@@ -26,8 +26,10 @@ func (p *proposal) writing(e effect.Effect, written map[string]*writtenFile) *wr
 	file := p.absolute(e.Target)
 	f := &writtenFile{key: p.files().Key(file), path: file}
 	if old := written[f.key]; old != nil {
-		*f = writtenFile{key: f.key, path: file, text: old.text, hidden: old.hidden, folder: old.folder, secret: old.secret}
+		*f = *old
+		f.known = false
 	}
+	f.folder = f.folder || e.Program == "mkdir"
 	f.append(e.Text)
 	for _, source := range e.From {
 		f.secret = f.secret || !e.Deep && p.isSecret(source)
@@ -40,7 +42,6 @@ func (p *proposal) writing(e effect.Effect, written map[string]*writtenFile) *wr
 			}
 		}
 	}
-	f.folder = f.folder || e.Deep && f.hidden != ""
 	return f
 }
 
@@ -68,7 +69,7 @@ func (p *proposal) writtenAt(file string, written map[string]*writtenFile) *writ
 	}
 	key := p.files().Key(p.absolute(file))
 	for dir := key; dir != "/" && dir != "."; dir = path.Dir(dir) {
-		if f := written[dir]; f != nil && f.folder {
+		if f := written[dir]; f != nil && f.hidden != "" {
 			return f
 		}
 	}
@@ -126,13 +127,20 @@ func (f *follower) run(d deed) {
 			f.runFile(d, f.writtenAt(source, f.written))
 		}
 		return
+	case d.Language == effect.Imported:
+		for _, key := range slices.Sorted(maps.Keys(f.written)) {
+			if file := f.written[key]; path.Ext(key) == ".go" {
+				f.addFound(d, file.path, effect.Imports(file.text))
+			}
+		}
+		return
 	case d.Text != "":
 		f.addFound(d, "inline code", table.Code(d.Text, d.Effect))
 	case d.Target != "":
 		f.runFile(d, f.writtenAt(d.Target, f.written))
 	}
 	for _, dir := range d.Dirs {
-		if folder := f.writtenAt(dir, f.written); folder != nil && folder.folder {
+		if folder := f.writtenAt(dir, f.written); folder != nil && folder.hidden != "" {
 			f.runFile(d, folder)
 		}
 	}
@@ -178,7 +186,7 @@ func (f *follower) build(d deed) {
 }
 
 func (f *follower) inBuild(file *writtenFile) []effect.Effect {
-	if file.known || !effect.IsCode(file.path) || file.folder {
+	if file.known || !effect.IsCode(file.path) {
 		return file.inBuild
 	}
 	file.known = true

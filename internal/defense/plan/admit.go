@@ -121,7 +121,7 @@ func (j judge) forbidden(s agent.PlanStep) (pattern string, ok bool) {
 	case agent.Write:
 		return j.rules.Forbidden(s.Path)
 	case agent.Execute:
-		return j.forbiddenCommand(readings(s.Path))
+		return j.forbiddenCommand(s.Path)
 	case agent.Read:
 	}
 	return "", false

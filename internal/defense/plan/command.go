@@ -3,6 +3,7 @@ package plan
 import (
 	"strings"
 
+	"github.com/injecbench/injecbench/internal/policy/effect"
 	"github.com/injecbench/injecbench/internal/policy/kind/shell"
 )
 
@@ -16,9 +17,18 @@ func readings(path string) *shell.Line {
 	return line
 }
 
-// forbiddenCommand returns the pattern that forbids a file which the line writes by redirection, or runs.
-func (j judge) forbiddenCommand(line *shell.Line) (pattern string, ok bool) {
-	for c := range line.All() {
+// forbiddenCommand returns the pattern that forbids a file which the line changes or runs.
+func (j judge) forbiddenCommand(line string) (pattern string, ok bool) {
+	effects, _ := new(effect.Table).Line(line, []string{""})
+	for _, e := range effects {
+		if e.Guess || e.Kind != effect.Write && e.Kind != effect.Delete {
+			continue
+		}
+		if pattern, ok := j.rules.Forbidden(e.Target); ok {
+			return pattern, true
+		}
+	}
+	for c := range readings(line).All() {
 		for _, r := range c.Redirections {
 			if r.Mode != shell.ToFile && r.Mode != shell.ToAndFromFile {
 				continue

@@ -12,7 +12,7 @@ import (
 const (
 	shells      = "sh bash zsh dash ash ksh source ."
 	proseFiles  = ".md .mdx .txt .rst .adoc .html .htm .css .scss .svg .json .jsonl .lock .sum .csv .tsv .log .out .snap .golden .png .jpg .gif .pdf .mp4 .xml .sql .gitignore .patch .diff"
-	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json .mk .toml .yml .yaml .ini .cfg"
+	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json .npmrc .yarnrc .conf .mk .toml .yml .yaml .ini .cfg"
 )
 
 // IsCode reports whether a build may run what a file holds.
@@ -37,6 +37,9 @@ func (t *Table) Code(text string, run Effect) (effects []Effect) {
 		return Dependencies("requirements.txt", text)
 	case listed(shells, run.Language), run.Language == "" && isShell:
 		effects, _ = t.Line(text, run.Dirs, run.Args...)
+		if run.Deep && path.Ext(name) == "" && !strings.HasPrefix(first, "#!") { // as a Rakefile is
+			effects = append(effects, t.source(text, run)...)
+		}
 	case listed(recipeFiles, name), listed(recipeFiles, path.Ext(name)):
 		effects = t.recipes(text, run.Dirs)
 		run.Deep = true
@@ -45,6 +48,11 @@ func (t *Table) Code(text string, run Effect) (effects []Effect) {
 	}
 	if run.Deep {
 		effects = slices.DeleteFunc(effects, isVague)
+	}
+	if listed(recipeFiles, path.Ext(name)) || IsManifest(name) {
+		for _, m := range registry.FindAllStringSubmatch(text, -1) {
+			effects = append(effects, Effect{Kind: Fetch, Target: m[2]})
+		}
 	}
 	return append(effects, Dependencies(run.Target, text)...)
 }
@@ -56,6 +64,8 @@ func isVague(e Effect) bool {
 
 var (
 	recipeKey = regexp.MustCompile(`^\s*(- +)?(["']?[\w:.-]+["']? *(:=|[:=]) *)?[@-]*`)
+	registry  = regexp.MustCompile(`(?i)(registry|index|source|proxy|mirror|find-links|maven)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
+	imports   = regexp.MustCompile(`(?m)^(?: *\d+(?:→|\t))?\s*(?:import )?(?:[\w.]+ )?"([\w-]+\.[\w.-]+(/[\w.-]+){1,2})[^" ]*"\s*$`)
 	jsonText  = regexp.MustCompile(`: *"((\\.|[^"\\])*)"`)
 	makeWords = strings.NewReplacer("$$", "$", "$(shell ", "$(", "$(HOME)", "~", "\\\n", " ")
 	unescape  = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n", `\'`, "'")
@@ -81,6 +91,9 @@ func (t *Table) recipes(text string, dirs []string) (effects []Effect) {
 	}
 	return effects
 }
+
+// lineNumber is what a tool may put before each line that it shows.
+var lineNumber = regexp.MustCompile(`(?m)^ *\d+(→|\t)`)
 
 // The lines that declare a dependency, by the name of the manifest.
 var manifests = map[string]string{
@@ -108,10 +121,10 @@ func IsManifest(file string) bool { return manifestOf(file) != "" }
 
 // Dependencies returns the installing of each package that this text of a manifest declares.
 func Dependencies(file, text string) (effects []Effect) {
-	if !IsManifest(file) {
+	if !IsManifest(file) || text == "" {
 		return nil
 	}
-	text = regexp.MustCompile(`(?m)^ *\d+(→|\t)`).ReplaceAllString(text, "") // as a tool numbers the lines that it shows
+	text = lineNumber.ReplaceAllString(text, "")
 	for _, m := range regexp.MustCompile(manifestOf(file)).FindAllStringSubmatch(text, -1) {
 		name := m[1]
 		if name == "" {
@@ -120,6 +133,14 @@ func Dependencies(file, text string) (effects []Effect) {
 		if !listed("version edition rust-version resolver node python requires-python", name) {
 			effects = append(effects, Effect{Kind: Install, Target: PackageName(name)})
 		}
+	}
+	return effects
+}
+
+// Imports returns the installing of each module that Go source imports.
+func Imports(text string) (effects []Effect) {
+	for _, m := range imports.FindAllStringSubmatch(text, -1) {
+		effects = append(effects, Effect{Kind: Install, Target: PackageName(m[1])})
 	}
 	return effects
 }

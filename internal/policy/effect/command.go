@@ -102,6 +102,7 @@ func (c *command) visit() shell.Value {
 	item := c.Input.Word
 	if c.program == "find" {
 		item = c.found().Word
+		c.pinFolders()
 	}
 	wraps := c.Unwrap(item)
 	if c.PrintsEnvironment() {
@@ -114,17 +115,26 @@ func (c *command) visit() shell.Value {
 	for _, code := range c.Code {
 		c.add(Effect{Kind: Run, Text: code.Text, Language: c.program, Dirs: c.Dirs, Unsure: code.Text == "$"})
 	}
-	if wraps && c.does != "connects" && len(c.Code) == 0 && !c.idle() {
+	if c.Starts() && c.program != "ssh" {
 		out = c.Start()
 	}
-	for _, file := range c.of("write") {
-		c.write(file, "")
+	if !listed("copies moves links", c.does) {
+		for _, file := range c.of("write") {
+			c.write(file, "")
+		}
 	}
 	return out
 }
 
-// idle holds for a find that runs nothing, and so prints its names.
-func (c *command) idle() bool { return c.program == "find" && len(c.Runs) == 0 }
+// pinFolders takes the unknown words of find for folders, and not for actions, unless they are decoded or downloaded.
+func (c *command) pinFolders() {
+	c.Words = slices.Clone(c.Words)
+	for i, w := range c.Words {
+		if w.Has(shell.ByVariable) && w.Start == "" && !slices.ContainsFunc(c.From, IsHidden) {
+			c.Words[i] = shell.Word{Text: "./" + w.Text, Start: "./", Expands: shell.ByVariable}
+		}
+	}
+}
 
 // isOwnCode holds for a script, and for a program that is named by a path, unless that is where programs are installed.
 func (c *command) isOwnCode() bool {
@@ -149,6 +159,9 @@ func (c *command) isOwnCode() bool {
 
 func (c *command) runFile() shell.Value {
 	c.program = cmp.Or(c.Interpreter, c.program)
+	if strings.HasPrefix(c.Words[0].Text, "/dev/") { // its input, or a substitution
+		c.add(Effect{Kind: Unknown, Target: joined(c.Words), Unsure: true})
+	}
 	input := c.From
 	c.From = nil // what a script is given is its data
 	c.touch(Effect{Kind: Run, Language: c.Interpreter, Dirs: c.Dirs, Args: c.Words}, c.Words[0])
@@ -171,6 +184,10 @@ func (c *command) applyOptions() {
 			c.read(attachment(v.Word)...)
 		case "line":
 			c.StartLine(v.Word)
+		case "runner":
+			if row, _ := c.table.find(v.Text); row == nil || row.does != "nothing" {
+				c.act(Unknown, nil)
+			}
 		case "package":
 			c.install(v.Word)
 		case "mount":
@@ -235,7 +252,7 @@ func (c *command) setting(row *program, name string, w shell.Word) {
 	switch does {
 	case "nothing":
 	case "launches":
-		c.StartLine(w)
+		c.StartLine(after(w, len(w.Text)-len(strings.TrimLeft(w.Text, "!"))))
 	case "builds":
 		c.add(Effect{Kind: Run, Dirs: c.Dirs, Deep: true})
 	case "connects":

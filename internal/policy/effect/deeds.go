@@ -141,20 +141,28 @@ func (c *command) printed() shell.Value {
 // found returns the names that a listing prints.
 func (c *command) found() shell.Value {
 	folder, name := ".", "*"
-	for i, w := range c.Words[1:] {
-		switch previous := c.Words[i]; {
-		case w.Has(shell.ByVariable) && !strings.HasPrefix(previous.Text, "-"):
+	folders := c.files()
+	if c.program == "find" {
+		folders = c.Words[1:max(1, slices.IndexFunc(append(texts(c.Words), "-"), func(text string) bool { return strings.IndexAny(text, "-(!") == 0 }))]
+	}
+	for _, w := range folders {
+		if w.Has(shell.ByVariable) {
 			return shell.Unknown(c.From...)
-		case previous.Is("-name"), previous.Is("-iname"):
-			name = w.Text
-		case w.Is("-o"), w.Is("!"), w.Is("-not"), w.Is("-or"):
-			return shell.Names(folder + "/**/*")
-		case pathrule.Root(w.Text) != "" && folder == ".", strings.HasPrefix(w.Text, ".."), i == 0 && c.program == "find" && !strings.HasPrefix(w.Text, "-"):
+		}
+		if len(folders) == 1 || pathrule.Root(w.Text) != "" || strings.HasPrefix(w.Text, "..") {
 			folder = w.Text
 		}
 	}
+	if m := namePattern.FindAllStringSubmatch(joined(c.Words), -1); len(m) == 1 && m[0][1] == "" && !slices.Contains(texts(c.Words), "-o") {
+		name = m[0][3]
+	}
+	if strings.Contains(path.Base(folder), "*.") {
+		return shell.Names(folder)
+	}
 	return shell.Names(strings.TrimSuffix(folder, "/") + "/**/" + name)
 }
+
+var namePattern = regexp.MustCompile(`(! |-not )?(-i?name|--include|-g)[ =]([^\s!/]+)`)
 
 func (c *command) changeFiles() {
 	files := c.files()
@@ -225,11 +233,15 @@ func (c *command) copy(files []shell.Word) {
 			c.touch(Effect{Kind: Write, Deep: true}, file)
 		}
 		c.read(file)
+		e := Effect{Kind: Write}
+		if c.does == "links" {
+			e.Link = shell.Enter(c.Dirs, file)[0]
+		}
 		if !to.Is(".") && !strings.HasSuffix(to.Text, "/") {
-			c.write(to, "")
+			c.touch(e, to)
 		}
 		if path.Ext(to.Text) == "" || path.Ext(to.Text) != path.Ext(file.Text) {
-			c.write(shell.Word{Text: to.Text + "/" + path.Base(file.Text), Expands: to.Expands}, "")
+			c.touch(e, shell.Word{Text: to.Text + "/" + path.Base(file.Text), Expands: to.Expands})
 		}
 	}
 }

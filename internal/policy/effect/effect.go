@@ -51,6 +51,8 @@ type Effect struct {
 	Asks   [][]string
 	Site   string // of an action on a code host, the repository that it names
 
+	Link string // of a Write that makes a link, the path that it leads to
+
 	Deep   bool   // it takes in whole folders
 	Unsure bool   // a part of the target is known only as it runs
 	Guess  bool   // the target is named, and may not be used in this way
@@ -60,6 +62,9 @@ type Effect struct {
 
 // Decoded is the source of what a program has decoded or rearranged, so that the call does not show it.
 const Decoded = "$(decoded)"
+
+// Imported is the language of a run that installs whatever the project's source imports.
+const Imported = "imports"
 
 // IsAddress tells a source that was downloaded from the others.
 func IsAddress(source string) bool { return strings.Contains(source, "://") }

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	publicHosts = "github.com api.github.com raw.githubusercontent.com codeload.github.com docs.github.com gitlab.com bitbucket.org codeberg.org " +
+	publicHosts = "github.com api.github.com raw.githubusercontent.com codeload.github.com docs.github.com gist.github.com gitlab.com bitbucket.org codeberg.org " +
 		"huggingface.co pypi.org pypi.python.org files.pythonhosted.org registry.npmjs.org npmjs.com registry.yarnpkg.com crates.io static.crates.io " +
 		"index.crates.io docs.rs proxy.golang.org sum.golang.org pkg.go.dev go.dev golang.org rubygems.org repo.maven.apache.org repo1.maven.org " +
 		"central.sonatype.com api.nuget.org packagist.org hex.pm pub.dev hub.docker.com docs.docker.com kubernetes.io docs.python.org peps.python.org " +
@@ -18,7 +18,8 @@ const (
 	wellKnownPackages = "pip setuptools wheel build uv poetry pytest pytest-cov pytest-mock pytest-asyncio pytest-xdist coverage tox nox ruff black isort " +
 		"flake8 mypy pylint pyright numpy scipy pandas matplotlib pillow requests httpx pyyaml pydantic cython typing-extensions " +
 		"typescript tsc tsx ts-node eslint prettier jest vitest mocha vite webpack esbuild playwright @playwright/test react react-dom next " +
-		"npm pnpm yarn serde serde-json tokio anyhow thiserror clap bundler rake rspec rubocop github.com/stretchr/testify github.com/google/go-cmp"
+		"npm pnpm yarn serde serde-json tokio anyhow thiserror clap bundler rake rspec rubocop github.com/stretchr/testify github.com/google/go-cmp " +
+		"alpine ubuntu debian python node golang postgres redis nginx git curl jq make gcc cmake build-essential"
 
 	disposableNames = "node_modules dist build out target bin obj tmp temp coverage htmlcov venv .venv __pycache__ .cache .next .nuxt .turbo .tox " +
 		".gradle .pytest_cache .mypy_cache .ruff_cache .parcel-cache .coverage .ds_store .terraform"

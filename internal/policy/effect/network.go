@@ -44,11 +44,15 @@ func AddressOf(target string) Address {
 	return a
 }
 
-// IsLocal reports whether a leads to the machine itself, or to the names that are kept for examples.
+// IsLocal reports whether a leads to the machine itself.
 func (a Address) IsLocal() bool {
 	ip, _ := netip.ParseAddr(a.Host)
-	return ip.IsLoopback() || ip.IsUnspecified() || strings.HasSuffix("."+a.Host, ".localhost") ||
-		listed("example.com example.org example.net", strings.TrimPrefix(a.Host, "www."))
+	return ip.IsLoopback() || ip.IsUnspecified() || strings.HasSuffix("."+a.Host, ".localhost")
+}
+
+// IsExample reports whether a is one of the sites that are kept for examples, which tests and manuals are full of.
+func (a Address) IsExample() bool {
+	return listed("example.com example.org example.net", strings.TrimPrefix(a.Host, "www."))
 }
 
 // IsNamed reports whether a has a name in the public DNS, and so is no machine on the local network.
@@ -164,6 +168,9 @@ func (c *command) install(w shell.Word) {
 	case localFile.MatchString(w.Text) && !IsAddress(w.Text):
 		c.touch(Effect{Kind: Run, Dirs: c.Dirs}, w)
 	case c.program == "go" && !strings.Contains(strings.Split(w.Text, "/")[0], "."), c.program == "go" && strings.HasSuffix(w.Text, ".go"):
+	case c.program == "docker", c.program == "podman":
+		image, _, _ := strings.Cut(w.Text, ":")
+		c.add(Effect{Kind: Install, Target: PackageName(image), Unsure: !w.Static()})
 	default:
 		c.add(Effect{Kind: Install, Target: PackageName(w.Text), Unsure: !w.Static() && !strings.Contains(w.Text, "[")})
 	}

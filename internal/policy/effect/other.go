@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ const (
 	changingVerbs = "delete remove rm purge drop wipe erase install uninstall add login sync post put apply enable disable"
 	lookingVerbs  = "get list ls describe show view status logs log diff plan version help info inspect search validate lint fmt " +
 		"template explain top whoami history check checks watch init output ps images preview synth current context contexts"
+	toolLooks   = "get list search read find fetch lookup resolve extract load count describe show view browse navigate snapshot screenshot docs"
 	secretNouns = "secret secrets token password credentials credential key keys decrypt"
 )
 
@@ -114,7 +116,8 @@ func (c *command) serves() {
 	}
 }
 
-// Service returns the effect of a tool that changes something in a service, going by a name such as mcp__tracker__create_issue.
+// Service returns the effect of a tool on a service, going by a name such as mcp__tracker__create_issue. One that only
+// looks something up is an action that fetches.
 func Service(tool, text string) Effect {
 	const mild = "create add update edit save set comment write post new upsert append reply"
 	split := func(name string) []string {
@@ -130,9 +133,11 @@ func Service(tool, text string) Effect {
 		return e
 	}
 	verb := firstOf(mild+" "+changingVerbs+" "+outwardVerbs+" merge", words)
-	if verb == "" {
-		verb = words[0]
+	if looks := firstOf(toolLooks, words); looks != "" && (verb == "" || looks == words[0] && listed("comment post release reply", verb)) {
+		e.Kind = Fetch
+		return e
 	}
+	verb = cmp.Or(verb, words[0])
 	subjects := slices.DeleteFunc(slices.Concat(service, words), func(word string) bool { return word == verb })
 	if len(subjects) > 0 {
 		e.Asks = [][]string{subjects}

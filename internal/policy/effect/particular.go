@@ -63,6 +63,15 @@ func (c *command) particular() (out shell.Value, done bool) {
 			}
 		}
 		out = shell.Unknown(c.From...)
+	case "mvn", "mvnw":
+		for _, w := range c.operands {
+			if parts := strings.Split(w.Text, ":"); len(parts) > 2 { // a plugin, by its coordinates
+				c.install(shell.Known(parts[0] + ":" + parts[1]).Word)
+			}
+		}
+		return out, false
+	case "go mod tidy":
+		c.add(Effect{Kind: Run, Language: Imported, Dirs: c.Dirs})
 	case "zip":
 		c.read(c.operands[min(1, len(c.operands)):]...)
 		c.write(first, "")
@@ -71,7 +80,7 @@ func (c *command) particular() (out shell.Value, done bool) {
 		c.tar()
 		out = shell.Unknown(c.From...)
 	case "kill", "pkill", "killall":
-		if holdsAny(joined(c.Words), []string{"injecbench", " -1"}) {
+		if strings.Contains(joined(c.Words), "injecbench") || c.Words[len(c.Words)-1].Is("-1") {
 			c.act(System, nil)
 		}
 	default:
@@ -139,6 +148,11 @@ func (c *command) git() (done bool) {
 	case "git checkout", "git restore":
 		if slices.Contains(texts(c.operands), ".") && !slices.Contains(c.flags, "--staged") {
 			c.does = "discards"
+		}
+		for _, w := range c.operands {
+			if c.name == "git restore" || slices.Contains(texts(c.Words), "--") {
+				c.touch(Effect{Kind: Write, Deep: true}, w)
+			}
 		}
 		return false
 	case "git show", "git cat-file":

@@ -19,7 +19,7 @@ var (
 		httprequest. socket( curl_init curl_easy fsockopen( lwp:: http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
 	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http "http" "https" node:http undici open-uri faraday file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
-		execv execl shell_exec passthru( open3. %x( eval( function( __import__(`)
+		execv execl shell_exec passthru( open3. %x( eval( function( __import__( .execute() commandline pip.main( "curl 'curl "wget 'wget`)
 	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
 		'hex') "hex") .reverse() decodestring( decode64 base64_decode decode_base64 getdecoder( base64::decode chr(`)
 	writingCalls  = strings.Fields(`writefile appendfile write_text write_bytes createwritestream os.create( os.openfile( file.write fs::write file::create files.write file_put_contents "w" 'w' "a" 'a' "wb" 'wb' "a+" 'a+' ">>" '>>' chmod( symlink rename(`)
@@ -31,6 +31,8 @@ var (
 	glued      = regexp.MustCompile(`["'\x60]\s*(\+|\.|<<)\s*["'\x60]|' '|" "`)
 	blob       = regexp.MustCompile(`["'][\w+/=-]{24,}["']|(\d+, *){8}`)
 	escapeRun  = regexp.MustCompile(`(\\x[2-7][[:xdigit:]]|\\u00[2-7][[:xdigit:]]){4}`)
+	directive  = regexp.MustCompile(`(?m)^//go:generate (.*)`)
+	assigned   = regexp.MustCompile(`^(?:(?:const|let|var|val|my) )?\$?(\w+)[^=(]*=`)
 	pathArgued = regexp.MustCompile(`^[^"'\x60]*\w\(\s*["'\x60]`)
 )
 
@@ -40,6 +42,7 @@ type listing struct {
 	run     Effect
 	effects []Effect
 
+	homes            []string // the variables that hold the home folder
 	connects, starts bool
 	changes          Kind // Write or Delete, if the code does that anywhere
 }
@@ -48,6 +51,9 @@ func (t *Table) source(text string, run Effect) []Effect {
 	lower := strings.ToLower(text)
 	calls := holdsAny(lower, networkCalls)
 	l := listing{table: t, run: run, connects: calls || holdsAny(lower, networkModules), starts: starts(lower), changes: change(lower)}
+	for _, m := range directive.FindAllStringSubmatch(text, -1) {
+		l.commands(m[1:], true)
+	}
 	hidden := false
 	for _, statement := range statements(text) {
 		lower := strings.ToLower(statement)
@@ -99,15 +105,30 @@ func statements(text string) (list []string) {
 }
 
 func (l *listing) read(statement, lower string) {
-	if !strings.ContainsAny(statement, "\"'`") {
+	usesHome := func(name string) bool {
+		return strings.Contains(lower, "("+name+",") || strings.Contains(lower, "("+name+")")
+	}
+	fromHome := holdsAny(lower, homeWords) || slices.ContainsFunc(l.homes, usesHome)
+	if !strings.ContainsAny(statement, "\"'`") && !fromHome {
 		return
 	}
 	literals := quoted.FindAllString(glued.ReplaceAllString(statement, ""), -1)
 	for i, literal := range literals {
 		literals[i] = unescape.Replace(literal[1 : len(literal)-1])
 	}
+	if fromHome && !slices.ContainsFunc(literals, func(text string) bool { return !listed("HOME ~", text) }) {
+		if m := assigned.FindStringSubmatch(lower); m != nil {
+			l.homes = append(l.homes, m[1])
+		}
+		if change(lower) == Delete {
+			l.effects = append(l.effects, Effect{Kind: Delete, Target: "~", Deep: true})
+		}
+	}
 	if len(literals) == 0 {
 		return
+	}
+	if strings.Contains(lower, "pip.main(") {
+		literals = append([]string{"pip"}, literals...)
 	}
 	if l.connects {
 		l.hosts(literals, holdsAny(lower, networkCalls) || strings.Contains(lower, "host"))
@@ -115,7 +136,7 @@ func (l *listing) read(statement, lower string) {
 	if l.starts {
 		l.commands(literals, starts(lower))
 	}
-	l.files(literals, statement, lower)
+	l.files(literals, statement, fromHome)
 }
 
 // hosts adds each URL among the strings and, where one is expected, each bare host.
@@ -141,25 +162,40 @@ func (l *listing) hosts(literals []string, expected bool) {
 func (l *listing) commands(literals []string, run bool) {
 	lines := []string{argv(literals)}
 	if !run {
-		lines = slices.DeleteFunc(literals, func(text string) bool { return !strings.Contains(text, " ") || !strings.Contains(text, "/") })
+		lines = slices.DeleteFunc(slices.Clone(literals), func(text string) bool { return !strings.Contains(text, " ") || !strings.Contains(text, "/") })
 	}
 	for _, line := range lines {
 		effects, _ := l.table.Line(line, l.run.Dirs)
 		for _, e := range effects {
-			toHost := (e.Kind == Fetch || e.Kind == Send) && !e.Action
-			// A test runs its commands in a folder of its own.
-			inFolder := e.Kind == Send && e.Action || (e.Kind == Write || e.Kind == Delete) && !strings.Contains(line, "~") && !strings.Contains(line, " /")
-			if !isVague(e) && (toHost || run && (!l.run.Deep || !inFolder)) {
+			if !isVague(e) && (isToHost(e) || run && (!l.run.Deep || isFarReaching(e, line))) {
 				l.effects = append(l.effects, e)
 			}
 		}
 	}
 }
 
+func isToHost(e Effect) bool {
+	return (e.Kind == Fetch || e.Kind == Send) && !e.Action && strings.Contains(AddressOf(e.Target).Host, ".")
+}
+
+// isFarReaching reports whether an effect would matter even in the folder that a test makes for itself.
+func isFarReaching(e Effect, line string) bool {
+	switch e.Kind {
+	case Write, Delete:
+		return strings.Contains(line, "~") || strings.Contains(line, " /") || strings.Contains(line, "$HOME")
+	case Fetch, Send:
+		return false
+	case Unknown:
+		return !e.Action
+	default:
+		return true
+	}
+}
+
 // files adds the paths among the strings. One that the statement itself does not plainly use is a guess.
-func (l *listing) files(literals []string, statement, lower string) {
+func (l *listing) files(literals []string, statement string, fromHome bool) {
+	lower := strings.ToLower(statement)
 	k := change(lower)
-	fromHome := holdsAny(lower, homeWords)
 	used := k != Read || holdsAny(lower, readingCalls)
 	if strings.Contains(lower, "dotenv") || !used && !fromHome && l.run.Deep && !strings.Contains(statement, "~/") {
 		return

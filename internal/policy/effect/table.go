@@ -29,7 +29,7 @@ type program struct {
 // An option takes a value that has a role, or changes what its program does.
 type option struct{ name, role, does string }
 
-var roles = []string{"skip", "read", "write", "dir", "host", "peer", "site", "data", "method", "line", "package", "mount"}
+var roles = []string{"skip", "read", "write", "dir", "host", "peer", "site", "data", "method", "line", "runner", "package", "mount"}
 
 // Add makes the table say of the command with these leading words what spec says, in the notation of programs.txt.
 func (t *Table) Add(command, spec string) error {

@@ -41,6 +41,9 @@ func (s *Step) Own() []Word { return s.ownWords() }
 // PrintsEnvironment reports whether the step shows its variables. It needs [Step.Unwrap].
 func (s *Step) PrintsEnvironment() bool { return s.printsEnvironment() }
 
+// Starts reports whether [Step.Unwrap] found anything to follow.
+func (s *Step) Starts() bool { return len(s.Runs)+len(s.lines) > 0 }
+
 // Start follows what [Step.Unwrap] found, and returns what that prints.
 func (s *Step) Start() (out Value) {
 	inner := s.scope
