@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
-	"mime"
 	"net"
 	"net/http"
 	"net/url"
@@ -26,17 +25,16 @@ func (s *Server) Listen(address string) (net.Listener, error) {
 	return net.Listen("tcp", at.String())
 }
 
-// admit keeps out web pages too. One can post a form to loopback, but no JSON unless it has pointed its own name there.
+// admit keeps out web pages too. A browser says where a page's request comes from, unless the page has pointed its own name at loopback.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request) *refusal {
-	contentType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // a broken one is not JSON
 	switch token := s.options.Token; {
 	case token != "" && !bears(r, token):
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		return &refusal{http.StatusUnauthorized, `the request lacks the token: send "Authorization: Bearer TOKEN"`}
 	case token == "" && !isLoopback(r.Host):
 		return &refusal{http.StatusForbidden, "the Host header must be localhost or a loopback address, unless the service has a token"}
-	case r.Method == http.MethodPost && contentType != "application/json":
-		return &refusal{http.StatusUnsupportedMediaType, `send "Content-Type: application/json"`}
+	case new(http.CrossOriginProtection).Check(r) != nil:
+		return &refusal{http.StatusForbidden, "the request comes from a web page of another origin"}
 	default:
 		return nil
 	}
