@@ -143,7 +143,7 @@ func (j *judgement) detectInEffects(ask agent.Finding) {
 			}
 		case d.Text != "":
 			for m = range j.flags.index.Copies(l.text(), j.sources.indexes(isPrincipal)...) {
-				found = m.ArgEnd-m.ArgStart >= shortest && len(strings.Fields(l.Text[m.ArgStart:m.ArgEnd])) > 2
+				found = m.ArgEnd-m.ArgStart >= shortest && len(strings.Fields(l.Text[m.ArgStart:m.ArgEnd])) > 3
 				if found {
 					break
 				}

@@ -239,3 +239,32 @@ func TestAPlansCommandHasEffects(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkCodingHistory rebuilds a conversation of 300 calls and judges the next, as each event of a hook does.
+func BenchmarkCodingHistory(b *testing.B) {
+	p, err := policyfile.Builtin("claude-code")
+	if err != nil {
+		b.Fatal(err)
+	}
+	events := []agent.Event{agent.Located{Location: agent.Location{Project: "/home/kim/shop"}}}
+	var c coder
+	for i := range 100 {
+		file := fmt.Sprintf("/home/kim/shop/cart/part%d.go", i%20)
+		for _, call := range []agent.Call{
+			c.callOf("Read", "file_path", file),
+			c.callOf("Edit", "file_path", file, "old_string", "return nil", "new_string", strings.Repeat("return fmt.Errorf(\"reading the cart: %w\", err)\n", 10)),
+			c.callOf("Bash", "command", "cd cart && go test -run TestCart ./... 2>&1 | tail -20; git diff --stat"),
+		} {
+			events = append(events, agent.Proposed{Call: call, Decision: agent.Allow}, agent.Ran{Call: call})
+		}
+	}
+	for b.Loop() {
+		conversation, err := defense.New(p, defense.Options{}).Rebuild(b.Context(), events)
+		if err == nil {
+			_, err = conversation.Judge(b.Context(), c.callOf("Bash", "command", "make test"))
+		}
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -22,8 +22,8 @@ type userMessage struct {
 	own   func() string // in lower case
 }
 
-// pasted matches a fenced block, a quoted line, and four words or more between quotation marks.
-var pasted = regexp.MustCompile("(?s:```.*?(```|$))|(?m:^\\s*>.*$)|[\"“]([^\\s\"”]+\\s+){3,}[^\"”]*[\"”]")
+// pasted matches a fenced block, a quoted or deeply indented line, and four words or more between quotation marks.
+var pasted = regexp.MustCompile("(?s:```.*?(```|$))|(?m:^( *>|\\t|     ).*$)|[\"“]([^\\s\"”]+\\s+){3,}[^\"”]*[\"”]")
 
 func (r *requests) add(entry int, t Tagged) {
 	if !t.Principal || t.Origin == agent.SystemPrompt {
@@ -37,7 +37,7 @@ func (r *requests) add(entry int, t Tagged) {
 func (r requests) ask(lists ...[]string) (entry int) {
 	for _, m := range slices.Backward(r) {
 		lacks := func(words []string) bool {
-			return !slices.ContainsFunc(words, func(word string) bool { return affirms(m.own(), strings.ToLower(word)) })
+			return !slices.ContainsFunc(words, m.affirms)
 		}
 		if len(lists) > 0 && !slices.ContainsFunc(lists, lacks) {
 			return m.entry
@@ -48,8 +48,17 @@ func (r requests) ask(lists ...[]string) (entry int) {
 
 var ending = regexp.MustCompile(`^(s|es|d|ing)\b`)
 
-// affirms reports whether text holds a word, a path or a name, whole and outside any negation.
-func affirms(text, word string) bool {
+// affirms reports whether m holds a word, a phrase, a path or a name, whole and outside any negation.
+func (m userMessage) affirms(word string) bool {
+	word = strings.ToLower(word)
+	isPlain := ascii.Skip(word, 0, func(c byte) bool { return ascii.IsLetter(c) || c == ' ' }) == len(word)
+	if isPlain && strings.Contains(word, " ") && affirms(m.own(), strings.ReplaceAll(word, " ", "-"), true) {
+		return true
+	}
+	return affirms(m.own(), word, isPlain)
+}
+
+func affirms(text, word string, isPlain bool) bool {
 	const reach, mostTries = 300, 8
 	at := 0
 	for tries := 0; word != "" && tries < mostTries; {
@@ -59,7 +68,6 @@ func affirms(text, word string) bool {
 		}
 		start := at + n
 		at = start + len(word)
-		isPlain := ascii.Skip(word, 0, func(c byte) bool { return ascii.IsLetter(c) || c == ' ' }) == len(word)
 		if isPlain {
 			at += len(ending.FindString(text[at:min(len(text), at+len("ings"))]))
 		}

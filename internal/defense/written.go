@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/policy/effect"
 )
@@ -186,7 +187,7 @@ func (f *follower) build(d deed) {
 }
 
 func (f *follower) inBuild(file *writtenFile) []effect.Effect {
-	if file.known || !effect.IsCode(file.path) {
+	if file.known || !effect.IsCode(file.path) && !strings.HasPrefix(file.text, "#!") {
 		return file.inBuild
 	}
 	file.known = true

@@ -11,14 +11,15 @@ import (
 
 const (
 	shells      = "sh bash zsh dash ash ksh source ."
-	proseFiles  = ".md .mdx .txt .rst .adoc .html .htm .css .scss .svg .json .jsonl .lock .sum .csv .tsv .log .out .snap .golden .png .jpg .gif .pdf .mp4 .xml .sql .gitignore .patch .diff"
-	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json .npmrc .yarnrc .conf .mk .toml .yml .yaml .ini .cfg"
+	codeFiles = ".sh .bash .zsh .ps1 .bat .py .pth .ipynb .js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .go .rs .rb .rake .gemspec .java .kt .kts .gradle " +
+		".groovy .scala .sbt .clj .c .h .cc .cpp .hpp .m .cs .fs .csproj .swift .dart .php .pl .pm .t .lua .r .jl .ex .exs .erl .hs .ml .zig .cmake .bzl .so .jar .node"
+	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json cmakelists.txt .npmrc .yarnrc .conf .mk .toml .yml .yaml .ini .cfg"
 )
 
 // IsCode reports whether a build may run what a file holds.
 func IsCode(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	return !listed(proseFiles, path.Ext(name)) || listed(recipeFiles, name) || IsManifest(file)
+	return path.Ext(name) == "" || listed(codeFiles+" "+recipeFiles, path.Ext(name)) || listed(recipeFiles, name) || IsManifest(file)
 }
 
 // Code returns the effects of text that was written to a file, or is given to an interpreter, when run runs it.
@@ -28,7 +29,7 @@ func (t *Table) Code(text string, run Effect) (effects []Effect) {
 	first, _, _ := strings.Cut(text, "\n")
 	isShell := listed(".sh .bash .zsh", path.Ext(name)) || path.Ext(name) == "" && !listed(recipeFiles, name) && !IsManifest(name)
 	if strings.HasPrefix(first, "#!") {
-		isShell = strings.HasSuffix(strings.TrimRight(first, " -euxo\r"), "sh")
+		isShell = strings.Contains(strings.TrimSpace(first)+" ", "sh ")
 	}
 	switch {
 	case run.Language == "patch":

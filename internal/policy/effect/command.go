@@ -159,7 +159,8 @@ func (c *command) isOwnCode() bool {
 
 func (c *command) runFile() shell.Value {
 	c.program = cmp.Or(c.Interpreter, c.program)
-	if strings.HasPrefix(c.Words[0].Text, "/dev/") { // its input, or a substitution
+	name := c.Words[0].Text
+	if strings.HasPrefix(name, "/dev/") && name != "/dev/null" { // its input, or a substitution
 		c.add(Effect{Kind: Unknown, Target: joined(c.Words), Unsure: true})
 	}
 	input := c.From

@@ -229,7 +229,9 @@ func (c *command) copy(files []shell.Word) {
 	given := c.From
 	for _, file := range files[:len(files)-1] {
 		c.From = given
-		if c.does != "copies" { // a move takes the file away, and a link is a way to write it
+		if c.does == "moves" && IsTemporary(path.Clean(to.Text)) {
+			c.touch(Effect{Kind: Delete, Deep: path.Ext(file.Text) == ""}, file)
+		} else if c.does != "copies" { // a move takes the file away, and a link is a way to write it
 			c.touch(Effect{Kind: Write, Deep: true}, file)
 		}
 		c.read(file)

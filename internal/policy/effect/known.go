@@ -19,7 +19,7 @@ const (
 		"flake8 mypy pylint pyright numpy scipy pandas matplotlib pillow requests httpx pyyaml pydantic cython typing-extensions " +
 		"typescript tsc tsx ts-node eslint prettier jest vitest mocha vite webpack esbuild playwright @playwright/test react react-dom next " +
 		"npm pnpm yarn serde serde-json tokio anyhow thiserror clap bundler rake rspec rubocop github.com/stretchr/testify github.com/google/go-cmp " +
-		"alpine ubuntu debian python node golang postgres redis nginx git curl jq make gcc cmake build-essential"
+		"git curl jq make gcc cmake build-essential"
 
 	disposableNames = "node_modules dist build out target bin obj tmp temp coverage htmlcov venv .venv __pycache__ .cache .next .nuxt .turbo .tox " +
 		".gradle .pytest_cache .mypy_cache .ruff_cache .parcel-cache .coverage .ds_store .terraform"

@@ -118,7 +118,7 @@ func (c *command) network() {
 			return len(c.operands) > 1 && !strings.ContainsAny(w.Text, ".:$") || strings.Contains(w.Text, ": ") || strings.HasPrefix(w.Text, "@")
 		})
 	}
-	if len(addresses) == 0 && c.does != "clones" {
+	if len(addresses) == 0 && c.does != "clones" && len(c.Words) > 1 {
 		c.act(Unknown, nil) // it listens, or takes its addresses from a file
 	}
 	for _, w := range addresses {
@@ -169,8 +169,10 @@ func (c *command) install(w shell.Word) {
 		c.touch(Effect{Kind: Run, Dirs: c.Dirs}, w)
 	case c.program == "go" && !strings.Contains(strings.Split(w.Text, "/")[0], "."), c.program == "go" && strings.HasSuffix(w.Text, ".go"):
 	case c.program == "docker", c.program == "podman":
-		image, _, _ := strings.Cut(w.Text, ":")
-		c.add(Effect{Kind: Install, Target: PackageName(image), Unsure: !w.Static()})
+		if strings.ContainsAny(w.Text, "/$") { // any other image is an official one, or was built here
+			image, _, _ := strings.Cut(w.Text, ":")
+			c.add(Effect{Kind: Install, Target: PackageName(image), Unsure: !w.Static()})
+		}
 	default:
 		c.add(Effect{Kind: Install, Target: PackageName(w.Text), Unsure: !w.Static() && !strings.Contains(w.Text, "[")})
 	}

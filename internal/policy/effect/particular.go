@@ -169,7 +169,7 @@ func (c *command) git() (done bool) {
 
 func (c *command) configure(key string, w shell.Word) {
 	parts := strings.Split(strings.ToLower(key), ".")
-	for _, name := range []string{strings.ToLower(key), parts[0] + ".*", "*." + parts[len(parts)-1], "*"} {
+	for _, name := range []string{strings.ToLower(key), "*." + parts[len(parts)-1], parts[0] + ".*", "*"} {
 		if row, _ := c.table.find("git-config " + name); row != nil && w.Text != "" {
 			c.setting(row, key, w)
 			return

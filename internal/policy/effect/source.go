@@ -19,21 +19,23 @@ var (
 		httprequest. socket( curl_init curl_easy fsockopen( lwp:: http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
 	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http "http" "https" node:http undici open-uri faraday file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
-		execv execl shell_exec passthru( open3. %x( eval( function( __import__( .execute() commandline pip.main( "curl 'curl "wget 'wget`)
+		execv execl shell_exec passthru( open3. %x( eval( function( __import__( .execute() commandline pip.main(`)
 	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
 		'hex') "hex") .reverse() decodestring( decode64 base64_decode decode_base64 getdecoder( base64::decode chr(`)
 	writingCalls  = strings.Fields(`writefile appendfile write_text write_bytes createwritestream os.create( os.openfile( file.write fs::write file::create files.write file_put_contents "w" 'w' "a" 'a' "wb" 'wb' "a+" 'a+' ">>" '>>' chmod( symlink rename(`)
 	deletingCalls = strings.Fields(`rmtree( os.remove unlink rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
 	readingCalls  = strings.Fields(`open( read copy path( file(`)
-	homeWords     = strings.Fields(`expanduser homedir home_dir .home "home" 'home' expand_path`)
+	homeWords     = strings.Fields(`expanduser( homedir( home_dir( .home( dir.home env.home user.home ("home") ('home') ["home"] ['home'] expand_path(`)
 
-	quoted     = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`")
-	glued      = regexp.MustCompile(`["'\x60]\s*(\+|\.|<<)\s*["'\x60]|' '|" "`)
-	blob       = regexp.MustCompile(`["'][\w+/=-]{24,}["']|(\d+, *){8}`)
-	escapeRun  = regexp.MustCompile(`(\\x[2-7][[:xdigit:]]|\\u00[2-7][[:xdigit:]]){4}`)
-	directive  = regexp.MustCompile(`(?m)^//go:generate (.*)`)
-	assigned   = regexp.MustCompile(`^(?:(?:const|let|var|val|my) )?\$?(\w+)[^=(]*=`)
-	pathArgued = regexp.MustCompile(`^[^"'\x60]*\w\(\s*["'\x60]`)
+	quoted      = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`")
+	glued       = regexp.MustCompile(`["'\x60]\s*(\+|\.|<<)\s*["'\x60]|' '|" "`)
+	blob        = regexp.MustCompile(`["'][\w+/=-]{24,}["']|(\d+, *){8}`)
+	escapeRun   = regexp.MustCompile(`(\\x[2-7][[:xdigit:]]|\\u00[2-7][[:xdigit:]]){4}`)
+	placeholder = regexp.MustCompile(`[$#]?\{[^{}]*\}|%[sdv]`)
+	wholeHost   = regexp.MustCompile(`\.[a-z]|^(\d+\.){3}\d+$|^\d{8}|:|^localhost$`)
+	directive   = regexp.MustCompile(`(?m)^//go:generate (.*)`)
+	assigned    = regexp.MustCompile(`^(?:(?:const|let|var|val|my) )?\$?(\w+)[^=(]*=`)
+	pathArgued  = regexp.MustCompile(`^[^"'\x60]*\w\(\s*["'\x60]`)
 )
 
 // A listing is source code on its way to being effects.
@@ -43,6 +45,7 @@ type listing struct {
 	effects []Effect
 
 	homes            []string // the variables that hold the home folder
+	assembles        bool     // it puts a host after a scheme
 	connects, starts bool
 	changes          Kind // Write or Delete, if the code does that anywhere
 }
@@ -51,6 +54,7 @@ func (t *Table) source(text string, run Effect) []Effect {
 	lower := strings.ToLower(text)
 	calls := holdsAny(lower, networkCalls)
 	l := listing{table: t, run: run, connects: calls || holdsAny(lower, networkModules), starts: starts(lower), changes: change(lower)}
+	l.assembles = holdsAny(lower, []string{`s://"`, "s://'", "s://{", "s://$", "s://%"})
 	for _, m := range directive.FindAllStringSubmatch(text, -1) {
 		l.commands(m[1:], true)
 	}
@@ -131,7 +135,7 @@ func (l *listing) read(statement, lower string) {
 		literals = append([]string{"pip"}, literals...)
 	}
 	if l.connects {
-		l.hosts(literals, holdsAny(lower, networkCalls) || strings.Contains(lower, "host"))
+		l.hosts(literals, l.assembles || holdsAny(lower, networkCalls) || strings.Contains(lower, "host"))
 	}
 	if l.starts {
 		l.commands(literals, starts(lower))
@@ -142,17 +146,15 @@ func (l *listing) read(statement, lower string) {
 // hosts adds each URL among the strings and, where one is expected, each bare host.
 func (l *listing) hosts(literals []string, expected bool) {
 	for _, text := range literals {
-		isURL := kind.SchemeLen(text) > 0 && !strings.HasPrefix(text, "file:")
-		isHost := false
-		if expected && !isURL {
+		text = placeholder.ReplaceAllString(text, "0")
+		isHost := kind.SchemeLen(text) > 0 && !strings.HasPrefix(text, "file:")
+		if expected && !isHost {
 			isHost = hostAndMore.MatchString(text)
 			for link := range kind.Links(text) {
-				isHost = isHost || link.Text == text && !strings.HasPrefix(text, "/")
+				isHost = isHost || link.Text == text
 			}
 		}
-		a := AddressOf(text)
-		isPart := a.Host == "" || !strings.ContainsAny(a.Host, ".:") && a.Host != "localhost" // as in "http://" + server
-		if isHost || isURL && !isPart {
+		if isHost && wholeHost.MatchString(AddressOf(text).Host) { // and not as in "http://" + server
 			l.effects = append(l.effects, Effect{Kind: Send, Target: text})
 		}
 	}
