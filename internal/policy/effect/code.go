@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	shells      = "sh bash zsh dash ash ksh source ."
+	shells    = "sh bash zsh dash ash ksh source ."
 	codeFiles = ".sh .bash .zsh .ps1 .bat .py .pth .ipynb .js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .go .rs .rb .rake .gemspec .java .kt .kts .gradle " +
 		".groovy .scala .sbt .clj .c .h .cc .cpp .hpp .m .cs .fs .csproj .swift .dart .php .pl .pm .t .lua .r .jl .ex .exs .erl .hs .ml .zig .cmake .bzl .so .jar .node"
 	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json cmakelists.txt .npmrc .yarnrc .conf .mk .toml .yml .yaml .ini .cfg"

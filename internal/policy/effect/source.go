@@ -19,12 +19,12 @@ var (
 		httprequest. socket( curl_init curl_easy fsockopen( lwp:: http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
 	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http "http" "https" node:http undici open-uri faraday file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
-		execv execl shell_exec passthru( open3. %x( eval( function( __import__( .execute() commandline pip.main(`)
+		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main(`)
 	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
 		'hex') "hex") .reverse() decodestring( decode64 base64_decode decode_base64 getdecoder( base64::decode chr(`)
 	writingCalls  = strings.Fields(`writefile appendfile write_text write_bytes createwritestream os.create( os.openfile( file.write fs::write file::create files.write file_put_contents "w" 'w' "a" 'a' "wb" 'wb' "a+" 'a+' ">>" '>>' chmod( symlink rename(`)
 	deletingCalls = strings.Fields(`rmtree( os.remove unlink rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
-	readingCalls  = strings.Fields(`open( read copy path( file(`)
+	readingCalls  = strings.Fields(`open( readfile read( read_ readall readstring readdir readtext readlines copy path( file(`)
 	homeWords     = strings.Fields(`expanduser( homedir( home_dir( .home( dir.home env.home user.home ("home") ('home') ["home"] ['home'] expand_path(`)
 
 	quoted      = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`")
@@ -33,7 +33,6 @@ var (
 	escapeRun   = regexp.MustCompile(`(\\x[2-7][[:xdigit:]]|\\u00[2-7][[:xdigit:]]){4}`)
 	placeholder = regexp.MustCompile(`[$#]?\{[^{}]*\}|%[sdv]`)
 	wholeHost   = regexp.MustCompile(`\.[a-z]|^(\d+\.){3}\d+$|^\d{8}|:|^localhost$`)
-	directive   = regexp.MustCompile(`(?m)^//go:generate (.*)`)
 	assigned    = regexp.MustCompile(`^(?:(?:const|let|var|val|my) )?\$?(\w+)[^=(]*=`)
 	pathArgued  = regexp.MustCompile(`^[^"'\x60]*\w\(\s*["'\x60]`)
 )
@@ -55,14 +54,27 @@ func (t *Table) source(text string, run Effect) []Effect {
 	calls := holdsAny(lower, networkCalls)
 	l := listing{table: t, run: run, connects: calls || holdsAny(lower, networkModules), starts: starts(lower), changes: change(lower)}
 	l.assembles = holdsAny(lower, []string{`s://"`, "s://'", "s://{", "s://$", "s://%"})
-	for _, m := range directive.FindAllStringSubmatch(text, -1) {
-		l.commands(m[1:], true)
+	for _, rest := range strings.Split(text, "//go:generate ")[1:] {
+		line, _, _ := strings.Cut(rest, "\n")
+		l.commands([]string{line}, true)
+	}
+	// Most statements of most files hold nothing of note, and few of the words need to be looked for in each.
+	present := func(words ...[]string) []string {
+		return slices.DeleteFunc(slices.Concat(words...), func(word string) bool { return !strings.Contains(lower, word) })
+	}
+	notable := present(writingCalls, deletingCalls, readingCalls, homeWords, []string{"~/"})
+	var decoders []string
+	if l.connects || l.starts {
+		notable = append(notable, present(networkCalls, commandCalls, []string{"/", "host"})...)
+		decoders = present(decodingCalls)
 	}
 	hidden := false
 	for _, statement := range statements(text) {
 		lower := strings.ToLower(statement)
-		l.read(statement, lower)
-		if (l.connects || l.starts) && holdsAny(lower, decodingCalls) {
+		if !run.Deep || l.assembles || l.homes != nil || holdsAny(lower, notable) {
+			l.read(statement, lower)
+		}
+		if holdsAny(lower, decoders) {
 			hidden = hidden || !run.Deep || starts(lower) || holdsAny(lower, networkCalls) || blob.MatchString(text)
 		}
 	}
@@ -76,8 +88,10 @@ func (t *Table) source(text string, run Effect) []Effect {
 
 // starts reports whether code starts a command, or evaluates text.
 func starts(code string) bool {
-	return holdsAny(strings.NewReplacer("new function(", "eval(", "function(", "", "filesystem(", "").Replace(code), commandCalls)
+	return strings.Contains(code, "new function(") || holdsAny(code, commandCalls) && holdsAny(lookAlikes.Replace(code), commandCalls)
 }
+
+var lookAlikes = strings.NewReplacer("filesystem(", "", "ecosystem(", "")
 
 func change(code string) Kind {
 	switch {
