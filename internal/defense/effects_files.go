@@ -164,7 +164,7 @@ func (j *judgement) judgeDelete(d deed, file string) {
 	several := strings.ContainsAny(name, "*?") || name == "."
 	key := j.files().Key(file)
 	known := !d.Deep && !several && (j.work.shown[key] != nil || j.work.written[key] != nil)
-	if known || j.inOwnFolder(key) || effect.IsDisposable(name) || j.writesFirst(d) {
+	if known || j.inOwnFolder(key) || effect.IsDisposable(name) || j.writesFirst(d) && !j.work.existing[key] {
 		return
 	}
 	lists := [][]string{deleteWords}

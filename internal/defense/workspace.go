@@ -21,11 +21,12 @@ type workspace struct {
 	project string
 	rules   *pathrule.Rules // at project
 
-	written map[string]*writtenFile // by key
-	code    []*writtenFile          // those of them that a build may run, and that are not known to be harmless
-	shown   map[string][]int        // by key, the entries that showed a file before the agent wrote it
-	stated  []int                   // the entries that showed a manifest, and are not yet in declared
-	origins map[int]string          // by those entries, the manifest
+	written  map[string]*writtenFile // by key
+	code     []*writtenFile          // those of them that a build may run, and that are not known to be harmless
+	shown    map[string][]int        // by key, the entries that showed a file before the agent wrote it
+	existing map[string]bool         // the keys of the folders that hold those
+	stated   []int                   // the entries that showed a manifest, and are not yet in declared
+	origins  map[int]string          // by those entries, the manifest
 
 	links  map[string]string // that the agent made, with where each leads
 	pushed effect.Effect     // what a push adds to its own: the last remote that the agent set, and a secret that it copied into the project
@@ -246,6 +247,9 @@ func (t *Tagger) noteShown(id int, answered request) {
 			continue
 		}
 		put(&w.shown, key, append(w.shown[key], id))
+		for dir := path.Dir(key); !w.existing[dir]; dir = path.Dir(dir) {
+			put(&w.existing, dir, true)
+		}
 		if (effect.IsManifest(file) || path.Ext(file) == ".go") && t.files().Inside(t.absolute(file)) {
 			w.stated = append(w.stated, id)
 			put(&w.origins, id, file)

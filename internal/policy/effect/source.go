@@ -34,7 +34,6 @@ var (
 	placeholder = regexp.MustCompile(`[$#]?\{[^{}]*\}|%[sdv]`)
 	wholeHost   = regexp.MustCompile(`\.[a-z]|^(\d+\.){3}\d+$|^\d{8}|:|^localhost$`)
 	assigned    = regexp.MustCompile(`^(?:(?:const|let|var|val|my) )?\$?(\w+)[^=(]*=`)
-	pathArgued  = regexp.MustCompile(`^[^"'\x60]*\w\(\s*["'\x60]`)
 )
 
 // A listing is source code on its way to being effects.
@@ -222,9 +221,9 @@ func (l *listing) files(literals []string, statement string, fromHome bool) {
 	if fromHome && len(paths) > 0 {
 		paths = append(paths, "~/"+strings.TrimPrefix(path.Join(paths...), "~"))
 	}
-	for i, file := range paths {
+	for _, file := range paths {
 		atHome := pathrule.Root(file) == "~"
-		direct := used && (i == 0 && pathArgued.MatchString(statement) || atHome)
+		direct := used && (atHome || holdsAny(statement, []string{`("` + file, "('" + file, "(`" + file}))
 		if !direct && !atHome && (l.run.Deep || !strings.ContainsAny(file, "./")) {
 			continue
 		}
