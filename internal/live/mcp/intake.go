@@ -74,10 +74,11 @@ func splitResult(result node, vouches bool) (parts []string, rest node) {
 	if len(blocks) > 0 {
 		result = result.with("content", content.holding(blocks))
 	}
-	structured := result.get("structuredContent")
-	said := slices.Contains(parts, string(structured.raw)) || !vouches && onlyWraps(structured, parts)
+	structured := withoutMedia(result.get("structuredContent"))
+	json := string(structured.bytes())
+	said := slices.Contains(parts, json) || !vouches && onlyWraps(structured, parts)
 	if structured.kind != agent.Null && !said {
-		parts = append(parts, string(structured.raw))
+		parts = append(parts, json)
 	}
 	return parts, result.with("structuredContent", node{})
 }
@@ -165,10 +166,17 @@ func (g *gathering) gather(n node, secrecy label.Secrecy) {
 	}
 	uri := n.get("uri")
 	for _, child := range n.children {
+		own := secrecy
 		if uri.exists() && (child.key == "text" || child.key == "blob") {
-			g.gather(child, max(secrecy, g.uriSecrecy(uri.text))) // a resource
-		} else {
-			g.gatherMember(child, secrecy)
+			own = max(secrecy, g.uriSecrecy(uri.text)) // a resource
+		}
+		switch {
+		case !isMedia(n, child):
+			g.gatherMember(child, own)
+		case own == label.Secret:
+			g.gather(text(strings.Clone(child.text[:min(len(child.text), secretMedia)])), own)
+		default:
+			g.gather(text(mediaMark), own)
 		}
 	}
 }

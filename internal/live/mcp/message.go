@@ -17,7 +17,10 @@ const (
 	internalError  = "-32603"
 )
 
-const cancellation = "notifications/cancelled" //nolint:misspell // the protocol's spelling
+const (
+	cancellation = "notifications/cancelled" //nolint:misspell // the protocol's spelling
+	progress     = "notifications/progress"
+)
 
 // signature opens all that the proxy itself says to a client.
 const signature = "injecbench"

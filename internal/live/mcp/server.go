@@ -55,7 +55,9 @@ func (s *session) serverMessage(ctx context.Context, m node) {
 func (s *session) serverRequest(ctx context.Context, m node) {
 	id := m.get("id")
 	err := errors.New("ids that start with " + tokenPrefix + " are reserved")
-	if !isToken(id) {
+	if !id.exists() && m.get("method").text == progress {
+		err = s.hear(ctx, s.progressWording(m), &request{})
+	} else if !isToken(id) {
 		err = s.hear(ctx, m, &request{})
 	}
 	if err == nil {
@@ -115,7 +117,7 @@ func (s *session) hideTools(m node) node {
 	var hidden []string
 	listed := slices.DeleteFunc(slices.Clone(tools.children), func(tool node) bool {
 		name := tool.get("name").text
-		if s.Policy.Tools[name] != nil && tool.unambiguous("name") == nil {
+		if s.Policy.Listed(name) != nil && tool.unambiguous("name") == nil {
 			return false
 		}
 		hidden = append(hidden, name)

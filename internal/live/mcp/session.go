@@ -21,6 +21,8 @@ type session struct {
 	requests int                      // how many there have been
 	tasks    map[string]label.Secrecy // by id, of the results that the server will give later
 
+	progressBytes int // of wording so far
+
 	// The server never hears of these.
 	showsForms  bool             // as the client said in initialize
 	holds       map[string]*hold // by token
