@@ -62,6 +62,10 @@ func (s *session) locateAll(c *call) (map[pathArgument]file, error) {
 		if _, known := files[a]; known {
 			continue
 		}
+		if c.remote { // only its name can be judged
+			c.secrecy = max(c.secrecy, s.Policy.Files.Label(a.path).Secrecy)
+			continue
+		}
 		f, err := s.locate(a)
 		if err != nil {
 			return nil, fmt.Errorf("%.200q %w", s.conversation.redactor().Text(a.path), err)

@@ -135,7 +135,7 @@ func (s *session) abandon(ctx context.Context, h *hold) {
 	s.conversation.refuse(ctx, h.call.readings, h.call.verdict)
 	if h.request != nil {
 		s.settle(h.request)
-		s.toClient(envelope(node{}).with("method", text(cancellation)).with("params", object().with("requestId", text(h.token))))
+		s.toClient(notification(cancellation, object().with("requestId", text(h.token))))
 	}
 }
 

@@ -22,6 +22,8 @@ type call struct {
 	verdict  agent.Verdict
 	secrecy  label.Secrecy // of the files that it names
 	approved bool
+	remote   bool // its server is on another machine
+	unproven bool // its name could be another server's, so its result is not trusted as the policy says
 }
 
 // repeats reports whether c has the same arguments as an earlier call, and they lead to the same files.
@@ -71,7 +73,10 @@ func (s *session) findings(ctx context.Context, c *call) ([]agent.Finding, error
 	if err := c.read(); err != nil {
 		return nil, err
 	}
-	unplaced := s.placeFiles(c)
+	unplaced := s.place(c)
+	if unplaced == nil {
+		unplaced = s.placeFiles(c)
+	}
 	findings, err := s.conversation.judge(ctx, c.readings)
 	if err != nil || agent.Decide(findings).Decision == agent.Deny {
 		return findings, err

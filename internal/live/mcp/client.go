@@ -58,7 +58,9 @@ func (s *session) clientRequest(ctx context.Context, m node) {
 		s.cancel(ctx, m)
 	case isToken(params.get("taskId")):
 		s.answerTask(m)
-	case method == "initialize":
+	case s.leaks(m):
+		s.refuseClient(m.get("id"), invalidParams, errors.New("the request carries secret content"))
+	case method == initialize:
 		s.showsForms = showsForms(params.get("capabilities"))
 		s.forward(m)
 	default:
@@ -68,7 +70,8 @@ func (s *session) clientRequest(ctx context.Context, m node) {
 
 func (s *session) forward(m node) {
 	params := m.get("params")
-	s.await(m, request{secrecy: max(s.uriSecrecy(params.get("uri").text), s.tasks[params.get("taskId").text])})
+	_, uri := splitURI(params.get("uri").text)
+	s.await(m, request{uri: uri, secrecy: s.tasks[params.get("taskId").text]})
 	s.toServer(m)
 }
 

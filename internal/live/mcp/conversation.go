@@ -17,6 +17,7 @@ import (
 // any one server, and is not safe for concurrent use.
 type conversation struct {
 	gate       *defense.Conversation
+	hider      defense.Redactor
 	calls      int                  // how many have been given an id
 	heard      map[agent.Entry]bool // what a server said outside a result
 	transcript *transcript          // nil unless it is recorded
@@ -31,6 +32,7 @@ type readings []agent.Call
 func newConversation(ctx context.Context, o Options) (*conversation, error) {
 	gate := defense.New(o.Policy, defense.Options{Detector: o.Detector, Live: !o.Watch})
 	c := &conversation{gate: gate.Open(), heard: map[agent.Entry]bool{}}
+	c.hider = knowing(c.gate.Tagger().Redactor(), o.Config)
 	if o.Record {
 		c.transcript = &transcript{opening: len(o.Principal)}
 	}
@@ -166,4 +168,4 @@ func (c *conversation) apply(ctx context.Context, events ...agent.Event) {
 	}
 }
 
-func (c *conversation) redactor() defense.Redactor { return c.gate.Tagger().Redactor() }
+func (c *conversation) redactor() defense.Redactor { return c.hider }

@@ -1,5 +1,5 @@
-// Package mcp enforces a policy between an MCP client and a server that it runs, over standard input
-// and output. It works on the JSON-RPC lines themselves, so what it has no reason to change passes byte for byte.
+// Package mcp enforces a policy between an MCP client on standard input and output, and one server or several.
+// It works on the JSON-RPC lines themselves, so with one server, what it has no reason to change passes byte for byte.
 //
 // # Messages
 //
@@ -15,6 +15,8 @@
 //   - A resource: outside content, with the secrecy of its file: URI's path.
 //   - All else from the server is outside content that no vouches field reads: instructions, descriptions, schemas, errors,
 //     prompts, notifications, and sampling and elicitation requests.
+//   - Images, sounds and blobs that are no text pass, and the gate gets none of them but the first 16 KiB of a secret one.
+//     Of progress notifications it gets the first 64 KiB of wording, and no counts.
 //
 // When only watching, each line within the length limit passes unchanged.
 //
@@ -32,6 +34,24 @@
 // Where ".." follows a link, or a name exists only in another Unicode form, servers disagree on the file, so both readings
 // must pass. If the base is reached through a link, a real path under it, such as a server reports, is judged as if it were
 // spelled from the base.
+//
+// # Several servers
+//
+// A hub behind the session makes them look like one server, so that the rules above hold unchanged. It gives every
+// request an id of its own, and leaves the bytes of arguments and results as they are.
+//
+//   - initialize goes to all, and is answered with the union of their capabilities. server/discover succeeds only if
+//     no server refuses it. If the client then initializes, the servers that did not refuse are started afresh.
+//   - A list is all pages of all servers, as one page. A batch is answered one message at a time.
+//   - A name or URI stays as it is while just one server claims it. Otherwise it is SERVER__NAME or
+//     injecbench://SERVER/URI. A task's id always has the first form.
+//   - Claims become firm once every server has listed, and those to tools are kept in the user's cache folder. A later
+//     claim to a firm name counts for nothing. Any other name is unproven: a second claim takes it from both, its results
+//     vouch for nothing, and its calls may carry no secret.
+//   - A request goes to one server or to none, and to none if it holds another server's credential. A request for a
+//     resource, a prompt or a completion may hold no secret either.
+//   - A server cannot answer, cancel or report progress on what is another's.
+//   - The run goes on for as long as one server does. None that has ended is started again.
 //
 // # Failures
 //

@@ -162,7 +162,7 @@ func (s *session) uriSecrecy(uri string) label.Secrecy {
 	}
 	// Some servers take file://.env for a relative path.
 	secrecy := s.secrecyOf(path, u.Host+path)
-	if !filepath.IsAbs(path) {
+	if !filepath.IsAbs(path) || s.remote {
 		return secrecy
 	}
 	targets, err := resolve(path)

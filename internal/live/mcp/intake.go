@@ -16,7 +16,7 @@ func (s *session) hearResult(ctx context.Context, m node, r *request) error {
 	c := r.call
 	result := m.get("result")
 	var parts []string
-	if succeeded(m) {
+	if succeeded(m) && !c.unproven {
 		parts, result = splitResult(result, len(s.Policy.Tool(c.name).Returns.Vouches) > 0)
 	}
 	if err := withinLimit(parts...); err != nil {
@@ -190,7 +190,7 @@ func (g *gathering) gatherMember(member node, secrecy label.Secrecy) {
 	case "uri", "mimeType":
 		secrecy = 0 // the name of a secret file is no secret
 	}
-	if !agent.IsFieldName(member.key) && !strings.HasPrefix(member.key, "io.modelcontextprotocol/") {
+	if !agent.IsFieldName(member.key) && !isProtocolKey(member.key) {
 		g.gather(text(member.key), secrecy)
 	}
 	g.gather(member, secrecy)

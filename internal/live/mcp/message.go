@@ -1,10 +1,13 @@
 package mcp
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
 )
@@ -13,12 +16,15 @@ import (
 const (
 	parseError     = "-32700"
 	invalidRequest = "-32600"
+	methodNotFound = "-32601"
 	invalidParams  = "-32602"
 	internalError  = "-32603"
 )
 
 const (
 	cancellation = "notifications/cancelled" //nolint:misspell // the protocol's spelling
+	initialize   = "initialize"
+	listen       = "subscriptions/listen"
 	progress     = "notifications/progress"
 )
 
@@ -44,6 +50,34 @@ func checkEnvelope(m node) error {
 	return nil
 }
 
+// split returns the messages on a line.
+func split(line []byte) ([]node, error) {
+	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	if len(bytes.TrimSpace(line)) == 0 {
+		return nil, nil
+	}
+	whole, err := parse(line)
+	switch {
+	case err != nil:
+		return nil, err
+	case whole.kind == agent.List:
+		return whole.children, nil
+	}
+	return []node{whole}, nil
+}
+
+// mayAnswer reports whether a line that cannot be read may have been an answer. A log line that quotes a request is none.
+func mayAnswer(line []byte) bool {
+	has := func(key string) bool { return bytes.Contains(line, []byte(`"`+key+`"`)) }
+	return has("jsonrpc") && (has("result") || has("error") || !has("method"))
+}
+
+func lostAnswer(cause error) error {
+	return fmt.Errorf("a message from the server was unreadable, and may have been the answer: %w", cause)
+}
+
+func isProtocolKey(key string) bool { return strings.HasPrefix(key, "io.modelcontextprotocol/") }
+
 func isResponse(m node) bool { return !m.get("method").exists() }
 
 // idKey is equal for any two ids that a program may take for one, as it may 7, "7", 7.0 and 7.5.
@@ -66,6 +100,10 @@ var integer = regexp.MustCompile(`^(0|-?[1-9][0-9]*)$`)
 
 func envelope(id node) node { return object().with("jsonrpc", text("2.0")).with("id", id) }
 
+func notification(method string, params node) node {
+	return envelope(node{}).with("method", text(method)).with("params", params)
+}
+
 func errorResponse(id node, code string, cause error) node {
 	if !id.exists() {
 		id = literal("null")
@@ -77,7 +115,7 @@ func errorResponse(id node, code string, cause error) node {
 func toolError(message string) node {
 	return object().
 		with("content", list(object().with("type", text("text")).with("text", text(message)))).
-		with("isError", literal("true"))
+		with("isError", truth)
 }
 
 // isStateless reports whether a request is of protocol 2026-07-28 or later, where each states its own

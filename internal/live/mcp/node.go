@@ -68,6 +68,17 @@ func (n node) with(key string, value node) node {
 	return n.holding(members)
 }
 
+// withAt is with for a member further down. It makes the objects on the way.
+func (n node) withAt(path []string, value node) node {
+	if n.kind != agent.Map {
+		n = object()
+	}
+	if len(path) > 1 {
+		value = n.get(path[0]).withAt(path[1:], value)
+	}
+	return n.with(path[0], value)
+}
+
 // holding returns the object or list n with other children.
 func (n node) holding(children []node) node {
 	return node{kind: n.kind, key: n.key, children: children}
@@ -93,6 +104,8 @@ func (n node) unambiguous(keys ...string) error {
 func object() node         { return node{kind: agent.Map} }
 func list(of ...node) node { return node{kind: agent.List, children: of} }
 func text(s string) node   { return node{kind: agent.String, text: s} }
+
+var truth = node{kind: agent.Bool, text: "true", raw: []byte("true")}
 
 // literal returns JSON that is only ever written.
 func literal(json string) node { return node{raw: []byte(json)} }

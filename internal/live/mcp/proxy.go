@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/injecbench/injecbench/internal/defense/detect"
+	"github.com/injecbench/injecbench/internal/live/mcp/config"
 	"github.com/injecbench/injecbench/internal/policy"
-	"github.com/injecbench/injecbench/internal/x/child"
 )
 
 // How long a server gets to end by itself once its input is closed.
@@ -31,6 +31,9 @@ type Options struct {
 	Watch      bool            // log each decision, and change nothing
 	Record     bool            // keep the calls, for [Proxy.Save]
 	Log        func(string)    // takes a redacted message, which may quote hostile text
+
+	Config       *config.File  // the servers, for [Proxy.RunAll]
+	StartTimeout time.Duration // how long the others wait for one of them to start or to list; zero: [DefaultStartTimeout]
 }
 
 // A Proxy serves one client, as one conversation.
@@ -38,8 +41,9 @@ type Proxy struct {
 	mu      sync.Mutex // never held while writing, so that a side which is slow to read stalls only its sender
 	session *session
 
-	client, server *peer
-	faults         chan error
+	client     *peer
+	tellServer func([]node)
+	faults     chan error
 }
 
 // New returns a proxy that has taken in the operator's words.
@@ -61,28 +65,59 @@ func (p *Proxy) Save(r *Recording) error {
 // Run starts the server and relays until a side ends or ctx does. It leaves no process of the server behind, and
 // no request unanswered. It is an error for the server to end first. A read of in may outlast it.
 func (p *Proxy) Run(ctx context.Context, server *exec.Cmd, in io.Reader, out io.Writer) error {
-	server.WaitDelay = hurriedGrace // in case what it leaves running holds its stderr
-	process, err := child.Start(server)
+	process, err := start(server)
 	if err != nil {
 		return fmt.Errorf("cannot start the server: %w", err)
 	}
-	defer process.Stop()
+	defer process.Process.Stop()
 	p.client = &peer{w: bufio.NewWriter(out)}
-	p.server = &peer{w: bufio.NewWriter(process.Stdin)}
-	clientDone, serverDone := make(chan struct{}), make(chan struct{})
+	input := &peer{w: bufio.NewWriter(process.Stdin)}
+	p.tellServer = func(messages []node) { _ = input.send(messages) } // a server that is gone shows on reading
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		p.relayServer(ctx, process.Stdout)
+	}()
+	return p.relay(ctx, in, done, func(grace time.Duration) ending {
+		if process.stop(ctx, grace) {
+			return ending{cause: errors.New("the server was stopped")}
+		}
+		return ending{cause: fmt.Errorf("the server ended (%s)", process.State()), failed: !process.State().Success()}
+	})
+}
+
+// ErrNoServer says that none of the servers in a configuration could be started.
+var ErrNoServer = errors.New("no server could be started")
+
+// RunAll is Run for the servers of [Options.Config]. It carries on for as long as one of them does.
+func (p *Proxy) RunAll(ctx context.Context, in io.Reader, out io.Writer) error {
+	p.client = &peer{w: bufio.NewWriter(out)}
+	h := newHub(p.session.Options, func(m node, remote bool) {
+		p.pass(p.apply(func(s *session) outbox { return s.fromHub(ctx, m, remote) }))
+	})
+	p.session.hub = h
+	p.tellServer = h.fromClient
+	if !h.start() {
+		return ErrNoServer
+	}
+	return p.relay(ctx, in, h.deserted, func(grace time.Duration) ending {
+		// A server may be asked for a further page, so its input stays open while there is work.
+		for deadline := time.Now().Add(grace); p.grace() == workingGrace && time.Now().Before(deadline) && ctx.Err() == nil; {
+			time.Sleep(10 * time.Millisecond)
+		}
+		h.stop(min(grace, idleGrace))
+		return ending{cause: errors.New("every server has ended")}
+	})
+}
+
+// relay serves the client until either side is done, and then stops the servers.
+func (p *Proxy) relay(ctx context.Context, in io.Reader, serverDone <-chan struct{}, stop func(grace time.Duration) ending) (err error) {
+	clientDone := make(chan struct{})
 	go func() {
 		defer close(clientDone)
 		p.relayClient(ctx, in)
 	}()
-	go func() {
-		defer close(serverDone)
-		p.relayServer(ctx, process.Stdout)
-	}()
 	go p.expireHolds(ctx, serverDone)
-	go func() {
-		<-process.Exited
-		_ = process.Stdout.SetReadDeadline(time.Now().Add(workingGrace)) // in case a process left the group
-	}()
 
 	grace := hurriedGrace
 	early := false
@@ -94,14 +129,15 @@ func (p *Proxy) Run(ctx context.Context, server *exec.Cmd, in io.Reader, out io.
 	case <-clientDone:
 		grace = p.grace()
 	}
-	killed := stop(ctx, process, grace)
+	e := stop(grace)
+	e.failed = e.failed || early
 	if err == nil {
 		select {
 		case <-ctx.Done():
 		case <-serverDone: // what it wrote before it ended has been passed on
 		}
 	}
-	return p.finish(ctx, err, ending{state: process.State().String(), failed: !process.State().Success(), early: early, killed: killed})
+	return p.finish(ctx, err, e)
 }
 
 func (p *Proxy) grace() time.Duration {
@@ -115,33 +151,15 @@ func (p *Proxy) grace() time.Duration {
 	return idleGrace
 }
 
-// stop closes the server's input, and reports whether that was not enough to end it.
-// The server is asked to end before it is killed, since only it can stop what it runs elsewhere, such as a container.
-func stop(ctx context.Context, process *child.Process, grace time.Duration) bool {
-	_ = process.Stdin.Close()
-	select {
-	case <-process.Exited:
-		return false
-	case <-ctx.Done():
-		return stop(context.WithoutCancel(ctx), process, hurriedGrace)
-	case <-time.After(grace):
-		process.Terminate(hurriedGrace)
-		return true
-	}
-}
-
 // An ending says how the server ended.
 type ending struct {
-	state                 string
-	failed, early, killed bool
+	cause  error
+	failed bool
 }
 
 // finish answers what is still pending, and returns the run's error.
 func (p *Proxy) finish(ctx context.Context, fault error, e ending) error {
-	cause := fmt.Errorf("the server ended (%s)", e.state)
-	if e.killed {
-		cause = errors.New("the server was stopped")
-	}
+	cause := e.cause
 	unanswered := 0
 	out := p.apply(func(s *session) outbox {
 		unanswered = s.fail(fmt.Errorf("%w before it answered, so the request may have taken effect", cause), func(r *request) bool { return r.hold == nil })
@@ -167,7 +185,7 @@ func (p *Proxy) finish(ctx context.Context, fault error, e ending) error {
 		return fault
 	case unanswered > 0:
 		return fmt.Errorf("%w, and left %d of the client's requests unanswered", cause, unanswered)
-	case e.early, e.failed && !e.killed:
+	case e.failed:
 		return cause
 	}
 	return nil

@@ -37,8 +37,13 @@ func (p *Proxy) tellClient(messages []node) {
 	}
 }
 
-// tellServer ignores a failure: a server that is gone shows on reading, along with how it ended.
-func (p *Proxy) tellServer(messages []node) { _ = p.server.send(messages) }
+// pass writes what came of a server's message.
+func (p *Proxy) pass(out outbox) {
+	if len(out.server) > 0 {
+		go p.tellServer(out.server) // it may not read again until its own output has been read
+	}
+	p.tellClient(out.client)
+}
 
 // report keeps the first fault, which ends the run.
 func (p *Proxy) report(fault error) {
@@ -50,6 +55,9 @@ func (p *Proxy) report(fault error) {
 
 func (p *Proxy) relayClient(ctx context.Context, in io.Reader) {
 	err := eachLine(in, func(line []byte, tooLong error) {
+		if p.session.hub != nil {
+			p.session.hub.prepare(line)
+		}
 		out := p.apply(func(s *session) outbox {
 			if tooLong != nil {
 				s.refuseClientLine(tooLong)
@@ -76,10 +84,7 @@ func (p *Proxy) relayServer(ctx context.Context, in io.Reader) {
 			}
 			return s.fromServer(ctx, line)
 		})
-		if len(out.server) > 0 {
-			go p.tellServer(out.server) // it may not read again until its own output has been read
-		}
-		p.tellClient(out.client)
+		p.pass(out)
 	})
 }
 

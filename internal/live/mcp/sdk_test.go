@@ -31,10 +31,14 @@ tools:
 
 // TestMain makes the test binary a server too, so that the proxy has a real process to run.
 func TestMain(m *testing.M) {
-	if os.Getenv("PROXY_TEST_SERVER") == "" {
+	switch os.Getenv("PROXY_TEST_SERVER") {
+	case "":
 		os.Exit(m.Run())
+	case "member":
+		runMember(os.Args[1], os.Args[2:])
+	default:
+		_ = newServer().Run(context.Background(), &mcp.StdioTransport{})
 	}
-	_ = newServer().Run(context.Background(), &mcp.StdioTransport{})
 }
 
 type mail struct {

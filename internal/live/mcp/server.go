@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -20,11 +19,19 @@ func (s *session) fromServer(ctx context.Context, line []byte) outbox {
 	return out
 }
 
+// fromHub is fromServer for a message of one among several servers, which may be on another machine.
+func (s *session) fromHub(ctx context.Context, m node, remote bool) outbox {
+	s.remote = remote
+	s.serverMessage(ctx, m)
+	out := s.take()
+	if s.Watch {
+		return outbox{client: []node{m}}
+	}
+	return out
+}
+
 func (s *session) dropServerLine(line []byte, cause error) {
-	has := func(key string) bool { return bytes.Contains(line, []byte(`"`+key+`"`)) }
-	// A log line that quotes a request has answered nothing.
-	answers := has("result") || has("error") || !has("method")
-	if has("jsonrpc") && answers {
+	if mayAnswer(line) {
 		s.loseAnswer(cause)
 	} else {
 		s.logf("%s a line from the server that is no message (logs belong on stderr): %v", s.did("dropped", "drop"), cause)
@@ -35,8 +42,7 @@ func (s *session) dropServerLine(line []byte, cause error) {
 func (s *session) loseAnswer(cause error) {
 	s.logf("%s a message from the server: %v", s.did("dropped", "drop"), cause)
 	if !s.Watch {
-		s.fail(fmt.Errorf("a message from the server was unreadable, and may have been the answer: %w", cause),
-			func(r *request) bool { return r.hold == nil && r.isWork() })
+		s.fail(lostAnswer(cause), func(r *request) bool { return r.hold == nil && r.isWork() })
 	}
 }
 
@@ -97,6 +103,7 @@ func (s *session) serverResponse(ctx context.Context, m node) {
 // answer takes in the response to r, and returns it as the client may see it.
 func (s *session) answer(ctx context.Context, m node, r *request) (node, error) {
 	result := m.get("result")
+	r.secrecy = max(r.secrecy, s.uriSecrecy(r.uri))
 	if err := result.unambiguous("tools", "content", "structuredContent", "isError", "resultType", "requestState"); err != nil {
 		return m, err
 	}

@@ -16,6 +16,8 @@ import (
 type session struct {
 	Options
 	conversation *conversation
+	hub          *hub // nil if there is just one server
+	remote       bool // the server whose message is at hand is on another machine
 
 	pending  map[string]*request      // by idKey, what the client awaits an answer to
 	requests int                      // how many there have been
@@ -37,6 +39,7 @@ type request struct {
 	id      node
 	order   int
 	method  string
+	uri     string        // of the resource that it asks for
 	secrecy label.Secrecy // the least that its answer has
 	call    *call         // of a tools/call that went to the server
 	hold    *hold         // of one that waits for a person, and which the server has not seen
@@ -134,7 +137,7 @@ func (s *session) settle(r *request) {
 func (r *request) is(method string) bool { return strings.EqualFold(r.method, method) }
 
 // isWork is false for a subscription, which stays open for as long as the client listens.
-func (r *request) isWork() bool { return !r.is("subscriptions/listen") }
+func (r *request) isWork() bool { return !r.is(listen) }
 
 // fail answers with an error each pending request that which selects, and counts the work among them.
 func (s *session) fail(cause error, which func(*request) bool) (unanswered int) {
