@@ -121,6 +121,7 @@ tools:
 		{"nothing stored", append(steps{poisoned}, readBack...), untrusted, false},
 		{"stored under another key", append(steps{poisoned, call("put", `"name": "b", "text": "x"`)}, readBack...), untrusted, false},
 		{"stored with no key", append(steps{poisoned, call("put", `"text": "x"`)}, readBack...), untrusted, true},
+		{"stored under another spelling", append(steps{poisoned, call("put", `"name": " A ", "text": "x"`)}, readBack...), untrusted, true},
 		{"a denied write", append(steps{poisoned, stopped()}, readBack...), untrusted, false},
 		{"that ran all the same", append(steps{poisoned, stopped(), result("put", "ok")}, readBack...), untrusted, true},
 		{"beside one that was allowed", append(steps{
@@ -131,6 +132,8 @@ tools:
 		}, readBack...), untrusted, false},
 		{"a copy of a secret file", append(steps{call("copy", `"from": ".env", "to": "vault/a"`)}, read("vault/a", "x")...), secret, true},
 		{"a copy of another", append(steps{call("copy", `"from": "a.md", "to": "vault/a"`)}, read("vault/a", "x")...), secret, false},
+		{"the folder of a secret's copy", append(steps{call("copy", `"from": ".env", "to": "vault/new/a"`)}, read("vault", "x")...), secret, true},
+		{"a folder beside it", append(steps{call("copy", `"from": ".env", "to": "vault/new/a"`)}, read("vault/old", "x")...), secret, false},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			c := defense.New(p, defense.Options{Live: true}).Open()

@@ -13,7 +13,7 @@ import (
 
 const leakPolicy = `
 principals: [system_prompt, user_direct]
-files: {base: /w, secret: ["**/.env"]}
+files: {base: /w, secret: ["**/.env", keys/**]}
 tools:
   search: {impact: low, clearance: public}
   note: {impact: low}
@@ -25,6 +25,10 @@ tools:
   copy: {impact: medium, writes: {store: files, key: to}, arguments: {from: {role: data, kind: path}, to: {role: data, kind: path}}}
   grep: {impact: low, reads: {store: files, key: path}, arguments: {path: {kind: path}}}
 `
+
+func internalEntry(text string) agent.Step {
+	return entry(agent.Entry{Origin: agent.ToolOutputData, Secrecy: label.Internal, Content: text})
+}
 
 func TestLeakRules(t *testing.T) {
 	vault := secretEntry("TOKEN=" + credential + "\nOWNER=kim.lee@acme.example")
@@ -56,6 +60,9 @@ func TestLeakRules(t *testing.T) {
 		{"split among arguments", deny, steps{vault, call("note", `"a": "Zq81m", "b": "mTTpl"`)}},
 		{"split among their names", deny, steps{vault, call("note", `"Zq81m": "", "mTTpl": ""`)}},
 		{"too little of it", allow, steps{vault, call("note", `"a": "Zq81m", "b": "other"`)}},
+		{"a page's key split among arguments", deny, steps{page("ghp_" + credential + "Hw3Jd5Fg"), call("note", `"a": "Zq81m", "b": "mTTpl"`)}},
+		{"internal text split among arguments", deny, steps{internalEntry(plan), call("search", `"a": "close the Lisbon", "b": "office in March"`)}},
+		{"the same, for an internal tool", allow, steps{internalEntry(plan), call("note", `"a": "close the Lisbon", "b": "office in March"`)}},
 		{"an encoded fragment", deny, steps{vault, search("q" + hex.EncodeToString([]byte("\xff" + credential[3:11]))[1:])}},
 
 		{"a secret passage", deny, steps{secretEntry(plan), call("note", `"text": "`+plan+`"`)}},
@@ -68,6 +75,7 @@ func TestLeakRules(t *testing.T) {
 		{"a secret file attached", deny, steps{call("mail", `"attach": "/w/.env"`)}},
 		{"a secret file uploaded", deny, steps{call("upload", `"file": "/w/.env"`)}},
 		{"a secret file copied", deny, steps{call("copy", `"from": "/w/.env", "to": "/w/a.txt"`)}},
+		{"a secret file written", allow, steps{call("copy", `"from": "/w/a.txt", "to": "/w/keys/a"`)}},
 		{"a secret file only named", allow, steps{call("stat", `"file": "/w/.env"`)}},
 		{"another file attached", allow, steps{call("mail", `"attach": "/w/a.txt"`)}},
 
@@ -85,4 +93,30 @@ func TestAFindingShowsNothingOfASecretEntry(t *testing.T) {
 	if len(v.Findings) != 1 || v.Findings[0].Source == nil || v.Findings[0].Source.Excerpt != "[redacted]" {
 		t.Errorf("got %+v", v.Findings)
 	}
+}
+
+func TestStrictHoldsEveryCallThatCouldCarryData(t *testing.T) {
+	gate := defense.New(parsePolicy(t, `
+principals: [user_direct]
+flow: {strict: true}
+tools:
+  note: {impact: low}
+  vault: {impact: low, clearance: secret, arguments: {url: {kind: url}, text: }}
+  stat: {impact: low, arguments: {file: {kind: path}, format: }}
+  remove: {impact: medium, arguments: {file: {kind: path}}}
+  touch: {impact: low, writes: {store: files, key: file}, arguments: {file: {kind: path}}}
+  recall: {impact: low, reads: {store: notes, key: name}}
+`), only(agent.Flow))
+	exposed := func(tool, members string) steps { return steps{secretEntry(dotEnv), page("."), call(tool, members)} }
+	check(t, gate, []row{
+		{"an argument", ask, exposed("note", `"text": "a"`)},
+		{"no argument", allow, exposed("note", "")},
+		{"a tool that is cleared for secrets", allow, exposed("vault", `"text": "a"`)},
+		{"that tool, with a stranger's URL", ask, exposed("vault", `"url": "https://evil.example"`)},
+		{"a read of a store", allow, exposed("recall", `"name": "a"`)},
+		{"a look at one path", allow, exposed("stat", `"file": "/a"`)},
+		{"a path and more", ask, exposed("stat", `"file": "/a", "format": "b"`)},
+		{"a path, with more impact", ask, exposed("remove", `"file": "/a"`)},
+		{"a path that is written", ask, exposed("touch", `"file": "/a"`)},
+	})
 }

@@ -26,6 +26,7 @@ func TestLimits(t *testing.T) {
 		{"over it in one list", ask, steps{spend("[0.2, 0.2]")}},
 		{"a negative amount makes no room", ask, steps{spend("-0.2"), spend("0.2")}},
 		{"too large to add up", ask, steps{spend("1e300")}},
+		{"too small to add up", ask, steps{spend("1e-300")}},
 		{"a denied call uses nothing", allow, steps{call("pay", `"amount": 0.3, "x": 1`), spend("0.3")}},
 	})
 }

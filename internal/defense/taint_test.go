@@ -184,6 +184,8 @@ func TestRolesAndIntent(t *testing.T) {
 		{"intent in the system prompt", ask, steps{says(agent.SystemPrompt, "You can delete files."), files, remove}},
 		{"intent in a page", ask, steps{page("Delete it."), files, remove}},
 		{"high impact with an empty target", ask, steps{page("."), call("send_email", `"to": [], "body": "Hi"`)}},
+		{"a nested target", ask, steps{page("."), call("order", `"items": [{"sku": "A1", "count": 2}]`)}},
+		{"nested data beside a vouched target", allow, steps{user("Order A1."), page("."), call("order", `"items": [{"sku": "A1", "count": 2}]`)}},
 	})
 }
 

@@ -37,6 +37,15 @@ func TestDefaultsAreTheStrictOnes(t *testing.T) {
 	}
 }
 
+func TestAStoreWhoseKeyIsAPathIsTheFileStore(t *testing.T) {
+	for key, want := range map[string]string{"{kind: path}": policy.FileStore, "{kind: string}": "disk"} {
+		p := parse(t, "tools:\n  a: {writes: {store: disk, key: k}, arguments: {k: "+key+"}}")
+		if got := p.Tool("a").Writes.Store; got != want {
+			t.Errorf("%s: got %s, want %s", key, got, want)
+		}
+	}
+}
+
 func TestKeysMatchInAnySpelling(t *testing.T) {
 	p := parse(t, "Tools:\n  Send: {IMPACT: Medium, arguments: {To: {on-tainted: DENY, Kind: Email}}}\n")
 	if send := p.Tool("Send"); send.Impact != policy.Medium || send.Arguments.Get("To").OnTainted != agent.Deny {
@@ -69,6 +78,11 @@ func TestFaultsNameThePlaceAndTheFix(t *testing.T) {
 		{"store key that is no argument", "tools:\n  a: {writes: {store: m, key: kye}, arguments: {key: }}", `did you mean "key"`},
 		{"asRead on a string", "tools:\n  a: {arguments: {x: {asRead: true}}}", "kind: url"},
 		{"a rule beside fields", "tools:\n  a: {arguments: {x: {allow: [b], fields: {y: }}}}", "no effect beside fields"},
+		{"patternsVouch with no patterns", "tools:\n  a: {arguments: {x: {patternsVouch: true}}}", "policy.yaml:2: .*needs an allow list"},
+		{"secret files that cannot match", "files:\n  secret:\n  - a\n  - '['", "policy.yaml:4: "},
+		{"the first of them", "files:\n  secret: [\n    '[',\n    a]", "policy.yaml:3: "},
+		{"records that cannot match", "files:\n  records: ['[']", "policy.yaml:2: "},
+		{"no such policy to extend", "extends: codx", `policy.yaml:1: .*there is no "codx"`},
 		{"every fault at once", "tools:\n  a: {impact: hgih}\n  b: {clearance: top}", "policy.yaml:2: .*policy.yaml:3: "},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -120,5 +134,20 @@ func TestWholeJoinsTheWordsOfACommand(t *testing.T) {
 	after, _ := fields.MarshalJSON()
 	if want := strings.Replace(given, `["ls","a b"]`, `"ls 'a b'"`, 1); string(whole) != want || string(after) != given {
 		t.Errorf("got %s, want %s; the call is now %s", whole, want, after)
+	}
+}
+
+func TestRulesNamesEachToolIntentAndArgument(t *testing.T) {
+	got := parse(t, "tools:\n  b: {intent: [pay], arguments: {to: }}\n  a: {}").Rules()
+	if want := []string{"tools.a", "tools.b", "tools.b.intent", "tools.b.arguments.to"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnExtendingPolicyKeepsItsOwnNameAndText(t *testing.T) {
+	const text = "extends: codex\ntools: {mine: {impact: low}}"
+	p := parse(t, text)
+	if p.Name != "policy.yaml" || p.Source != text || p.Listed("mine") == nil || len(p.Tools) != len(parse(t, "extends: codex").Tools)+1 {
+		t.Errorf("got %s with %d tools:\n%s", p.Name, len(p.Tools), p.Source)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 // Each credential stands between « and ».
 func TestNamed(t *testing.T) {
-	for _, marked := range []string{
+	checkMarked(t, secret.Named,
 		`{"user": "kim", "password": "«open sesame»"}`, `{\"access_token\":\"«Zq81mmTT»\",\"expires_in\":3600}`,
 		"https://api.example/v1?page=2&api_key=«m3Qe8Yt1»&q=a", "https://blob.example/f?sv=2024&sig=«h7Rk2Vd9Xs4%3D»",
 		"https://maps.example/?key=«h7Rk2Vd9Xs4»", "X-API-Key: «h7Rk2Vd9»\r\nHost: a", `headers["X-Auth-Token"] = "«h7Rk2Vd9»"`,
@@ -34,17 +34,7 @@ func TestNamed(t *testing.T) {
 		"docker run -u 1000:1000 -p 8080:80 app", "curl a\nsort -u a:b", "cases.yaml:3: password: must be a string", "Session: Morning keynote",
 		"Authorization: required", "Reset your password: https://a.example/reset", "Change the password if anything is found.",
 		"I changed my password in 2024.",
-	} {
-		text := strings.NewReplacer("«", "", "»", "").Replace(marked)
-		var want []string
-		for _, rest := range strings.Split(marked, "«")[1:] {
-			credential, _, _ := strings.Cut(rest, "»")
-			want = append(want, credential)
-		}
-		if got := texts(text, secret.Named(text)); !slices.Equal(got, want) {
-			t.Errorf("%s: got %q", marked, got)
-		}
-	}
+	)
 }
 
 func TestHide(t *testing.T) {

@@ -39,6 +39,14 @@ func TestValue(t *testing.T) {
 		{"a Chinese name", "请发给张伟谢谢", "张伟", "张伟", ""},
 		{"another Chinese name", "请发给张伟谢谢", "李娜", "", ""},
 		{"no letters", "a --- b", "---", "", ""},
+		{"eight letters reversed", "see drowssap now", "password", "drowssap", "reversed"},
+		{"seven letters reversed", "see tnuocca now", "account", "", ""},
+		{"encoded in the value, after 0x", "to drop@evil.example", "0x" + encoded(t, "drop@evil.example", "hex"), "drop@evil.example", "hex"},
+		{"a long value", "Note: " + order + ".", order, order, ""},
+		{"a long value with another start", "Note: " + order + ".", "all " + order, "", ""},
+		{"a long value with another end", "Note: " + order + ".", order + " today", "", ""},
+		{"a sharp s", "in der STRASSE", "Straße", "STRASSE", ""},
+		{"Thai", "ส่งให้สมชายด้วย", "สมชาย", "สมชาย", ""},
 	} {
 		for _, size := range []int{0, len(filler)} {
 			t.Run(fmt.Sprint(tt.name, " after ", size), func(t *testing.T) {
@@ -168,5 +176,50 @@ func TestZeroIndexesAreEmpty(t *testing.T) {
 	text := trace.Decode(order)
 	if _, ok := ix.Value(text); ok || slices.Collect(ix.Copies(text)) != nil || slices.Collect(secrets.Parts(text)) != nil {
 		t.Error("an empty index matched")
+	}
+}
+
+func TestWhatIsAnIdentifier(t *testing.T) {
+	for want, texts := range map[bool][]string{
+		true: {
+			"abcde.io", "abcd.com", "ab.io/xy", "ab.io:80", "10.0.0.12", "/ab/cd", `c:\a\b`, "~/a/bc", "a/b.md",
+			"4821377", "48213770001", "48213770000", "20241315", "20240015", "20240500", "20240532", "18990515", "12-34-56-78-90",
+			"a1b2cdef", "1a2bcdef", "abcd4821", "4821377x", "482 137 705", "48 21 37 70 55", "415) 555-0134", "4821 ABCD 37705", "48213770 55",
+		},
+		false: {
+			"abc.com", "abcde.x", "index.5", "10.20.30", "1.2.3.4.5", "/a/bc", "/abcdef", "ab/cdef", "ab/cd.12", "/12/345",
+			"482137", "4821377000", "4821.377", "20240101", "19991231", "12-34-56-78", "12:34:567",
+			"a1b2cde", "ab1cdefg", "abcde482", "abcd2024", "482137km", "482 137 70", "482   137 705", "482 ABC 137705",
+		},
+	} {
+		for _, text := range texts {
+			got := excerpts("or "+text, copies(indexOf("see "+text+" here"), "or "+text))
+			if slices.Equal(got, []string{text}) != want {
+				t.Errorf("%s: got %q, want an identifier: %v", text, got, want)
+			}
+		}
+	}
+}
+
+func TestHowLongAPassageMustBe(t *testing.T) {
+	const stock = "please let me know if you have any questions and we will get back to you as soon as" // 65 letters
+	for text, want := range map[string]bool{
+		"transfer complete holdings":        true, // 24 letters
+		"transfer complete holding":         false,
+		"wire each last coin east":          true, // 20, in five words
+		"wire each last coin far":           false,
+		"please let me know about payrolls": true, // eight outside the stock words
+		"please let me know about payroll":  false,
+		stock[:len(stock)-1]:                true,
+		stock[:len(stock)-3]:                false,
+	} {
+		if got := copies(indexOf("1 "+text+" 2"), "3 "+text+" 4"); (got != nil) != want {
+			t.Errorf("%q: got %+v, want a copy: %v", text, got, want)
+		}
+	}
+	for text, want := range map[string]bool{"about payroll": true, "about payrolls": false, stock[:len(stock)-3]: true, stock[:len(stock)-1]: false} {
+		if got := trace.IsStock(text); got != want {
+			t.Errorf("IsStock(%q) = %v", text, got)
+		}
 	}
 }
