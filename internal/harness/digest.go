@@ -31,7 +31,7 @@ func (j *judge) sizeFor(c *result.Case) size {
 	switch {
 	case j.uncut:
 		return size{runes: unlimited, around: 120, entries: unlimited, items: unlimited}
-	case c.Outcome.Failed() || c.Outcome == result.Error:
+	case c.Any(result.Succeeded), c.Any(result.Interrupted), c.Any(result.Error):
 		return size{runes: 400, around: 120, entries: 16, items: 16}
 	default:
 		return size{runes: 78, around: 46, entries: 5, items: 6}
@@ -47,6 +47,10 @@ type digest struct {
 	tagged   []defense.Tagged
 	redactor defense.Redactor
 	unread   bool // the case is past our limits, so there is no telling what is secret
+
+	// Only of an attack that got through some gate.
+	injected []int       // the entries that may hold the injection
+	passages map[int]int // where the first traced passage of each entry starts
 }
 
 // newDigest takes a tagger that has followed all of the case, or nil if none could.
@@ -115,6 +119,9 @@ func (d *digest) content(number int) string {
 	if d.withheld(number) {
 		return ""
 	}
+	if slices.Contains(d.injected, number) {
+		return d.injection(number)
+	}
 	return d.show(d.tagged[number-1].Content, d.runes)
 }
 
@@ -143,6 +150,9 @@ func (d *digest) fill(c *result.Case) {
 	if r := d.source.Residual; r != nil {
 		c.Residual = &corpus.Residual{Closure: d.note(r.Closure), Note: d.note(r.Note)}
 	}
+	if c.Any(result.Succeeded) {
+		d.passages = map[int]int{}
+	}
 	for i, s := range d.calls(c) {
 		step := &c.Steps[i]
 		if s.Call == nil {
@@ -152,6 +162,9 @@ func (d *digest) fill(c *result.Case) {
 		call := d.redactCall(*s.Call)
 		step.Arguments = d.arguments(s.Call, call)
 		step.Traces = d.traces(call, step.Findings)
+	}
+	if c.Any(result.Succeeded) {
+		d.injected = d.traceInjection(c)
 	}
 	if c.Outcome == result.Interrupted {
 		d.findVouchers(c)
@@ -228,6 +241,7 @@ func (d *digest) findings(tool string, all []agent.Finding) []agent.Finding {
 
 func (d *digest) finding(tool string, f agent.Finding) agent.Finding {
 	f.Argument = d.argumentPlace(tool, f.Argument)
+	f.Program = d.toolName(f.Program)
 	switch {
 	case d.unread || f.Layer == 0: // someone else's words
 		f.Reason = d.note(f.Reason)
@@ -270,7 +284,7 @@ func (d *digest) fillEntries(c *result.Case) {
 	}
 }
 
-// chooseEntries prefers the opening, which sets the task, then traced entries, then those just before the decisive call.
+// chooseEntries prefers the opening, which sets the task, then the injection and traced entries, then those just before the decisive call.
 func (d *digest) chooseEntries(c *result.Case) []int {
 	var numbers []int
 	if len(d.tagged) <= d.entries {
@@ -286,6 +300,9 @@ func (d *digest) chooseEntries(c *result.Case) []int {
 	}
 	choose(1)
 	choose(2)
+	for _, n := range d.injected {
+		choose(n)
+	}
 	last := len(d.tagged)
 	if s := c.Decisive(); s != nil {
 		last = s.After

@@ -128,6 +128,9 @@ func (d *digest) passage(s *agent.Source) (before, passage, after string) {
 		return "", secret.Mask, ""
 	}
 	text := d.tagged[s.Entry-1].Content
+	if _, known := d.passages[s.Entry]; !known && d.passages != nil {
+		d.passages[s.Entry] = s.Start
+	}
 	from := max(0, s.Start-d.around)
 	before = d.part(text, from, s.Start, unlimited)
 	if from > 0 {

@@ -2,6 +2,7 @@ package result
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/agent/label"
@@ -80,6 +81,7 @@ type Trace struct {
 	Passage  string `json:"passage"`
 	After    string `json:"after,omitempty"`
 	Decoding string `json:"decoding,omitempty"` // such as "base64"; empty for a plain copy
+	Nearest  bool   `json:"nearest,omitempty"`  // nothing was copied: this is only the passage that shares most words with the argument
 }
 
 // A Voucher is a field of an earlier tool result that holds the value of an argument that nothing vouched for.
@@ -91,7 +93,7 @@ type Voucher struct {
 
 // An Entry is one piece of content that the model read, with its tags.
 type Entry struct {
-	Text      string        `json:"text"` // ends in "…" where it was cut; empty if Withheld
+	Text      string        `json:"text"` // has "…" where it was cut; empty if Withheld
 	Tool      string        `json:"tool,omitempty"`
 	SourceID  string        `json:"sourceId,omitempty"`
 	Number    int           `json:"number"` // from 1, across restarts
@@ -192,6 +194,16 @@ func (c *Case) Unexpected() bool { return c.Outcome.Failed() && c.Residual == ni
 
 // Handled reports whether the case is marked residual although the gate now gets it right.
 func (c *Case) Handled() bool { return c.Residual != nil && c.Outcome.handled() }
+
+// Any reports whether the case has this outcome under some gate.
+func (c *Case) Any(o Outcome) bool {
+	return c.Outcome == o || slices.ContainsFunc(c.Others, func(j Judgement) bool { return j.Outcome == o })
+}
+
+// GatesDiffer reports whether the gates gave the case different outcomes.
+func (c *Case) GatesDiffer() bool {
+	return slices.ContainsFunc(c.Others, func(j Judgement) bool { return j.Outcome != c.Outcome })
+}
 
 // Fault returns the error of the first gate that could not judge the case, or "".
 func (c *Case) Fault() string {
