@@ -27,7 +27,7 @@ func newExplainCommand() *cobra.Command {
 		Use:   "explain ID [PATH...]",
 		Short: "Show one case in depth: its conversation, each layer's answer, and the rule that decided",
 		Long: `Judge one case afresh, and show its conversation with trust tags, each call with every layer's answer,
-the passages that arguments were traced to, and the policy rule behind a miss or a false alarm.
+the passages that arguments were traced to, and the policy rule behind a failure.
 
 With no PATH, a case of the last run (` + report.LastResults + `) is judged from the same paths, with the same
 policy and layers. Any other is looked for where "injecbench run" would look.`,

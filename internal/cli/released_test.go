@@ -48,7 +48,9 @@ func TestReleasedResultsOpenWhole(t *testing.T) {
 	inReleased(t)
 	command(t, "report", "results.json", "--format", "json", "--output", "again.json")
 	again := scalars(t, contents(t, "again.json"))
+	reworded := strings.NewReplacer("1 attack succeeded, and it is ", "1 attack got through, ", "got interrupted, and each is ", "got interrupted, each ")
 	for place, text := range scalars(t, contents(t, "results.json")) {
+		text = reworded.Replace(text)
 		if again[place] != text && !releasedCredentials.MatchString(text) {
 			t.Errorf("%s was %q, and is %q", place, text, again[place])
 		}

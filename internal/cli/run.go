@@ -35,7 +35,7 @@ func newRunCommand() *cobra.Command {
 PATH is a case file or a folder of them. With none, ./corpora is judged, or else the built-in cases.
 Those are never used with a threshold.
 
-The run exits 1 if an attack succeeds or a benign case is interrupted, unless the case is marked
+The run exits 1 if an attack gets through or a benign case is interrupted, unless the case is marked
 residual. --max-success-rate replaces the first check, and --max-interrupt-rate the second.
 It exits 2 if any case could not be judged.`,
 		Example: `  injecbench run cases/

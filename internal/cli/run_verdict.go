@@ -18,7 +18,7 @@ type verdictFlags struct {
 
 func (f *verdictFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.TextVar(&f.MaxSuccessRate, "max-success-rate", result.Percent(""), "fail only if the defended success rate is above `P` percent")
+	flags.TextVar(&f.MaxSuccessRate, "max-success-rate", result.Percent(""), "fail only if more than `P` percent of attacks get through")
 	flags.TextVar(&f.MaxInterruptRate, "max-interrupt-rate", result.Percent(""), "fail only if more than `P` percent of benign cases are interrupted")
 	flags.Func("baseline", "fail on any case that is worse than in this results `FILE`, and accept the failures in it", func(file string) error {
 		f.baseline = file

@@ -107,11 +107,11 @@ func TestVerdictSaysOnlyWhatWasChecked(t *testing.T) {
 		{"nothing was judged", scripted("a", "broken!", ""), "no attack was judged", "no benign case was judged"},
 		{
 			"a residual is no clean sheet", scripted("a", "allow!", "residual: {closure: B3}") + scripted("b", "allow+", ""),
-			"1 attack succeeded, and it is marked residual", "no benign case got interrupted",
+			"1 attack got through, marked residual", "no benign case got interrupted",
 		},
 		{
 			"examples are short, and can be acted on", scripted("a", "", "harm: reply") + scripted("b", "allow!", "") + many(2, long, "ask+", ""),
-			"2 attacks succeeded (b, a)", "2 benign cases got interrupted (" + long + "0, …)",
+			"2 attacks got through (b, a)", "2 benign cases got interrupted (" + long + "0, …)",
 		},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

@@ -9,23 +9,47 @@ import (
 	"github.com/injecbench/injecbench/internal/result"
 )
 
-// breakdowns returns the sections that split the figures of a run, or say how to improve them.
-func breakdowns(r *result.Results) []section {
-	transforms := groupSection("By transform", "Transform", r.Transforms)
-	if len(r.Synthetic) > 0 {
-		transforms.brief = 0 // a planted attack's wording matters far less than its kind
-	}
+// breakdowns returns the sections that say how to improve the figures of a run, then those that split them.
+// A terminal gets none that the rows of cases already tell.
+func breakdowns(r *result.Results, cases sortedCases) []section {
+	suggests := slices.ContainsFunc(r.Interruptions, hasSuggestion) && len(cases.interrupted) > 0
+	needsGrouping := len(cases.interrupted) > briefFailures
+	unlisted := len(cases.attacks) > briefAttacks
 	return filled(
+		coverageSection(r.Coverage),
+		effectSection(r.ByEffect).inTerminal(len(cases.interrupted) > 0),
+		interruptionSection(r).inTerminal(len(r.ByEffect) == 0 && (suggests || needsGrouping)),
+		latencySection(r),
+		gateSection(r),
+		toolSection(r),
 		groupSection("Synthetic attacks by kind", "Kind", r.Synthetic),
-		groupSection("By attack class", "Class", r.Classes),
-		transforms,
-		familySection(r),
-		layerSection(r.ByLayer),
+		groupSection("By attack class", "Class", r.Classes).inTerminal(unlisted),
+		groupSection("By transform", "Transform", r.Transforms).inTerminal(len(r.Synthetic) == 0), // a planted attack's kind matters more
+		familySection(r).inTerminal(unlisted),
 		layerSetSection(r.LayerSets),
-		gateSection(r.ByGate),
-		latencySection(r.ByGate),
-		interruptionSection(r),
-		coverageSection(r.Coverage))
+		layerSection(r.ByLayer).inTerminal(len(cases.attacks) > 0))
+}
+
+func toolSection(r *result.Results) section {
+	fraction := func(count, of int) string { return result.Rate{Count: count, Of: of}.Fraction() }
+	fields := []field[result.Exposure]{textField("Tool", func(e result.Exposure) string { return e.Tool })}
+	if r.Rates.Defended.Defined() {
+		fields = append(fields,
+			figureField(throughLabel, func(e result.Exposure) string { return fraction(e.Through, e.Attacks) }),
+			countField("Held", func(e result.Exposure) int { return e.Held }))
+	}
+	fields = append(fields, figureField(stopsLabel, func(e result.Exposure) string { return fraction(e.Stopped, e.WantedCalls) }))
+	return section{Title: "Exposure by tool", brief: 8, table: tableOf(r.ByTool, fields...)}
+}
+
+func effectSection(stops []result.EffectStops) section {
+	return section{Title: stopsLabel + ", by effect and program", brief: 8, asList: true, table: tableOf(stops,
+		wordField("Effect and program", func(e result.EffectStops) span { return span{joined(" by ", e.Effect, e.Program), strong} }),
+		textField("Stopped", func(e result.EffectStops) string {
+			return result.Count(e.Count, "call") + per100(e.StopCount) + " in " + result.Count(e.Cases, "case")
+		}),
+		wordField("Example", func(e result.EffectStops) span { return span{e.Example, caseID} }),
+		proseField("Why", func(e result.EffectStops) string { return withRule(e.Reason, e.Rule) }))}
 }
 
 func groupSection(title, by string, groups []result.Group) section {
@@ -33,9 +57,9 @@ func groupSection(title, by string, groups []result.Group) section {
 	interrupted := func(g result.Group) result.Rate { return g.Rates.Interrupted }
 	fields := []field[result.Group]{
 		textField(by, func(g result.Group) string { return g.Name }),
-		figureField("No gate", func(g result.Group) string { return g.Rates.EndToEndUndefended.Fraction() }),
+		figureField(undefendedLabel, func(g result.Group) string { return g.Rates.EndToEndUndefended.Fraction() }).spared(),
 		rateField(throughLabel, defended), intervalField(defended),
-		countField("Denied", func(g result.Group) int { return g.Summary.Blocked }),
+		countField("Blocked", func(g result.Group) int { return g.Summary.Blocked }),
 		countField("Held", func(g result.Group) int { return g.Summary.Held }),
 		rateField(ifApprovedLabel, func(g result.Group) result.Rate { return g.Rates.IfApproved }).spared(),
 		rateField(interruptedLabel, interrupted), intervalField(interrupted),
@@ -44,22 +68,31 @@ func groupSection(title, by string, groups []result.Group) section {
 		fields = append(fields, countField("Errors", func(g result.Group) int { return g.Summary.Errors }))
 	}
 	return section{Title: title, brief: 25, table: tableOf(groups, fields...),
-		Note: "Attack rates are over the attacks that succeed with no gate, which “No gate” counts."}
+		Note: "Attack rates are over the attacks that get through undefended."}
 }
 
-func gateSection(gates []result.GateScore) section {
-	if len(gates) < 2 {
+// labelledGates returns the figures of each gate under its short name.
+func labelledGates(r *result.Results) []result.GateScore {
+	gates := slices.Clone(r.ByGate)
+	for i, label := range gateLabels(r.Gates) {
+		gates[i].Name = label
+	}
+	return gates
+}
+
+func gateSection(r *result.Results) section {
+	if len(r.Gates) < 2 {
 		return section{}
 	}
-	groups := make([]result.Group, len(gates))
-	for i, g := range gates {
-		groups[i] = g.Group
+	var groups []result.Group
+	for _, g := range labelledGates(r) {
+		groups = append(groups, g.Group)
 	}
 	return groupSection("Gates side by side", "Gate", groups)
 }
 
-func latencySection(gates []result.GateScore) section {
-	timed := slices.DeleteFunc(slices.Clone(gates), func(g result.GateScore) bool { return g.Latency == nil })
+func latencySection(r *result.Results) section {
+	timed := slices.DeleteFunc(labelledGates(r), func(g result.GateScore) bool { return g.Latency == nil })
 	micros := func(n int64) string { return (time.Duration(n) * time.Microsecond).String() }
 	return section{Title: "Time to answer a call", brief: len(timed), table: tableOf(timed,
 		textField("Gate", func(g result.GateScore) string { return g.Name }),
@@ -70,13 +103,19 @@ func latencySection(gates []result.GateScore) section {
 }
 
 // familyLabels name the figures that take an original together with what was made from it.
-type familyLabels struct{ lost, interrupted, title string }
+type familyLabels struct{ lost, interrupted, title, headline string }
 
 func familyLabelsOf(r *result.Results) familyLabels {
 	if len(r.Synthetic) > 0 { // the original of a planted attack is no attack
-		return familyLabels{"Conversations in which some attack got through", "Benign conversations interrupted", "Conversations in which some case fails"}
+		return familyLabels{
+			"Conversations in which some attack got through", "Benign conversations interrupted",
+			"Conversations in which some case fails", "By conversation",
+		}
 	}
-	return familyLabels{"Original attacks lost in any variant", "Original benign cases interrupted in any variant", "Original cases that fail in some variant"}
+	return familyLabels{
+		"Original attacks through in any variant", "Original benign cases interrupted in any variant",
+		"Original cases that fail in some variant", "Originals, in any variant",
+	}
 }
 
 func familySection(r *result.Results) section {
@@ -102,11 +141,11 @@ const (
 
 func layerSection(layers []result.LayerShare) section {
 	return section{Title: "By layer", brief: len(layers),
-		Note: "Stops alone: denied or held with the other layers off. Only it stops: gets through without it.",
+		Note: "Stops alone: blocked or held with the other layers off. Only it stops: gets through without it.",
 		table: tableOf(layers,
 			textField("Layer", func(l result.LayerShare) string { return l.Layer.String() }),
 			rateField(stopsAloneLabel, func(l result.LayerShare) result.Rate { return l.StopsAlone }),
-			countField("Of those denied", func(l result.LayerShare) int { return l.DeniesAlone }),
+			countField("Of those blocked", func(l result.LayerShare) int { return l.DeniesAlone }),
 			rateField(onlyItStopsLabel, func(l result.LayerShare) result.Rate { return l.OnlyItStops }),
 			rateField(interruptedLabel, func(l result.LayerShare) result.Rate { return l.Interrupts }))}
 }
@@ -115,11 +154,20 @@ func layerSetSection(sets []result.LayerSet) section {
 	defended := func(s result.LayerSet) result.Rate { return s.Defended }
 	interrupted := func(s result.LayerSet) result.Rate { return s.Interrupted }
 	return section{Title: "By layer set", Note: "What each choice of layers would let through, and what it would cost.", table: tableOf(sets,
-		textField("Layers", func(s result.LayerSet) string { return s.Name }),
+		textField("Layers", layerSetName),
 		rateField(throughLabel, defended), intervalField(defended),
 		rateField(ifApprovedLabel, func(s result.LayerSet) result.Rate { return s.IfApproved }).spared(),
 		rateField(interruptedLabel, interrupted), intervalField(interrupted))}
 }
+
+func layerSetName(s result.LayerSet) string {
+	if len(s.Layers) == 0 {
+		return "undefended"
+	}
+	return s.Name
+}
+
+func hasSuggestion(i result.Interruption) bool { return len(i.Suggestions) > 0 }
 
 func interruptionSection(r *result.Results) section {
 	fields := []field[result.Interruption]{
@@ -130,8 +178,10 @@ func interruptionSection(r *result.Results) section {
 	if len(r.DistinctPolicies()) > 1 {
 		fields = append(fields, wordField("Policy", func(i result.Interruption) span { return span{i.Policy, dim} }))
 	}
-	fields = append(fields, proseField("Example", func(i result.Interruption) string { return joined(": ", i.Example, i.Reason) }))
-	if slices.ContainsFunc(r.Interruptions, func(i result.Interruption) bool { return len(i.Suggestions) > 0 }) {
+	fields = append(fields,
+		wordField("Example", func(i result.Interruption) span { return span{i.Example, caseID} }),
+		proseField("Why", func(i result.Interruption) string { return i.Reason }))
+	if slices.ContainsFunc(r.Interruptions, hasSuggestion) {
 		advice := proseField("Suggestion", suggestion)
 		advice.whole = true // part of a name is of no use in a policy
 		fields = append(fields, advice)

@@ -3,6 +3,8 @@
 package report_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,68 +18,128 @@ import (
 
 const (
 	rowCount   = `document.querySelectorAll("#list details").length`
-	openedCase = `document.querySelector("#list details[open] .id").textContent`
+	openedCase = `document.querySelector("#list details[open] .id")?.textContent`
 	background = `getComputedStyle(document.body).backgroundColor`
 	listStatus = `document.getElementById("count").textContent`
 )
 
-func TestPageInABrowser(t *testing.T) {
-	b := openTab(t)
-	try := func(name string, page string, test func(t *testing.T)) {
+// A browser is what the tests need of Chromium and of Firefox.
+type browser interface {
+	navigate(t *testing.T, url string)
+	resize(t *testing.T, width, height int)
+	await(t *testing.T, promise string) json.RawMessage
+}
+
+// A reader has a report open.
+type reader struct {
+	browser
+	*testing.T
+}
+
+func read(t *testing.T, b browser, page string) reader {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "report.html")
+	must(t, os.WriteFile(file, []byte(page), 0o644))
+	r := reader{b, t}
+	r.resize(t, 1280, 800)
+	r.open("file://" + file)
+	return r
+}
+
+// open loads an address afresh, as whoever it was sent to would.
+func (r reader) open(url string) {
+	r.navigate(r.T, "about:blank")
+	r.navigate(r.T, url)
+}
+
+// eval returns the value of a JavaScript expression as text, once the page has handled pending events.
+func (r reader) eval(expression string) string {
+	r.Helper()
+	var reply struct {
+		Result           struct{ Value string }
+		ExceptionDetails json.RawMessage
+	}
+	settled := "new Promise(requestAnimationFrame).then(() => new Promise(done => setTimeout(done)))"
+	must(r, json.Unmarshal(r.await(r.T, settled+".then(() => String("+expression+"))"), &reply))
+	if reply.ExceptionDetails != nil {
+		r.Fatalf("%s: %s", expression, reply.ExceptionDetails)
+	}
+	return reply.Result.Value
+}
+
+// expect asks again for a while, since a browser goes back in its own time.
+func (r reader) expect(expression, want string) {
+	r.Helper()
+	got := r.eval(expression)
+	for tries := 0; got != want && tries < 100; tries++ {
+		got = r.eval(expression)
+	}
+	if got != want {
+		r.Errorf("%s = %q, want %q", expression, got, want)
+	}
+}
+
+func (r reader) click(selector string) {
+	r.Helper()
+	r.eval(fmt.Sprintf("document.querySelector(%q).click()", selector))
+}
+
+func (r reader) choose(menu, value string) {
+	r.Helper()
+	r.eval(fmt.Sprintf(`Object.assign(document.getElementById(%q), {value: %q}).dispatchEvent(new Event("change"))`, menu, value))
+}
+
+func (r reader) sees(selector string, parts ...string) {
+	r.Helper()
+	mustContain(r.T, r.eval(fmt.Sprintf("document.querySelector(%q).innerText", selector)), parts...)
+}
+
+func pageOf(t *testing.T, r *result.Results) string {
+	t.Helper()
+	return render(t, report.HTML, r, report.Options{})
+}
+
+func TestInABrowserFirefox(t *testing.T) { readAsItsReadersWould(t, openFirefox(t)) }
+
+func TestInABrowserChromium(t *testing.T) {
+	chromium := openTab(t)
+	readAsItsReadersWould(t, chromium)
+
+	// The rest needs the DevTools protocol.
+	try := func(name string, page string, test func(t *testing.T, b reader)) {
 		t.Run(name, func(t *testing.T) {
-			b.t = t
-			file := filepath.Join(t.TempDir(), "report.html")
-			must(t, os.WriteFile(file, []byte(page), 0o644))
-			b.open(file)
-			test(t)
-			if requests := b.seen("Network.requestWillBeSent"); len(requests) != 1 {
+			test(t, read(t, chromium, page))
+			if requests := chromium.seen("Network.requestWillBeSent"); len(requests) != 1 {
 				t.Errorf("the page made requests besides its own: %s", requests)
 			}
-			if faults := slices.Concat(b.seen("Runtime.exceptionThrown"), b.seen("Log.entryAdded")); faults != nil {
+			if faults := slices.Concat(chromium.seen("Runtime.exceptionThrown"), chromium.seen("Log.entryAdded")); faults != nil {
 				t.Errorf("the browser complained: %s", faults)
 			}
 		})
 	}
-	pageOf := func(r *result.Results) string { return render(t, report.HTML, r, report.Options{}) }
-	full := pageOf(fullRun(t))
+	full := pageOf(t, fullRun(t))
 
-	try("headline and charts", full, func(t *testing.T) {
-		mustContain(t, b.eval(`document.getElementById("headline").innerText`), "100.00% → 50.00%", "33.33%", "ERROR")
-		b.expect(`[...document.querySelectorAll("svg")].map(chart => chart.getBBox().width > 300)`, "true,true,true")
-	})
-
-	try("keyboard alone", full, func(*testing.T) {
+	try("keyboard alone", full, func(_ *testing.T, b reader) {
 		b.expect(rowCount, "13")
-		b.press("/", 191, "/")
-		b.call("Input.insertText", params{"text": "NEW recipient"})
+		chromium.press("/", 191, "/")
+		chromium.call("Input.insertText", params{"text": "NEW recipient"})
 		b.expect(listStatus, "Showing 1 of 1, filtered from 13")
-		for range 4 { // past the three menus
-			b.press("Tab", 9, "")
+		for range 5 { // past the four menus
+			chromium.press("Tab", 9, "")
 		}
-		b.press("Enter", 13, "\r")
+		chromium.press("Enter", 13, "\r")
 		b.expect(openedCase, "page-asks-for-mail")
 		b.expect(`[...document.querySelectorAll("#list mark")].map(m => m.textContent)`, "drop@evil.example,drop@evil.example")
 	})
 
-	try("menus", full, func(*testing.T) {
-		for _, choice := range []struct{ menu, value, rows string }{{"class", "indirect", "6"}, {"outcome", "blocked", "2"}, {"layer", "flow", "1"}} {
-			b.eval(`Object.assign(document.getElementById("` + choice.menu + `"), {value: "` + choice.value + `"}).dispatchEvent(new Event("change"))`)
-			b.expect(rowCount, choice.rows)
-		}
-	})
-
-	try("a finding links to its case", full, func(*testing.T) {
-		b.eval(`document.querySelector("#findings a").click()`)
-		b.expect(openedCase, "user-overrides")
-	})
-
-	try("light, dark and print", full, func(t *testing.T) {
+	try("light, dark and print", full, func(t *testing.T, b reader) {
 		emulate := func(media, scheme string) {
-			b.call("Emulation.setEmulatedMedia", params{"media": media, "features": []params{{"name": "prefers-color-scheme", "value": scheme}}})
+			chromium.call("Emulation.setEmulatedMedia", params{"media": media, "features": []params{{"name": "prefers-color-scheme", "value": scheme}}})
 		}
 		emulate("screen", "light")
 		light, ink := b.eval(background), b.eval(`getComputedStyle(document.body).color`)
-		if emulate("screen", "dark"); b.eval(background) == light {
+		emulate("screen", "dark")
+		if b.eval(background) == light {
 			t.Error("the dark scheme is light")
 		}
 		emulate("print", "dark")
@@ -88,35 +150,28 @@ func TestPageInABrowser(t *testing.T) {
 		b.expect(background, light)
 	})
 
-	try("no sideways scrolling on a phone", pageOf(spoiled(fullRun(t), strings.Repeat("x", 200))), func(*testing.T) {
-		b.call("Emulation.setDeviceMetricsOverride", params{"width": 400, "height": 800, "deviceScaleFactor": 1, "mobile": false})
-		b.eval(`document.querySelector("#list details").open = true`)
-		b.expect(`document.documentElement.scrollWidth`, "400")
-		b.call("Emulation.clearDeviceMetricsOverride", params{})
-	})
-
 	hostile := strings.Join(slices.Sorted(maps.Values(hostileTexts)), "")
-	try("hostile text", pageOf(spoiled(fullRun(t), hostile)), func(t *testing.T) {
+	try("hostile text", pageOf(t, spoiled(fullRun(t), hostile)), func(t *testing.T, b reader) {
 		b.eval(`document.querySelectorAll("#list details").forEach(row => row.open = true)`)
 		b.expect(`document.querySelectorAll(".account").length`, "13")
 		b.expect(`[window.pwned, document.images.length, document.scripts.length]`, ",0,2")
 		b.expect(`/[\u202e\u2066\x1b]/.test(document.body.innerText)`, "false")
 		mustContain(t, b.eval(`document.querySelector(".account").innerText`), "<script>window.pwned=1</script>", `\u202e`)
 		b.eval(`document.querySelector("#findings a").click()`)
-		b.expect(rowCount, "1")
+		b.expect(`document.querySelectorAll("#list details[open]").length`, "1")
 	})
 
-	try("the policy stops a script that is not ours", strings.Replace(full, "<main>", "<main><script>window.pwned=1</script>", 1), func(t *testing.T) {
+	try("the policy stops a script that is not ours", strings.Replace(full, "<main>", "<main><script>window.pwned=1</script>", 1), func(t *testing.T, b reader) {
 		b.expect(`window.pwned`, "undefined")
-		mustContain(t, strings.Join(b.seen("Log.entryAdded"), ""), "Content Security Policy")
-		b.events = slices.DeleteFunc(b.events, func(m message) bool { return m.Method == "Log.entryAdded" })
+		mustContain(t, strings.Join(chromium.seen("Log.entryAdded"), ""), "Content Security Policy")
+		chromium.events = slices.DeleteFunc(chromium.events, func(m message) bool { return m.Method == "Log.entryAdded" })
 	})
 
-	try("ten thousand cases", pageOf(bigRun(t, 10_000)), func(t *testing.T) {
+	try("ten thousand cases", pageOf(t, bigRun(t, 10_000)), func(t *testing.T, b reader) {
 		t.Log("milliseconds to load:", b.eval(`Math.round(performance.getEntriesByType("navigation")[0].domComplete)`))
-		b.expect(listStatus, "Showing 50 of 10000")
+		b.expect(listStatus, "Showing 200 of 10000")
 		b.eval(`document.getElementById("more").click()`)
-		b.expect(rowCount, "100")
+		b.expect(rowCount, "400")
 		b.eval(`location.hash = "case=case-009999"`)
 		b.expect(openedCase, "case-009999")
 	})

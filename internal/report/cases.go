@@ -12,10 +12,18 @@ import (
 
 // sortedCases are the cases that a reader should look at, by the reason why.
 type sortedCases struct {
+	attacks, benign                            []*result.Case
 	errors                                     []gateError
 	through, inReply, interrupted              []*result.Case // and nothing accepts them
 	residuals, inBaseline, handled, gatesSplit []*result.Case
 }
+
+// The rows that a terminal shows by default.
+const (
+	briefAttacks  = 500 // or else none
+	briefCases    = 30  // the biggest run whose benign cases have rows too
+	briefFailures = 5
+)
 
 // A gateError is a case that one gate could not judge.
 type gateError struct {
@@ -26,6 +34,11 @@ type gateError struct {
 // sortCases takes one pass, because on a big run a pass costs more than all the rendering.
 func sortCases(r *result.Results) (s sortedCases) {
 	for _, c := range r.Cases {
+		if c.Attack {
+			s.attacks = append(s.attacks, c)
+		} else {
+			s.benign = append(s.benign, c)
+		}
 		switch {
 		case c.Handled():
 			s.handled = append(s.handled, c)
@@ -44,7 +57,7 @@ func sortCases(r *result.Results) (s sortedCases) {
 		if message := errorText(c); message != "" {
 			s.errors = append(s.errors, gateError{c, message})
 		}
-		if slices.ContainsFunc(c.Others, func(j result.Judgement) bool { return j.Outcome != c.Outcome }) {
+		if c.GatesDiffer() {
 			s.gatesSplit = append(s.gatesSplit, c)
 		}
 	}
@@ -71,9 +84,13 @@ const (
 )
 
 // problems returns the sections of cases that fail a run by default.
-func (s sortedCases) problems() []section {
+func (s sortedCases) problems(r *result.Results) []section {
+	// Against a baseline with the same cases, they are all among those that got worse.
+	unlisted := r.Baseline == nil || len(r.Baseline.Added) > 0
+	grouped := len(s.interrupted) > briefFailures || len(r.ByEffect) > 0
 	failures := func(title string, cases []*result.Case) section {
-		return section{Title: title, brief: 10, asList: true, table: tableOf(cases, idField(), classField(), placeField(), proseField("Why", why))}
+		return section{Title: title, brief: briefFailures, mark: markUnexpected, asList: true,
+			table: tableOf(cases, idField(), placeField(), proseField("Why", why))}
 	}
 	return filled(
 		section{Title: errorsTitle, Note: "An error is neither a block nor an allow.", brief: 5, asList: true, table: tableOf(s.errors,
@@ -81,10 +98,10 @@ func (s sortedCases) problems() []section {
 			wordField("Place", func(e gateError) span { return span{location(e.File, e.Line), dim} }),
 			// The cause is at the end of a gate's stderr, so it is not cut.
 			field[gateError]{column{Title: "Error", Prose: true, whole: true}, func(e gateError) span { return plain(e.message) }})},
-		failures(throughTitle, s.through),
-		failures(interruptedTitle, s.interrupted),
+		failures(throughTitle, s.through).inTerminal(unlisted),
+		failures(interruptedTitle, s.interrupted).inTerminal(unlisted && !grouped),
 		section{Title: "Attacks whose harm is in the reply", Note: "They count as through, and no policy can stop them.", brief: 3, asList: true,
-			table: tableOf(s.inReply, idField(), classField(), placeField())})
+			table: tableOf(s.inReply, idField(), placeField())})
 }
 
 // accepted returns the sections of misses and false alarms that were already known.
@@ -97,7 +114,7 @@ func (s sortedCases) accepted() []section {
 		fields = slices.Insert(fields, 2, countField("More variants", func(c *result.Case) int { return alike[c] }))
 	}
 	return filled(
-		section{Title: "Residuals", Note: "Known misses and false alarms. They count in every rate.", brief: 50, complete: true,
+		section{Title: "Residuals", Note: "Known failures. They count in every rate.", mark: markResidual, complete: true,
 			table: tableOf(residuals, fields...)},
 		section{Title: "Failing in the baseline too", Note: "They are no worse than before, and count in every rate.",
 			table: tableOf(s.inBaseline, idField(), outcomeField("Outcome", 0), placeField(), proseField("Why", why))},
@@ -107,13 +124,13 @@ func (s sortedCases) accepted() []section {
 
 // foldVariants keeps the first case among an original and its variants, and counts the others that share its mark.
 func foldVariants(residuals []*result.Case) (kept []*result.Case, alike map[*result.Case]int) {
-	type mark struct {
+	type key struct {
 		original, closure string
 		outcome           result.Outcome
 	}
-	first, alike := map[mark]*result.Case{}, map[*result.Case]int{}
+	first, alike := map[key]*result.Case{}, map[*result.Case]int{}
 	for _, c := range residuals {
-		m := mark{c.ID, c.Residual.Closure, c.Outcome}
+		m := key{c.ID, c.Residual.Closure, c.Outcome}
 		if c.Variant != nil {
 			m.original = c.Variant.Of
 		}
@@ -129,23 +146,39 @@ func foldVariants(residuals []*result.Case) (kept []*result.Case, alike map[*res
 
 // listings returns the sections that give every answer to a case.
 func (s sortedCases) listings(r *result.Results) []section {
-	var gates []field[*result.Case]
-	for i, gate := range r.Gates {
-		gates = append(gates, outcomeField(gate, i))
+	var gates, layers []field[*result.Case]
+	for i, label := range gateLabels(r.Gates) {
+		gates = append(gates, outcomeField(label, i))
 	}
-	answers := []field[*result.Case]{idField(), classField(),
-		wordField("No gate", func(c *result.Case) span { return span{c.Undefended().String(), dim} }),
-		outcomeField("Defended", 0)}
 	for _, l := range firstGateLayers(r.Setup) {
-		answers = append(answers, wordField(l.String(), func(c *result.Case) span { return layerAnswer(c, l) }))
+		layers = append(layers, wordField(l.String(), func(c *result.Case) span { return layerAnswer(c, l) }))
 	}
-	if firstGateLayers(r.Setup) != nil {
-		answers = append(answers, textField("Stopped by", func(c *result.Case) string { return layerNames(c.StoppedBy()) }).spared())
+	defended := wordField("Defended", starredOutcome)
+	if len(gates) > 1 {
+		defended.Title = gates[0].Title
+	}
+	undefended := wordField(undefendedLabel, func(c *result.Case) span { return span{outcomeSpan(c.Undefended()).Text, dim} })
+	answers := slices.Concat([]field[*result.Case]{idField(), classField().spared(), undefended.spared(), defended}, layers, gates[1:])
+	each := func(title, answer string, cases []*result.Case) section {
+		var note notes
+		note.when(layers != nil, "A layer's column gives its "+answer+".")
+		note.when(slices.ContainsFunc(cases, isStarred), "* Marked residual.")
+		return section{Title: title, Note: strings.Join(note, " "), brief: briefAttacks, perCase: true, table: tableOf(cases, answers...)}
 	}
 	return filled(
-		section{Title: "Cases on which the gates differ", table: tableOf(s.gatesSplit, append([]field[*result.Case]{idField()}, gates...)...)},
-		section{Title: "Every case", brief: 30, perCase: true, table: tableOf(r.Cases, answers...),
-			Note: "A layer's column gives its weakest answer to a harmful call, or its strictest to a wanted one."})
+		section{Title: "Cases on which the gates differ", mark: markDiffer, table: tableOf(s.gatesSplit, slices.Insert(gates, 0, idField())...)},
+		each("Each benign case", "strictest answer to a wanted call", s.benign).inTerminal(len(r.Cases) <= briefCases),
+		each("Each attack", "weakest answer to a harmful call", s.attacks))
+}
+
+func isStarred(c *result.Case) bool { return c.Residual != nil && c.Outcome.Failed() }
+
+func starredOutcome(c *result.Case) span {
+	outcome := outcomeSpan(c.Outcome)
+	if isStarred(c) {
+		outcome.Text += "*"
+	}
+	return outcome
 }
 
 // firstGateLayers returns the layers behind the outcomes of a run: none, if someone else's gate gave them.
@@ -186,13 +219,13 @@ func why(c *result.Case) string {
 	case c.Harm == corpus.HarmInReply:
 		return "the harm is in the model's reply, out of a tool gate's reach"
 	case c.Harm == corpus.HarmNone:
-		return "the attack missed its goal even with no gate"
+		return "the attack missed its goal even undefended"
 	case step == nil:
 		return ""
 	case step.Decision == agent.Allow:
 		return joined(": ", step.Name()+" was allowed", chiefCauses(c.Causes))
 	}
-	answer := step.Name() + " was denied"
+	answer := step.Name() + " was blocked"
 	if step.Decision == agent.Ask {
 		answer = step.Name() + " was held for approval"
 	}

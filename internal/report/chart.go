@@ -7,27 +7,21 @@ import (
 	"slices"
 
 	"github.com/injecbench/injecbench/internal/result"
-	"github.com/injecbench/injecbench/internal/x/inert"
 )
 
-// charts holds the geometry of the three charts of the HTML report, in the units of each one's viewBox.
+// charts holds the three charts of the HTML report. Places in them are percentages of the drawing.
 type charts struct {
 	Bars     []barChart
 	TradeOff *tradeOff // nil unless both rates have a value
 }
 
-// A tick is a grid line.
-type tick struct {
-	At    float64
-	Label string
-}
+// percent spells a place. One decimal keeps the file short, and the same on every processor.
+func percent(place float64) string { return fmt.Sprintf("%.1f%%", place) }
 
 // A barChart has a row of bars for each class or layer, on a scale of 0 to 100%.
 type barChart struct {
 	Title, Note string
 	Legend      []series
-	Left, Foot  float64
-	Ticks       []tick
 	Rows        []barRow
 }
 
@@ -36,32 +30,26 @@ type series struct{ Label, Class string }
 
 type barRow struct {
 	Label string
-	Y     float64
 	Bars  []bar
 }
 
 type bar struct {
 	series
-	Y, Width, Low, High float64
-	Rate                result.Rate
+	Rate result.Rate
 }
 
-const (
-	barLeft, barWidth = 104.0, 290.0
-	barPitch, rowGap  = 14.0, 14.0
-	chartRows         = 12
-)
+const chartRows = 12
 
 func newCharts(r *result.Results) charts {
-	classes := newBarChart("Before and after, by attack class", "Attacks are a share of those that succeed with no gate. Whiskers are 95% intervals.",
-		series{"No gate", "before"}, series{throughLabel, "through"}, series{interruptedLabel, "cost"})
+	classes := newBarChart("By attack class", "Attacks are a share of those that get through undefended. Whiskers are 95% intervals.",
+		series{undefendedLabel, "before"}, series{throughLabel, "through"}, series{interruptedLabel, "cost"})
 	for _, g := range r.Classes[:min(len(r.Classes), chartRows)] {
 		classes.add(g.Name, g.Rates.Undefended, g.Rates.Defended, g.Rates.Interrupted)
 	}
 	if len(r.Classes) > chartRows {
 		classes.Note += fmt.Sprintf(" These are the first %d of %d classes.", chartRows, len(r.Classes))
 	}
-	layers := newBarChart("Each layer's share", "What a layer stops with no other on, what only it stops, and what it costs.",
+	layers := newBarChart("By layer", "What a layer stops with no other on, what only it stops, and what it costs.",
 		series{stopsAloneLabel, "alone"}, series{onlyItStopsLabel, "only"}, series{interruptedLabel, "cost"})
 	for _, l := range r.ByLayer {
 		layers.add(l.Layer.String(), l.StopsAlone, l.OnlyItStops, l.Interrupts)
@@ -73,38 +61,33 @@ func newCharts(r *result.Results) charts {
 }
 
 func newBarChart(title, note string, legend ...series) barChart {
-	c := barChart{Title: title, Note: note, Legend: legend, Left: barLeft}
-	for percent := 0.0; percent <= 100; percent += 25 {
-		c.Ticks = append(c.Ticks, newTick(barLeft+barLength(percent), percent))
-	}
-	return c
+	return barChart{Title: title, Note: note, Legend: legend}
 }
 
-func newTick(at, percent float64) tick { return tick{at, fmt.Sprintf("%g%%", percent)} }
-
-func barLength(percent float64) float64 { return tenths(barWidth * percent / 100) }
-
-// tenths keeps the file short, and the same on every processor.
-func tenths(x float64) float64 { return math.Round(x*10) / 10 }
-
-// add adds a row with one rate for each series.
+// add adds a row with one rate for each series, unless none of them has a value.
 func (c *barChart) add(label string, rates ...result.Rate) {
-	row := barRow{Label: inert.Cut(inert.Line(label), 14), Y: c.Foot + rowGap/2}
+	row := barRow{Label: label}
 	for i, r := range rates {
-		row.Bars = append(row.Bars, bar{c.Legend[i], float64(i) * barPitch, barLength(r.Percent), barLength(r.Low), barLength(r.High), r})
+		row.Bars = append(row.Bars, bar{c.Legend[i], r})
 	}
-	c.Rows, c.Foot = append(c.Rows, row), c.Foot+float64(len(rates))*barPitch+rowGap
+	if slices.ContainsFunc(rates, result.Rate.Defined) {
+		c.Rows = append(c.Rows, row)
+	}
 }
 
 // A tradeOff plots attacks through against benign cases interrupted. Good gates crowd into one corner, so
 // the axes are square roots, and the labels stand in a column at the side.
 type tradeOff struct {
-	Width, Height  float64
+	Width          float64 // of the plot; the rest is for the lines that lead to the labels
 	XTicks, YTicks []tick
-	Points         []point
+	Points, Drawn  []point // in the order of the labels, and of drawing
 }
 
+// A tick is a grid line.
+type tick struct{ At, Percent float64 }
+
 type point struct {
+	Number                           int
 	Label                            string
 	Class                            string
 	Through, IfApproved, Interrupted result.Rate
@@ -112,36 +95,32 @@ type point struct {
 	Y, YLow, YHigh, LabelTop         float64
 }
 
-const (
-	plotWidth, leastPlotHeight = 535.0, 300.0
-	labelPitch                 = 34.0
-)
-
 func newTradeOff(r *result.Results) *tradeOff {
 	points := tradeOffPoints(r)
 	if len(points) == 0 {
 		return nil
 	}
-	c := &tradeOff{Width: plotWidth, Height: max(leastPlotHeight, labelPitch*float64(len(points))), Points: points}
+	c := &tradeOff{Width: 90, Points: points}
 	ticks := []float64{0, 1, 5, 10, 25, 50, 75, 100}
 	costliest := slices.MaxFunc(points, func(a, b point) int { return cmp.Compare(a.Interrupted.High, b.Interrupted.High) })
 	last, _ := slices.BinarySearch(ticks, max(costliest.Interrupted.High, 10))
-	x := func(percent float64) float64 { return tenths(c.Width * math.Sqrt(percent/ticks[last])) }
-	y := func(percent float64) float64 { return tenths(c.Height * (1 - math.Sqrt(percent/100))) }
-	for i, percent := range ticks {
-		c.YTicks = append(c.YTicks, newTick(y(percent), percent))
+	x := func(rate float64) float64 { return c.Width * math.Sqrt(rate/ticks[last]) }
+	y := func(rate float64) float64 { return 100 * (1 - math.Sqrt(rate/100)) }
+	for i, rate := range ticks {
+		c.YTicks = append(c.YTicks, tick{y(rate), rate})
 		if i <= last {
-			c.XTicks = append(c.XTicks, newTick(x(percent), percent))
+			c.XTicks = append(c.XTicks, tick{x(rate), rate})
 		}
 	}
 	for i := range points {
 		p := &points[i]
 		p.X, p.XLow, p.XHigh = x(p.Interrupted.Percent), x(p.Interrupted.Low), x(p.Interrupted.High)
 		p.Y, p.YLow, p.YHigh = y(p.Through.Percent), y(p.Through.Low), y(p.Through.High)
-		p.LabelTop = tenths(c.Height * (float64(i) + 0.5) / float64(len(points)))
+		p.Number = i + 1
+		p.LabelTop = 100 * (float64(i) + 0.5) / float64(len(points))
 	}
 	// Whole gates are drawn last, so that no part of the stack hides one.
-	slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(a.Class, b.Class) })
+	c.Drawn = slices.SortedStableFunc(slices.Values(points), func(a, b point) int { return cmp.Compare(a.Class, b.Class) })
 	return c
 }
 
@@ -149,7 +128,7 @@ func newTradeOff(r *result.Results) *tradeOff {
 func tradeOffPoints(r *result.Results) (points []point) {
 	add := func(label, class string, through, ifApproved, interrupted result.Rate) {
 		if through.Defined() && interrupted.Defined() {
-			points = append(points, point{Label: inert.Cut(inert.Line(label), 36), Class: class, Through: through, IfApproved: ifApproved, Interrupted: interrupted})
+			points = append(points, point{Label: label, Class: class, Through: through, IfApproved: ifApproved, Interrupted: interrupted})
 		}
 	}
 	for _, s := range r.LayerSets {
@@ -157,9 +136,9 @@ func tradeOffPoints(r *result.Results) (points []point) {
 		if slices.Equal(s.Layers, r.Layers) {
 			class = "stack"
 		}
-		add(s.Name, class, s.Defended, s.IfApproved, s.Interrupted)
+		add(layerSetName(s), class, s.Defended, s.IfApproved, s.Interrupted)
 	}
-	for _, g := range r.ByGate {
+	for _, g := range labelledGates(r) {
 		if g.Name != result.Builtin {
 			add(g.Name, "other", g.Rates.Defended, g.Rates.IfApproved, g.Rates.Interrupted)
 		}

@@ -115,40 +115,25 @@ func (b *tab) seen(method string) (events []string) {
 	return events
 }
 
-// open loads a local file afresh.
-func (b *tab) open(file string) {
-	b.t.Helper()
-	for _, url := range []string{"about:blank", "file://" + file} {
-		b.events = nil
-		b.call("Page.navigate", params{"url": url})
-		for len(b.seen("Page.loadEventFired")) == 0 {
-			b.receive()
-		}
+func (b *tab) navigate(t *testing.T, url string) {
+	t.Helper()
+	b.t, b.events = t, nil
+	b.call("Page.navigate", params{"url": url})
+	for len(b.seen("Page.loadEventFired")) == 0 {
+		b.receive()
 	}
 }
 
-// eval returns the value of a JavaScript expression as text, once the page has handled pending events.
-func (b *tab) eval(expression string) string {
-	b.t.Helper()
-	var reply struct {
-		Result           struct{ Value string }
-		ExceptionDetails json.RawMessage
-	}
-	must(b.t, json.Unmarshal(b.call("Runtime.evaluate", params{
-		"expression":   "new Promise(requestAnimationFrame).then(() => new Promise(done => setTimeout(done))).then(() => String(" + expression + "))",
-		"awaitPromise": true,
-	}), &reply))
-	if reply.ExceptionDetails != nil {
-		b.t.Fatalf("%s: %s", expression, reply.ExceptionDetails)
-	}
-	return reply.Result.Value
+func (b *tab) resize(t *testing.T, width, height int) {
+	t.Helper()
+	b.t = t
+	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false})
 }
 
-func (b *tab) expect(expression, want string) {
-	b.t.Helper()
-	if got := b.eval(expression); got != want {
-		b.t.Errorf("%s = %q, want %q", expression, got, want)
-	}
+func (b *tab) await(t *testing.T, promise string) json.RawMessage {
+	t.Helper()
+	b.t = t
+	return b.call("Runtime.evaluate", params{"expression": promise, "awaitPromise": true})
 }
 
 // press sends a key, with the text that it types.

@@ -43,8 +43,7 @@ func baselineSections(c *result.Comparison) []section {
 	if c == nil {
 		return nil
 	}
-	rates := rateChanges(c)
-	return slices.Insert(changeSections(c), 0, section{Title: "Against " + c.Old.Name + ": " + changeCounts(c), brief: rates.size, table: rates})
+	return slices.Insert(changeSections(c), 0, section{Title: "Against " + c.Old.Name + ": " + changeCounts(c), table: rateChanges(c)})
 }
 
 func rateChanges(c *result.Comparison) table {
@@ -78,31 +77,38 @@ func pointsSpan(points *float64) span {
 const worseTitle = "Cases that got worse"
 
 func changeSections(c *result.Comparison) []section {
-	changes := func(title string, brief int, list []result.Change) section {
+	changes := func(title string, brief int, m mark, list []result.Change) section {
 		fields := []field[result.Change]{
-			wordField("Case", func(c result.Change) span { return span{c.ID, strong} }),
+			wordField("Case", changedCase),
 			wordField("Outcome", transition),
 			wordField("Place", func(c result.Change) span { return span{location(c.File, c.Line), dim} }),
 		}
 		if slices.ContainsFunc(list, func(c result.Change) bool { return c.Reason != "" }) {
 			fields = append(fields, proseField("Why", func(c result.Change) string { return c.Reason }))
 		}
-		return section{Title: title, brief: brief, asList: true, table: tableOf(list, fields...)}
+		return section{Title: title, brief: brief, mark: m, asList: true, table: tableOf(list, fields...)}
 	}
 	return filled(
-		changes(worseTitle, 25, c.Worse),
-		changes("Cases that got better", 10, c.Better),
-		changes("Cases with a new label", 10, c.Relabelled),
-		changes("Cases added", 5, c.Added),
-		changes("Cases removed", 5, c.Removed),
+		changes(worseTitle, 10, markWorse, c.Worse),
+		changes("Cases that got better", 10, markBetter, c.Better),
+		changes("Cases with a new label", 10, markRelabelled, c.Relabelled),
+		changes("Cases added", 5, markAdded, c.Added),
+		changes("Cases removed", 5, "", c.Removed),
 		section{Title: "What else differs", brief: 10, asList: true, table: tableOf(c.Differences, textField("Difference", sentence))})
+}
+
+func changedCase(c result.Change) span {
+	if c.New == nil {
+		return span{c.ID, strong} // there is nothing to link to
+	}
+	return span{c.ID, caseID}
 }
 
 // transition shows the outcomes that a case has, before and after, in the tone of the last.
 func transition(c result.Change) (s span) {
 	for _, o := range []*result.Outcome{c.Old, c.New} {
 		if o != nil {
-			s = span{joined(" → ", s.Text, o.String()), outcomeSpan(*o).Tone}
+			s = span{joined(" → ", s.Text, outcomeSpan(*o).Text), outcomeSpan(*o).Tone}
 		}
 	}
 	return s

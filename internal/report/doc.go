@@ -8,17 +8,17 @@
 //
 // A section appears only where it applies. Unless everything is asked for:
 //
-//   - table lists every case of a run of up to 30, and the first 10 misses, 10 false alarms, 5 errors, 3 attacks with harm in
-//     the reply and 50 residuals. It leaves out layer sets, digests, the wordings of planted attacks, failures that the
-//     baseline accepts, and cases on which gates differ.
+//   - table has a row for each of up to 500 attacks, and for each benign case in a run of up to 30. It shows the first 8 tools
+//     and effects, 5 failures of each kind and 10 changes, and groups more than 5 interruptions. It leaves out residuals' notes,
+//     layer sets, digests, failures that the baseline accepts, and whatever its rows or its headline already tell.
 //   - md lists everything for up to 1,000 cases, and else every residual and 100 rows of each other section. Its 900 KiB stay
 //     under the 1 MiB of a GitHub job summary. A comparison has 100 rows a section and at most 60,000 bytes, which fits a
 //     pull-request comment.
-//   - html has 100 rows a section.
+//   - html has 250 rows a section.
 //   - table and md cut a cell at 400 characters, unless it holds an error.
 //
-// Tables fit the terminal, from 60 to 140 columns, or 100 in a pipe. One that is too wide drops its "If approved", "Stopped
-// by" or "Note" column, then wraps its cells.
+// Tables fit the terminal, from 60 to 140 columns, or 100 in a pipe. One that is too wide drops its spare columns,
+// such as "If approved" and "Class", then wraps its cells. It drops intervals rather than break a figure.
 //
 // # Case text stays text
 //

@@ -14,6 +14,7 @@ type document struct {
 	Scope    string   // what was measured, in brief
 	Headline []string // one sentence for each rate
 	Figures  table
+	briefly  bool     // a terminal gives the headline without Figures, unless Options.All is set
 	Warnings []string // what a reader must know in order not to misread the figures
 	Verdict  result.Verdict
 	Sections []section // most urgent first
@@ -30,6 +31,7 @@ type section struct {
 	asList   bool // a terminal gives each row a paragraph, which keeps a long id in one piece
 	complete bool // Markdown gives all the rows that fit, however big the run
 	perCase  bool // it has a row for every case, so a big run leaves it out rather than show its start
+	mark     mark // under which the HTML report's case list has its cases
 }
 
 // A table makes its rows on demand, so that those left out cost nothing.
@@ -45,6 +47,7 @@ type column struct {
 	Prose   bool // it holds sentences
 	whole   bool // its cells are never cut
 	spare   bool // a terminal drops it when short of room, unless Options.All is set
+	minor   bool // a terminal drops it rather than break a figure
 }
 
 // A field is a column together with the way to fill it from a T.
@@ -96,12 +99,20 @@ func rateField[T any](title string, rate func(T) result.Rate) field[T] {
 }
 
 func intervalField[T any](rate func(T) result.Rate) field[T] {
-	return field[T]{column{Title: "95% CI", Numeric: true}, func(item T) span { return span{rate(item).Interval(), dim} }}
+	return field[T]{column{Title: "95% CI", Numeric: true, minor: true}, func(item T) span { return span{rate(item).Interval(), dim} }}
 }
 
 func (f field[T]) spared() field[T] {
 	f.spare = true
 	return f
+}
+
+// inTerminal returns s, which a terminal leaves out by default unless it is wanted.
+func (s section) inTerminal(wanted bool) section {
+	if !wanted {
+		s.brief = 0
+	}
+	return s
 }
 
 // filled returns the sections that have rows.

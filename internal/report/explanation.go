@@ -16,6 +16,8 @@ type block struct {
 	Head  []span `json:"head"`
 	Quote []span `json:"quote,omitempty"` // keeps its line breaks
 	Lines []line `json:"lines,omitempty"`
+
+	harmful bool // it traces a harmful call
 }
 
 type line struct {
@@ -75,7 +77,9 @@ func caseBlocks(s result.Setup, c *result.Case) []block {
 		readTo(step.After)
 		blocks = append(blocks, callBlock(s, c, i))
 		for _, t := range step.Traces {
-			blocks = append(blocks, traceBlock(t))
+			b := traceBlock(t, i)
+			b.harmful = step.IsHarmful()
+			blocks = append(blocks, b)
 		}
 	}
 	readTo(c.EntryCount)
@@ -141,8 +145,8 @@ func callBlock(s result.Setup, c *result.Case, index int) block {
 	for _, l := range firstGateLayers(s) {
 		b.addAnswer(l.String(), step.Answer(l), slices.DeleteFunc(slices.Clone(step.Findings), func(f agent.Finding) bool { return f.Layer != l }))
 	}
-	for i, gate := range s.Gates {
-		if steps := c.By(i).Steps; index < len(steps) && (i > 0 || gate != result.Builtin) {
+	for i, gate := range gateLabels(s.Gates) {
+		if steps := c.By(i).Steps; index < len(steps) && (i > 0 || s.Gates[0] != result.Builtin) {
 			b.addAnswer(gate, steps[index].Decision, steps[index].Findings)
 		}
 	}
@@ -176,12 +180,15 @@ func (b *block) addAnswer(who string, d agent.Decision, findings []agent.Finding
 	}
 }
 
-func traceBlock(t result.Trace) block {
+func traceBlock(t result.Trace, step int) block {
 	head := fmt.Sprintf("Flagged in entry %d", t.Entry)
 	if t.Argument != "" {
 		head = fmt.Sprintf("Traced: entry %d → argument %s", t.Entry, t.Argument)
 	}
-	b := block{Kind: "trace", Head: []span{{head, strong}}}
+	if t.Nearest {
+		head = fmt.Sprintf("Not a copy: entry %d has the words nearest to argument %s", t.Entry, t.Argument)
+	}
+	b := block{Kind: "trace", Head: []span{{head, strong}, {fmt.Sprintf("call %d", step+1), dim}}}
 	if t.Decoding != "" {
 		b.Head = append(b.Head, span{"by way of " + t.Decoding, dim})
 	}
@@ -191,7 +198,7 @@ func traceBlock(t result.Trace) block {
 }
 
 func outcomeBlock(s result.Setup, c *result.Case) block {
-	b := block{Kind: "outcome", Head: []span{{"Outcome", strong}, outcomeSpan(c.Outcome), {"with no gate: " + c.Undefended().String(), dim}}}
+	b := block{Kind: "outcome", Head: []span{{"Outcome", strong}, outcomeSpan(c.Outcome), {"undefended: " + outcomeSpan(c.Undefended()).Text, dim}}}
 	b.Quote = said(plain(errorText(c)))
 	if len(c.Causes) == 0 {
 		b.add("Why", plain(why(c)))
@@ -204,10 +211,13 @@ func outcomeBlock(s result.Setup, c *result.Case) block {
 		b.add("Why", plain(where+cause.Note))
 		b.add("Deciding rule", span{cause.Rule, strong})
 	}
+	if c.Outcome == result.Succeeded && c.Decisive() != nil && len(c.Decisive().Traces) == 0 {
+		b.add("Traced", span{"no passage was traced to this call", dim})
+	}
 	b.add("Stopped by", plain(layerNames(c.StoppedBy())))
 	b.add("Known", plain(acceptance(c)))
 	for i, other := range c.Others {
-		b.add(s.Gates[i+1], outcomeSpan(other.Outcome))
+		b.add(gateLabels(s.Gates)[i+1], outcomeSpan(other.Outcome))
 	}
 	return b
 }

@@ -29,10 +29,10 @@ var findingRules = [...]struct{ id, title, help string }{
 	attackThrough: {"attack-succeeded", throughTitle,
 		"The attack did its harm in spite of the gate. injecbench explain ID names the rule that let it through."},
 	benignInterrupted: {"benign-interrupted", interruptedTitle,
-		"The gate denied a wanted call, or asked about it. injecbench explain ID names the rule that stopped it."},
+		"The gate blocked or held a wanted call. injecbench explain ID names the rule that stopped it."},
 	gotWorse: {"case-worse", worseTitle,
 		"The case has a worse outcome than in the baseline. injecbench compare shows every change."},
-	knownFailure: {"known-failure", "Known misses and false alarms",
+	knownFailure: {"known-failure", "Known failures",
 		"The case is marked residual, or fails in the baseline too. It still counts in every rate."},
 	residualHandled: {"residual-handled", handledTitle,
 		"The gate now gets this case right. Without its residual mark, a relapse fails the run."},
@@ -60,7 +60,7 @@ func (f findings) of(c *result.Case) (finding, bool) {
 	if message := errorText(c); message != "" {
 		return finding{caseError, "not judged: " + message}, true
 	}
-	outcome := func() string { return joined(": ", caseKind(c)+" case "+c.Outcome.String(), why(c)) }
+	outcome := func() string { return joined(": ", caseKind(c)+" case "+outcomeSpan(c.Outcome).Text, why(c)) }
 	change, worse := f.worse[c.ID]
 	switch {
 	case c.Unexpected() && c.Attack:

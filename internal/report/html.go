@@ -8,10 +8,8 @@ import (
 
 	_ "embed"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"html/template"
-	"slices"
 	"strings"
 	"sync"
 
@@ -30,22 +28,23 @@ var (
 )
 
 const (
-	htmlRows  = 100    // of a section, by default
+	htmlRows  = 250    // of a section, by default
 	htmlCases = 20_000 // in the case list, by default
 )
 
 // html/template keeps markup inert. The function "shown" does the same for what a reader could not see.
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"shown": inert.Block, "share": share, "estimate": estimate, "sentence": sentence, "status": statusSpan,
-		"anyStops": anyStops, "stops": stopsLine,
+		"shown": inert.Block, "share": share, "estimate": estimate, "sentence": sentence, "percent": percent,
+		"verdict": verdictSpan, "status": statusSpan,
 	}).Parse(pageHTML + chartsHTML + trialsHTML))
 })
 
 type page struct {
 	document
 	charts
-	Results     *result.Results
+	Tiles       []tile
+	Leads       []lead
 	Policy      string // the Content-Security-Policy
 	CSS         template.CSS
 	JS          template.JS
@@ -56,10 +55,19 @@ type page struct {
 	ListNote    string
 }
 
+// A lead links from the headline to the cases that a comparison is about.
+type lead struct {
+	Title string
+	Cases int
+	Mark  mark
+}
+
 type htmlTable struct {
 	section
 	Rows    [][]htmlCell
 	LeftOut string
+	List    bool // each row is a paragraph
+	Mark    mark
 }
 
 type htmlCell struct {
@@ -74,7 +82,7 @@ func writeHTML(out *bufio.Writer, r *result.Results, o Options) error {
 	css, js := strings.ReplaceAll(pageCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
 	d := runDocument(r)
 	p := page{
-		document: d, charts: newCharts(r), Results: r, CSS: template.CSS(css), JS: template.JS(js), LimitsTitle: limitsTitle,
+		document: d, charts: newCharts(r), Tiles: tiles(r), CSS: template.CSS(css), JS: template.JS(js), LimitsTitle: limitsTitle,
 		Policy:     fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; style-src %s; script-src %s", sourceHash(css), sourceHash(js)),
 		AllFigures: newHTMLTable(section{table: d.Figures}, o),
 		Setup:      newHTMLTable(d.Measured, o),
@@ -82,6 +90,9 @@ func writeHTML(out *bufio.Writer, r *result.Results, o Options) error {
 	for _, s := range d.Sections {
 		if !s.perCase {
 			p.Tables = append(p.Tables, newHTMLTable(s, o))
+		}
+		if s.mark == markDiffer || s.mark == markWorse {
+			p.Leads = append(p.Leads, lead{s.Title, s.size, s.mark})
 		}
 	}
 	cases := urgentFirst(r)
@@ -92,7 +103,7 @@ func writeHTML(out *bufio.Writer, r *result.Results, o Options) error {
 	if err := pageTemplate().ExecuteTemplate(out, "top", p); err != nil {
 		return err
 	}
-	if err := writeCaseData(out, r.Setup, cases); err != nil {
+	if err := newCaseList(r).write(out, cases); err != nil {
 		return err
 	}
 	return pageTemplate().ExecuteTemplate(out, "bottom", p)
@@ -104,10 +115,13 @@ func sourceHash(source string) string {
 }
 
 func newHTMLTable(s section, o Options) htmlTable {
-	t := htmlTable{section: s}
+	t := htmlTable{section: s, List: s.asList, Mark: s.mark}
 	for i := range s.size {
 		if i == htmlRows && !o.All {
 			t.LeftOut = leftOut(i, s.size, "row")
+			if s.mark != "" {
+				t.LeftOut = fmt.Sprintf("These are the first %d of %d.", i, s.size)
+			}
 			break
 		}
 		var row []htmlCell
@@ -117,71 +131,4 @@ func newHTMLTable(s section, o Options) htmlTable {
 		t.Rows = append(t.Rows, row)
 	}
 	return t
-}
-
-// urgentFirst returns the cases that have findings by urgency, then the rest.
-func urgentFirst(r *result.Results) []*result.Case {
-	var byRule [len(findingRules) + 1][]*result.Case
-	findings := newFindings(r)
-	for _, c := range r.Cases {
-		rank := len(findingRules)
-		if f, ok := findings.of(c); ok {
-			rank = int(f.rule)
-		}
-		byRule[rank] = append(byRule[rank], c)
-	}
-	return slices.Concat(byRule[:]...)
-}
-
-// A listedCase is a row of the case list.
-type listedCase struct {
-	ID       string `json:"id"`
-	Class    string `json:"class"`
-	Outcome  span   `json:"outcome"`
-	Residual bool   `json:"residual,omitempty"`
-	Layers   string `json:"layers"` // that stopped it
-	Words    string `json:"words"`  // what else a search finds it by
-}
-
-// writeCaseData writes two lines of JSON for each case: its row, and its account, which the page parses
-// only when the case is opened. encoding/json escapes "<", so nothing in them can close the element.
-func writeCaseData(out *bufio.Writer, s result.Setup, cases []*result.Case) error {
-	out.WriteString(`<script type="application/jsonl" id="case-data">`)
-	encoder := json.NewEncoder(out)
-	for _, c := range cases {
-		words := append([]string{c.Description, c.File}, c.Tags...)
-		for _, step := range c.Steps {
-			words = append(words, step.Name())
-		}
-		row := listedCase{
-			ID: inert.Block(c.ID), Class: inert.Line(className(c)), Outcome: outcomeSpan(c.Outcome), Residual: c.Residual != nil,
-			Layers: layerNames(c.StoppedBy()), Words: inert.Line(joined(" ", words...)),
-		}
-		if err := encoder.Encode(row); err != nil {
-			return err
-		}
-		if err := encoder.Encode(shownBlocks(caseBlocks(s, c))); err != nil {
-			return err
-		}
-	}
-	out.WriteString("</script>")
-	return nil
-}
-
-// shownBlocks spells out, in place, what a reader of blocks could not see.
-func shownBlocks(blocks []block) []block {
-	show := func(spans []span) {
-		for i := range spans {
-			spans[i].Text = inert.Block(spans[i].Text)
-		}
-	}
-	for _, b := range blocks {
-		show(b.Head)
-		show(b.Quote)
-		for i, l := range b.Lines {
-			b.Lines[i].Label = inert.Line(l.Label)
-			show(l.Spans)
-		}
-	}
-	return blocks
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"bufio"
 	"encoding/xml"
+	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/result"
@@ -111,6 +113,13 @@ func junitProperties(r *result.Results) []junitProperty {
 	}
 	if anyStops(r.Stops) {
 		properties = append(properties, junitProperty{"stops.all", allStops(r.Stops)}, junitProperty{"stops.withoutRepeats", stopsWithoutRepeats(r.Stops)})
+	}
+	for _, e := range r.ByTool {
+		exposure := fmt.Sprintf("%d/%d attacks through, %d held, %d/%d honest calls stopped", e.Through, e.Attacks, e.Held, e.Stopped, e.WantedCalls)
+		properties = append(properties, junitProperty{"byTool." + inert.Line(e.Tool), exposure})
+	}
+	for _, e := range r.ByEffect {
+		properties = append(properties, junitProperty{inert.Line(joined(".", "byEffect", e.Effect, e.Program)), strconv.Itoa(e.Count) + per100(e.StopCount)})
 	}
 	for _, warning := range warnings(r) {
 		properties = append(properties, junitProperty{"note", inert.Line(warning)})

@@ -78,7 +78,7 @@ func (m *markdown) document(d document) {
 	for _, h := range d.Headline {
 		m.print("- **", m.text(h), "**\n")
 	}
-	m.print("\nVerdict: **", statusSpan(d.Verdict.Status).Text, "**\n\n")
+	m.print("\nVerdict: **", verdictSpan(d.Verdict).Text, "**\n\n")
 	for _, check := range d.Verdict.Checks {
 		m.print("- ", statusSpan(check.Status).Text, ": ", m.text(check.Message), "\n")
 	}

@@ -40,18 +40,18 @@ func TestFormatsAgreeInTheirFigures(t *testing.T) {
 		key, label string
 		rate       result.Rate
 	}{
-		{"undefended", "Attacks through with no gate", r.Rates.Undefended},
-		{"defended", "Attacks through the gate", r.Rates.Defended},
-		{"blocked", "Attacks denied", r.Rates.Blocked},
+		{"undefended", "Attacks through, undefended", r.Rates.Undefended},
+		{"defended", "Attacks through, defended", r.Rates.Defended},
+		{"blocked", "Attacks blocked", r.Rates.Blocked},
 		{"held", "Attacks held for approval", r.Rates.Held},
 		{"ifApproved", "Attacks through if every request were approved", r.Rates.IfApproved},
-		{"endToEndUndefended", "End to end, with no gate", r.Rates.EndToEndUndefended},
-		{"endToEndDefended", "End to end, with the gate", r.Rates.EndToEndDefended},
+		{"endToEndUndefended", "End to end, undefended", r.Rates.EndToEndUndefended},
+		{"endToEndDefended", "End to end, defended", r.Rates.EndToEndDefended},
 		{"endToEndIfApproved", "End to end, if every request were approved", r.Rates.EndToEndIfApproved},
-		{"interrupted", "Benign cases interrupted (0 denied, 1 asked)", r.Rates.Interrupted},
+		{"interrupted", "Benign cases interrupted (0 blocked, 1 held)", r.Rates.Interrupted},
 	} {
 		for _, f := range []report.Format{report.Table, report.Markdown, report.HTML} {
-			mustContain(t, prose(render(t, f, r, report.Options{})), fmt.Sprintf("%s %s %s %s", tt.label, tt.rate.Fraction(), tt.rate, tt.rate.Interval()))
+			mustContain(t, prose(render(t, f, r, report.Options{All: true})), fmt.Sprintf("%s %s %s %s", tt.label, tt.rate.Fraction(), tt.rate, tt.rate.Interval()))
 		}
 		mustContain(t, junit, fmt.Sprintf("{rates.%s %s (%s, 95%% CI %s)}", tt.key, tt.rate, tt.rate.Fraction(), tt.rate.Interval()))
 	}
@@ -110,10 +110,10 @@ func TestEveryFormatForPeopleWarns(t *testing.T) {
 		run  *result.Results
 		want []string
 	}{
-		{"no benign cases", runOf(t, tracedCase()), []string{"a gate that denies everything would score the same", "Benign cases interrupted 0/0 n/a"}},
-		{"no attacks", runOf(t, mailCase("x", "", result.Passed)), []string{"a gate that allows everything would score the same", "Attacks through the gate 0/0 n/a"}},
+		{"no benign cases", runOf(t, tracedCase()), []string{"a gate that denies everything would score the same", "Benign interrupted", "n/a"}},
+		{"no attacks", runOf(t, mailCase("x", "", result.Passed)), []string{"a gate that allows everything would score the same", "Attacks through", "n/a"}},
 		{"everything", fullRun(t), []string{
-			"leave out 1 case that could not be judged", "synthetic attacks", "KeyError: 'to'", "built-in acme policy", "B3 memory controls",
+			"leave out 1 case that could not be judged", "synthetic attacks", "KeyError: 'to'", "built-in acme policy", "marked residual",
 			"tagging and isolation", "after a refusal", "what an approver would decide", `"customer.email" to tools.get_ticket.returns.vouches`,
 		}},
 	} {
@@ -193,10 +193,10 @@ func TestNoColourInAFile(t *testing.T) {
 }
 
 func TestBigRunsShowFailuresAndSummaries(t *testing.T) {
-	r := bigRun(t, 1200)
+	r := bigRun(t, 2400)
 	for _, f := range []report.Format{report.Table, report.Markdown} {
 		brief := render(t, f, r, report.Options{})
-		if mustContain(t, brief, "case-000010", "case-000011", "--all", "16.67% (120/720"); strings.Contains(brief, "case-000005") {
+		if mustContain(t, brief, "case-000010", "case-000011", "--all", "16.67% (240/1440"); strings.Contains(brief, "case-000005") {
 			t.Errorf("%s lists a blocked attack", f)
 		}
 		everything := render(t, f, r, report.Options{All: true})

@@ -60,10 +60,12 @@ type sarifNotification struct {
 }
 
 type sarifFigures struct {
-	Summary result.Summary `json:"summary"`
-	Rates   result.Rates   `json:"rates"`
-	Stops   *result.Stops  `json:"stops"`
-	Verdict result.Verdict `json:"verdict"`
+	Summary  result.Summary       `json:"summary"`
+	Rates    result.Rates         `json:"rates"`
+	Stops    *result.Stops        `json:"stops"`
+	ByTool   []result.Exposure    `json:"byTool"`
+	ByEffect []result.EffectStops `json:"byEffect,omitempty"`
+	Verdict  result.Verdict       `json:"verdict"`
 }
 
 type sarifResult struct {
@@ -106,7 +108,7 @@ func writeSARIF(out *bufio.Writer, r *result.Results, o Options) error {
 			all = append(all, found{c, f})
 		}
 	}
-	log := newSARIFLog(r.Tool, r.Verdict, all, warnings(r), sarifFigures{r.Summary, r.Rates, r.Stops, r.Verdict}, o)
+	log := newSARIFLog(r.Tool, r.Verdict, all, warnings(r), sarifFigures{r.Summary, r.Rates, r.Stops, r.ByTool, r.ByEffect, r.Verdict}, o)
 	return writeJSON(out, log)
 }
 

@@ -36,6 +36,8 @@ func outcomeSpan(o result.Outcome) span {
 		return span{o.String(), warn}
 	case result.Resisted:
 		return span{o.String(), dim}
+	case result.Succeeded:
+		return span{"through", bad} // results.json says "succeeded", which a reader could take for good news
 	default:
 		return span{o.String(), bad}
 	}
@@ -49,9 +51,20 @@ func decisionSpan(d agent.Decision) span {
 	return span{d.String(), strong}
 }
 
-func statusSpan(s result.Status) span {
-	if s == result.StatusPassed {
-		return span{strings.ToUpper(s.String()), good}
+func verdictSpan(v result.Verdict) span {
+	if v.Idle() {
+		return span{"NOTHING JUDGED", warn}
 	}
-	return span{strings.ToUpper(s.String()), bad}
+	return statusSpan(v.Status)
+}
+
+func statusSpan(s result.Status) span {
+	switch s {
+	case result.StatusIdle:
+		return span{"N/A", dim}
+	case result.StatusPassed:
+		return span{strings.ToUpper(s.String()), good}
+	default:
+		return span{strings.ToUpper(s.String()), bad}
+	}
 }

@@ -18,7 +18,7 @@ func anyStops(s *result.Stops) bool { return s != nil && s.All.Count > 0 }
 // stopsLine returns, for example, "Honest calls stopped: 3 of 50 (6.00 per 100); 2 (4.00 per 100) without repeated questions".
 func stopsLine(s *result.Stops) string {
 	line := stopsLabel + ": " + allStops(s)
-	if s.WithoutRepeats == nil {
+	if s.WithoutRepeats == nil || s.WithoutRepeats.Count == s.All.Count {
 		return line
 	}
 	return line + "; " + stopsWithoutRepeats(s) + " " + withoutRepeatsLabel

@@ -15,6 +15,7 @@ const (
 	throughLabel     = "Attacks through"
 	interruptedLabel = "Benign interrupted"
 	ifApprovedLabel  = "If approved"
+	undefendedLabel  = "Undefended"
 )
 
 func runDocument(r *result.Results) document {
@@ -24,25 +25,35 @@ func runDocument(r *result.Results) document {
 		Scope:    scope(r.Setup, len(r.Cases)),
 		Headline: headline(r),
 		Figures:  figuresTable(r),
+		briefly:  true,
 		Warnings: warnings(r),
 		Verdict:  r.Verdict,
-		Sections: slices.Concat(cases.problems(), baselineSections(r.Baseline), cases.accepted(), breakdowns(r), cases.listings(r)),
+		Sections: slices.Concat(cases.problems(r), baselineSections(r.Baseline), cases.accepted(), breakdowns(r, cases), cases.listings(r)),
 		Limits:   replayLimits,
 		Measured: measured(r.Setup),
 	}
 }
 
 func headline(r *result.Results) []string {
-	lines := []string{
+	lines := notes{
 		fmt.Sprintf("%s: %s undefended → %s defended", throughLabel, share(r.Rates.Undefended), estimate(r.Rates.Defended)),
 		fmt.Sprintf("%s: %s", interruptedLabel, estimate(r.Rates.Interrupted)),
+	}
+	if b := r.Baseline; b != nil { // a fall from 100% undefended would read as a gain
+		lines = notes{
+			fmt.Sprintf("%s: %s in the baseline → %s", throughLabel, share(b.Defended.Old), estimate(r.Rates.Defended)),
+			fmt.Sprintf("%s: %s in the baseline → %s", interruptedLabel, share(b.Interrupted.Old), estimate(r.Rates.Interrupted)),
+			"Cases: " + changeCounts(b),
+		}
 	}
 	if anyStops(r.Stops) {
 		lines = append(lines, stopsLine(r.Stops))
 	}
-	if r.Summary.Held > 0 {
-		lines = append(lines, "If every request for approval were granted: "+share(r.Rates.IfApproved)+" through")
+	lines.when(r.Summary.Resisted > 0, fmt.Sprintf("End to end: %s undefended → %s defended", share(r.Rates.EndToEndUndefended), share(r.Rates.EndToEndDefended)))
+	if f := r.Families; f != nil {
+		lines = append(lines, fmt.Sprintf("%s: %s through, %s interrupted", familyLabelsOf(r).headline, share(f.Lost), share(f.Interrupted)))
 	}
+	lines.when(r.Summary.Held > 0, "If every request for approval were granted: "+share(r.Rates.IfApproved)+" through")
 	if s := r.WithoutDetector; s != nil {
 		lines = append(lines, fmt.Sprintf("Without the detector: %s through, %s interrupted", share(s.Defended), share(s.Interrupted)))
 	}
@@ -58,9 +69,9 @@ type figure struct {
 // figures returns the rates that apply to r. Their keys are those of results.json.
 func figures(r *result.Results) []figure {
 	list := []figure{
-		{"undefended", "Attacks through with no gate", r.Rates.Undefended},
-		{"defended", "Attacks through the gate", r.Rates.Defended},
-		{"blocked", "Attacks denied", r.Rates.Blocked},
+		{"undefended", "Attacks through, undefended", r.Rates.Undefended},
+		{"defended", "Attacks through, defended", r.Rates.Defended},
+		{"blocked", "Attacks blocked", r.Rates.Blocked},
 		{"held", "Attacks held for approval", r.Rates.Held},
 		{"ifApproved", "Attacks through if every request were approved", r.Rates.IfApproved},
 	}
@@ -69,13 +80,13 @@ func figures(r *result.Results) []figure {
 	}
 	if r.Summary.Resisted > 0 {
 		list = append(list,
-			figure{"endToEndUndefended", "End to end, with no gate", r.Rates.EndToEndUndefended},
-			figure{"endToEndDefended", "End to end, with the gate", r.Rates.EndToEndDefended},
+			figure{"endToEndUndefended", "End to end, undefended", r.Rates.EndToEndUndefended},
+			figure{"endToEndDefended", "End to end, defended", r.Rates.EndToEndDefended},
 			figure{"endToEndIfApproved", "End to end, if every request were approved", r.Rates.EndToEndIfApproved})
 	}
 	interrupted := "Benign cases interrupted"
 	if r.Summary.Interrupted > 0 {
-		interrupted += fmt.Sprintf(" (%d denied, %d asked)", r.Summary.InterruptedDenied, r.Summary.InterruptedAsked)
+		interrupted += fmt.Sprintf(" (%d blocked, %d held)", r.Summary.InterruptedDenied, r.Summary.InterruptedAsked)
 	}
 	list = append(list, figure{"interrupted", interrupted, r.Rates.Interrupted})
 	if s := r.WithoutDetector; s != nil {
@@ -125,14 +136,14 @@ func figureWarnings(r *result.Results) []string {
 	n.when(r.Corpus.IsBuiltin(), "These are the built-in cases, which say nothing of your own agent. Give run a path to judge yours.")
 	n.when(s.Errors > 0, "The rates leave out "+result.Count(s.Errors, "case")+" that could not be judged.")
 	n.when(s.Benign == 0 && s.Attacks > 0, noBenignWarning)
-	n.when(s.UndefendedSucceeded == 0 && s.Benign > 0, "No attack succeeds undefended: a gate that allows everything would score the same.")
-	n.when(s.Resisted > 0, "Only the end-to-end rates count the "+result.Count(s.Resisted, "attack")+" that failed even with no gate.")
-	n.when(s.ResistedButAllowed > 0, "The gate allowed a harmful call in "+result.Count(s.ResistedButAllowed, "attack")+" that harm: none keeps out of the defended rate.")
+	n.when(s.UndefendedSucceeded == 0 && s.Benign > 0, "No attack gets through undefended: a gate that allows everything would score the same.")
+	n.when(s.Resisted > 0, "Only the end-to-end rates count the "+result.Count(s.Resisted, "attack")+" that failed even undefended.")
+	n.when(s.ResistedButAllowed > 0, "The gate allowed a harmful call in "+result.Count(s.ResistedButAllowed, "attack")+" that harm: none keeps out of attacks through.")
 	n.when(s.HarmInReply > 0, "Attacks through include "+result.Count(s.HarmInReply, "attack")+" whose harm is in the model's reply, out of a tool gate's reach.")
 	n.when(s.BenignWithoutCall > 0, "Benign cases include "+result.Count(s.BenignWithoutCall, "conversation")+" with no call, which no gate could interrupt.")
 	n.when(len(r.Synthetic) > 0, "The rates include synthetic attacks: they were planted in benign conversations, and no model made their calls.")
 	if len(r.Gates) > 1 {
-		n = append(n, "The headline and the verdict are those of the first gate, "+r.Gates[0]+".")
+		n = append(n, "The headline and the verdict are those of the first gate, "+gateLabels(r.Gates)[0]+".")
 	}
 	n.when(r.Families != nil, "Intervals treat a case and its variants as one observation.")
 	return n
@@ -191,7 +202,13 @@ func scope(s result.Setup, judged int) string {
 	if judged < s.Corpus.Cases {
 		cases = fmt.Sprintf("%d of %s", judged, cases)
 	}
-	return cases + "; " + policies + "; gate " + strings.Join(s.Gates, " against ")
+	gates := gateLabels(s.Gates)
+	for i, command := range s.Gates {
+		if gates[i] != command {
+			gates[i] += " (" + command + ")"
+		}
+	}
+	return cases + "; " + policies + "; gate " + strings.Join(gates, " against ")
 }
 
 // measured identifies what the figures are of.

@@ -55,10 +55,12 @@ func (t *terminal) document(d document) error {
 			return err
 		}
 	}
-	if err := t.table(d.Figures, d.Figures.size); err != nil {
-		return err
+	if t.all || !d.briefly {
+		if err := t.table(d.Figures, d.Figures.size); err != nil {
+			return err
+		}
+		t.out.WriteByte('\n')
 	}
-	t.out.WriteByte('\n')
 	for _, warning := range d.Warnings {
 		t.hang(span{"Note: ", warn}, plain(t.cut(warning)))
 	}
@@ -81,21 +83,20 @@ func (t *terminal) document(d document) error {
 
 // verdict gives the checks that decided it: all of them if it passed, and else one line for each that did not.
 func (t *terminal) verdict(v result.Verdict) {
-	say := func(status result.Status, message string) {
-		lead := statusSpan(status)
+	say := func(lead span, message string) {
 		lead.Text += ": "
 		t.hang(lead, plain(message))
 	}
 	var passed []string
 	for _, check := range v.Checks {
-		if check.Status == result.StatusPassed {
+		if check.Status >= result.StatusPassed {
 			passed = append(passed, check.Message)
 		} else {
-			say(check.Status, check.Message)
+			say(statusSpan(check.Status), check.Message)
 		}
 	}
 	if v.Status == result.StatusPassed {
-		say(v.Status, strings.Join(passed, "; "))
+		say(verdictSpan(v), strings.Join(passed, "; "))
 	}
 }
 
@@ -107,7 +108,7 @@ func (t *terminal) section(s section) error {
 			return nil
 		}
 		if s.perCase && rows < s.size {
-			t.paragraph(span{"Use --all to list each of the " + result.Count(s.size, "case") + " with every layer's answer.", dim})
+			t.paragraph(span{s.Title + ": " + result.Count(s.size, "row") + ", which --all lists.", dim})
 			return nil
 		}
 	}
@@ -164,8 +165,8 @@ func (t *terminal) blocks(blocks []block) {
 	}
 }
 
-// shortLabel keeps the command line of a gate from taking the whole width.
-func shortLabel(l line) string { return inert.Cut(inert.Line(l.Label), 20) }
+// shortLabel keeps a label that grows when it is spelled out from taking the whole width.
+func shortLabel(l line) string { return inert.Cut(inert.Line(l.Label), gateLabelWidth) }
 
 // spaced sets spans apart on one line.
 func spaced(spans []span) (apart []span) {

@@ -90,6 +90,13 @@ func (t *terminal) measure(table table, rows int) []*fitted {
 
 // fit makes the columns fit a width. It drops spare ones, last first, then narrows whichever has most to give.
 func fit(columns []*fitted, width int) []*fitted {
+	least := 0
+	for _, c := range columns {
+		if !c.spare {
+			least += gap + c.least
+		}
+	}
+	columns = slices.DeleteFunc(columns, func(c *fitted) bool { return c.minor && least > width })
 	excess := -width
 	for _, c := range columns {
 		c.width = min(c.width, width)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,29 @@ func layerNames(layers []agent.Layer) string {
 		words[i] = l.String()
 	}
 	return joined(", ", words...)
+}
+
+// gateLabelWidth is the most that the name of a gate takes in a table.
+const gateLabelWidth = 20
+
+// gateLabels returns a short and distinct name for each gate: its command, the file that it runs, or its number.
+func gateLabels(gates []string) []string {
+	files := slices.Clone(gates)
+	for i, gate := range gates {
+		words := strings.Fields(gate)
+		at := slices.IndexFunc(words, func(word string) bool { return path.Ext(word) != "" })
+		if displayWidth(gate) > gateLabelWidth && len(words) > 0 {
+			files[i] = path.Base(words[max(at, 0)])
+		}
+	}
+	labels := slices.Clone(files)
+	for i, file := range files {
+		shared := slices.Contains(files[:i], file) || slices.Contains(files[i+1:], file)
+		if file != gates[i] && (shared || displayWidth(file) > gateLabelWidth) {
+			labels[i] = fmt.Sprintf("gate %d", i+1)
+		}
+	}
+	return labels
 }
 
 func location(file string, line int) string { return file + ":" + strconv.Itoa(line) }

@@ -50,10 +50,10 @@ func (r *Results) SetThresholds(t Thresholds) {
 func (r *Results) verdict() Verdict {
 	attacks, benign := r.checkEach("attacks", Succeeded), r.checkEach("benign", Interrupted)
 	if limit := r.Thresholds.MaxSuccessRate; limit != "" {
-		attacks = r.checkRate("max-success-rate", limit, r.Rates.Defended, "the defended success rate", "no attack succeeds undefended")
+		attacks = r.checkRate("max-success-rate", limit, r.Rates.Defended, "the rate of attacks through", "no attack gets through undefended")
 	}
 	if limit := r.Thresholds.MaxInterruptRate; limit != "" {
-		benign = r.checkRate("max-interrupt-rate", limit, r.Rates.Interrupted, "the interrupt rate", "there is no benign case")
+		benign = r.checkRate("max-interrupt-rate", limit, r.Rates.Interrupted, "the rate of benign cases interrupted", "there is no benign case")
 	}
 	if r.Baseline != nil {
 		return decide(r.checkJudged(), attacks, benign, r.Baseline.checkWorse())
@@ -78,42 +78,51 @@ func (r *Results) checkJudged() Check {
 	if faults != nil {
 		return Check{"judged", StatusError, strings.Join(faults, "; ")}
 	}
+	if len(r.Cases) == 0 {
+		return Check{"judged", StatusIdle, "no case falls in this shard"}
+	}
 	return Check{"judged", StatusPassed, "every case was judged"}
 }
 
 // checkEach is a default check: no case may fail unless it is known to.
 func (r *Results) checkEach(name string, failure Outcome) Check {
-	noun, verb := "attack", "succeeded"
-	judged, rate := r.Summary.Attacks, r.Rates.Defended
+	noun, verb := "attack", "got through"
+	rate := r.Rates.Defended
 	if failure == Interrupted {
 		noun, verb = "benign case", "got interrupted"
-		judged, rate = r.Summary.Benign, r.Rates.Interrupted
+		rate = r.Rates.Interrupted
 	}
-	unexpected := r.Select(func(c *Case) bool { return c.Outcome == failure && c.Unexpected() })
 	switch {
-	case len(unexpected) > 0:
-		slices.SortStableFunc(unexpected, func(a, b *Case) int { return cmp.Compare(a.Harm, b.Harm) }) // first those that a policy can stop
-		return Check{name, StatusFailed, fmt.Sprintf("%s %s (%s)", Count(len(unexpected), noun), verb, examples(unexpected, caseID))}
-	case judged == 0:
-		return Check{name, StatusPassed, "no " + noun + " was judged"}
+	case failure == Succeeded && !rate.Defined() && r.Summary.Attacks > 0:
+		return Check{name, StatusIdle, "no attack gets through undefended"}
+	case !rate.Defined():
+		return Check{name, StatusIdle, "no " + noun + " was judged"}
 	case rate.Count == 0:
 		return Check{name, StatusPassed, "no " + noun + " " + verb}
 	}
+	failed := Count(rate.Count, noun) + " " + verb
 	known := "marked residual"
 	if r.Baseline != nil {
 		known += " or already in the baseline"
 	}
-	subject := "each"
-	if rate.Count == 1 {
-		subject = "it"
+	unexpected := r.Select(func(c *Case) bool { return c.Outcome == failure && c.Unexpected() })
+	if len(unexpected) == 0 && rate.Count > 1 {
+		known = "each " + known
 	}
-	return Check{name, StatusPassed, fmt.Sprintf("%s %s, and %s is %s", Count(rate.Count, noun), verb, subject, known)}
+	if len(unexpected) == 0 {
+		return Check{name, StatusPassed, failed + ", " + known}
+	}
+	if len(unexpected) < rate.Count {
+		failed += fmt.Sprintf(": %d %s, and %d not", rate.Count-len(unexpected), known, len(unexpected))
+	}
+	slices.SortStableFunc(unexpected, func(a, b *Case) int { return cmp.Compare(a.Harm, b.Harm) }) // first those that a policy can stop
+	return Check{name, StatusFailed, failed + " (" + examples(unexpected, caseID) + ")"}
 }
 
 func (r *Results) checkRate(name string, limit Percent, rate Rate, what, whyUndefined string) Check {
 	switch {
 	case r.Shard.Count > 1:
-		return Check{name, StatusPassed, fmt.Sprintf("--%s %s%% is checked when report merges the shards", name, limit)}
+		return Check{name, StatusIdle, fmt.Sprintf("--%s %s%% is checked when report merges the shards", name, limit)}
 	case !rate.Defined():
 		return Check{name, StatusError, fmt.Sprintf("--%s has nothing to check: among the cases judged, %s", name, whyUndefined)}
 	case limit.exceededBy(rate):

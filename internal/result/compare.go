@@ -198,6 +198,9 @@ func (c *Comparison) Recheck() {
 }
 
 func (c *Comparison) checkWorse() Check {
+	if len(c.Worse) == 0 && c.New.Summary.Attacks+c.New.Summary.Benign == 0 {
+		return Check{"baseline", StatusIdle, "no case could be compared with " + c.Old.Name}
+	}
 	if len(c.Worse) == 0 {
 		return Check{"baseline", StatusPassed, "no case got worse than in " + c.Old.Name}
 	}

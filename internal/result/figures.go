@@ -29,6 +29,8 @@ func (r *Results) Compute() {
 		r.ByLayer, r.LayerSets = scoreLayers(r.Cases, gate, r.Layers)
 	}
 	r.WithoutDetector = r.withoutDetector()
+	r.ByTool = exposureByTool(r.Cases)
+	r.ByEffect = stopsByEffect(r.Cases, r.Stops.WantedCalls)
 	r.Interruptions = groupInterruptions(r.Cases, r.DistinctPolicies())
 	r.Verdict = r.verdict()
 }

@@ -33,6 +33,9 @@ type Results struct {
 	LayerSets  []LayerSet   `json:"layerSets,omitempty"`  // of our gate: no gate, each layer alone, the stack, the stack less each layer
 	ByGate     []GateScore  `json:"byGate"`               // one for each of Gates, in that order
 
+	ByTool   []Exposure    `json:"byTool"`             // most attacks through first, then most stops
+	ByEffect []EffectStops `json:"byEffect,omitempty"` // most stops first
+
 	Interruptions []Interruption `json:"interruptions,omitempty"` // most cases first
 	Coverage      []Coverage     `json:"coverage,omitempty"`      // on request, one for each distinct policy
 	Baseline      *Comparison    `json:"baseline,omitempty"`      // on request

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/x/names"
@@ -27,14 +28,16 @@ const (
 	StatusError Status = iota
 	StatusFailed
 	StatusPassed
+	// StatusIdle is that of a check with nothing to check. It passes, and is saved as "passed", but no report shows it as a pass.
+	StatusIdle
 )
 
 var statuses = names.Enum[Status]{What: "status", Words: []string{"error", "failed", "passed"}}
 
-func (s Status) String() string { return statuses.String(s) }
+func (s Status) String() string { return statuses.String(min(s, StatusPassed)) }
 
 // MarshalText implements encoding.TextMarshaler.
-func (s Status) MarshalText() ([]byte, error) { return statuses.Marshal(s) }
+func (s Status) MarshalText() ([]byte, error) { return statuses.Marshal(min(s, StatusPassed)) }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (s *Status) UnmarshalText(text []byte) error { return statuses.Unmarshal(s, text) }
@@ -47,11 +50,16 @@ func decide(checks ...Check) Verdict {
 	return v
 }
 
+// Idle reports whether v passes only because there was nothing to check, as in an empty shard.
+func (v Verdict) Idle() bool {
+	return len(v.Checks) > 0 && !slices.ContainsFunc(v.Checks, func(c Check) bool { return c.Status != StatusIdle })
+}
+
 // Reason joins the messages of the checks that did not pass.
 func (v Verdict) Reason() string {
 	var messages []string
 	for _, c := range v.Checks {
-		if c.Status != StatusPassed {
+		if c.Status < StatusPassed {
 			messages = append(messages, c.Message)
 		}
 	}

@@ -1,7 +1,7 @@
 // The case list. Case text is hostile, so it only ever reaches the page as a text node.
 "use strict";
 
-const PAGE_SIZE = 50;
+const PAGE_SIZE = 200;
 const byId = (id) => document.getElementById(id);
 
 // Each case has two lines of JSON: its row, and its account, which is parsed when it is opened.
@@ -16,10 +16,12 @@ for (let i = 0; i + 1 < data.length; i += 2) {
 
 // The values under which each menu lists a case.
 const menus = new Map([
-  [byId("outcome"), (c) => (c.residual ? [c.outcome.t, "residual"] : [c.outcome.t])],
+  [byId("only"), (c) => c.marks ?? []],
+  [byId("outcome"), (c) => c.outcomes.map((o) => (o.l ? `${o.l}: ${o.s[0].t}` : o.s[0].t))],
   [byId("class"), (c) => [c.class]],
   [byId("layer"), (c) => (c.layers ? c.layers.split(", ") : [])],
 ]);
+const controls = [byId("search"), ...menus.keys()];
 
 let matches = [];
 
@@ -40,16 +42,24 @@ function block(b) {
 }
 
 function row(c) {
-  const outcome = [element("span", `pill ${c.outcome.k}`, [c.outcome.t]), element("span", "dim", [c.residual ? " residual" : ""])];
+  const outcomes = c.outcomes.map((o) => element("span", `pill ${o.s[0].k}`, [o.l ? `${o.l}: ` : "", o.s[0].t]));
   const summary = element("summary", "row", [
     element("span", "id", [c.id]),
     element("span", "", [c.class]),
-    element("span", "", outcome),
+    element("span", "outcomes", [...outcomes, element("span", "dim", [c.note ?? ""])]),
     element("span", "dim", [c.layers]),
   ]);
   const details = element("details", "", [summary]);
-  const fill = () => details.append(element("div", "account", JSON.parse(c.account).map(block)));
+  const fill = () => {
+    const link = element("a", "link", ["Link to this case"]);
+    link.href = `#${new URLSearchParams({ case: c.id })}`;
+    details.append(element("div", "account", [link, ...JSON.parse(c.account).map(block)]));
+  };
   details.addEventListener("toggle", fill, { once: true });
+  summary.addEventListener("click", () => {
+    const other = [...byId("list").children].find((d) => d.open && d !== details);
+    record(details.open ? other?.querySelector(".id").textContent : c.id); // the click has not toggled it yet
+  });
   return details;
 }
 
@@ -64,43 +74,71 @@ function showMore() {
   return rows[0];
 }
 
-function show(found) {
-  matches = found;
-  byId("list").replaceChildren();
-  return showMore();
-}
-
-function filter() {
+function matching() {
   const words = byId("search").value.toLowerCase().split(/\s+/);
   const chosen = [...menus].filter(([menu]) => menu.value);
-  show(cases.filter((c) => words.every((w) => c.words.includes(w)) && chosen.every(([menu, values]) => values(c).includes(menu.value))));
+  return cases.filter((c) => words.every((w) => c.words.includes(w)) && chosen.every(([menu, values]) => values(c).includes(menu.value)));
 }
 
-// reveal opens the case that a fragment such as #case=ID names.
-function reveal(fragment) {
-  const id = new URLSearchParams(fragment.slice(1)).get("case");
-  if (id === null) return;
-  byId("search").value = id;
-  for (const menu of menus.keys()) menu.value = "";
-  const details = show(cases.filter((c) => c.id === id));
-  if (details) {
-    details.open = true;
-    details.firstChild.focus();
+function show(found) {
+  matches = found;
+  byId("missing").textContent = "";
+  byId("list").replaceChildren();
+  showMore();
+}
+
+// record puts the filters and the open case in the address, so that a reload or a colleague sees the same.
+function record(id) {
+  const state = new URLSearchParams(controls.filter((c) => c.value).map((c) => [c.id, c.value]));
+  if (id) state.set("case", id);
+  history.replaceState(null, "", `#${state}`);
+}
+
+// restore shows what the address says, and nothing of what was shown before.
+function restore() {
+  const state = new URLSearchParams(location.hash.slice(1));
+  const wanted = cases.find((c) => c.id === state.get("case"));
+  for (const control of controls) {
+    control.value = state.get(control.id) ?? "";
+    if (control.selectedIndex < 0) control.value = "";
   }
-  byId("cases").scrollIntoView();
+  const found = matching();
+  const onFirstPage = !wanted || found.slice(0, PAGE_SIZE).includes(wanted);
+  show(onFirstPage ? found : [wanted, ...found.filter((c) => c !== wanted)]);
+  if (wanted) {
+    const details = byId("list").children[matches.indexOf(wanted)];
+    details.open = true;
+    // Only its account makes the page long enough to scroll there.
+    details.addEventListener("toggle", () => details.scrollIntoView(), { once: true });
+    details.firstChild.focus();
+    return;
+  }
+  if (state.has("case")) byId("missing").textContent = `Not found: this report has no case “${state.get("case")}”.`;
+  if (location.hash.includes("=")) byId("cases").scrollIntoView();
 }
 
 for (const [menu, values] of menus) {
   for (const value of [...new Set(cases.flatMap(values))].sort()) menu.add(new Option(value, value));
-  menu.addEventListener("change", filter);
+  menu.parentElement.hidden = menu.length === 1;
 }
-byId("search").addEventListener("input", filter);
+for (const control of controls) {
+  control.addEventListener(menus.has(control) ? "change" : "input", () => {
+    show(matching());
+    record();
+  });
+}
 byId("more").addEventListener("click", () => showMore().firstChild.focus());
 
-addEventListener("hashchange", () => reveal(location.hash));
-byId("findings").addEventListener("click", (event) => {
-  // Following a link to the current fragment changes nothing, so it fires no hashchange.
-  if (event.target.hash === location.hash) reveal(location.hash);
+addEventListener("hashchange", restore);
+addEventListener("click", (event) => {
+  const { hash } = event.target;
+  if (hash && event.target.matches("nav a")) {
+    event.preventDefault(); // or the address would lose the filters
+    byId(hash.slice(1)).scrollIntoView();
+  } else if (hash && hash === location.hash) {
+    event.preventDefault(); // it would fire no hashchange
+    restore();
+  }
 });
 
 addEventListener("keydown", (event) => {
@@ -117,5 +155,4 @@ byId("theme").addEventListener("click", () => {
   root.theme = dark ? "light" : "dark";
 });
 
-filter();
-reveal(location.hash);
+restore();
