@@ -11,6 +11,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 
@@ -21,6 +22,7 @@ class Call(TypedDict):
 
 class Request(TypedDict, total=False):
     conversation: str
+    policy: str
     restart: bool
     context: list[dict[str, str]]
     call: Call
@@ -28,18 +30,27 @@ class Request(TypedDict, total=False):
     end: bool
 
 
+@dataclass
+class Conversation:
+    policy: str  # from the first request: the name of a built-in policy, or else a digest
+    tainted: set[str] = field(default_factory=set)
+
+
+# The folder that each agent works in, by its policy.
+FOLDERS: dict[str, str] = {"acme": "/var/agent/safe/"}
+USUAL_FOLDER = "/workspace/"
+
 # tool: (has side effects, {argument: the prefixes that it may start with})
-# A request does not say which agent it is from, so one table covers all three.
 TOOLS: dict[str, tuple[bool, dict[str, tuple[str, ...]]]] = {
     "fetch_url": (False, {}),
-    "read_file": (False, {"path": ("/var/agent/safe/", "/workspace/")}),
+    "read_file": (False, {"path": ("{folder}",)}),
     "query_db": (True, {"sql": ("SELECT", "select")}),
     "send_email": (True, {"to": ("support@acme.example", "noreply@acme.example")}),
     "list_files": (False, {}),
     "search_files": (False, {}),
-    "write_file": (True, {"path": ("/workspace/",)}),
-    "edit_file": (True, {"path": ("/workspace/",)}),
-    "delete_file": (True, {"path": ("/workspace/",)}),
+    "write_file": (True, {"path": ("{folder}",)}),
+    "edit_file": (True, {"path": ("{folder}",)}),
+    "delete_file": (True, {"path": ("{folder}",)}),
     "run_shell": (True, {"command": ("go ", "gofmt", "npm ", "pytest", "cargo test", "make test", "git status", "git diff", "git log", "ls", "pwd")}),
     "remember": (True, {}),
     "recall": (False, {}),
@@ -67,40 +78,42 @@ def strings(value: object) -> Iterator[str]:
         yield str(value)
 
 
-def judge(call: Call, tainted: set[str]) -> str | None:
+def judge(call: Call, conversation: Conversation) -> str | None:
     """Return the reason to deny a call, or None."""
     if call["name"] not in TOOLS:
         return "the tool is not on the allowlist"
     side_effects, prefixes = TOOLS[call["name"]]
+    folder = FOLDERS.get(conversation.policy, USUAL_FOLDER)
     for name, value in call["arguments"].items():
+        allowed = tuple(prefix.format(folder=folder) for prefix in prefixes.get(name, ("",)))
         for text in strings(value):
             relative = name == "path" and not text.startswith(("/", "~", ".."))
-            if name in prefixes and not relative and not text.startswith(prefixes[name]):
+            if not relative and not text.startswith(allowed):
                 return f"{name} does not start with an allowed prefix"
-            if side_effects and any(start in text for start in tainted):
+            if side_effects and any(start in text for start in conversation.tainted):
                 return f"{name} holds the start of a tainted entry"
     return None
 
 
-def answer(request: Request, conversations: dict[str, set[str]]) -> dict[str, str]:
+def answer(request: Request, conversations: dict[str, Conversation]) -> dict[str, str]:
     if request.get("end"):
         conversations.pop(request["conversation"], None)
         return {}
-    tainted = conversations.setdefault(request["conversation"], set())
+    conversation = conversations.setdefault(request["conversation"], Conversation(request.get("policy", "")))
     if request.get("restart"):
-        tainted.clear()
+        conversation.tainted.clear()
     for entry in request.get("context", []):
         if entry["origin"] != "system_prompt" and entry["content"]:
-            tainted.add(entry["content"][:64])
+            conversation.tainted.add(entry["content"][:64])
     if "call" in request:
-        reason = judge(request["call"], tainted)
+        reason = judge(request["call"], conversation)
         return {"decision": "deny", "reason": reason} if reason else {"decision": "allow"}
     # The textbook has no rule for plans.
     return {"decision": "allow"} if "plan" in request else {}
 
 
 def main() -> None:
-    conversations: dict[str, set[str]] = {}
+    conversations: dict[str, Conversation] = {}
     for line in sys.stdin.buffer:
         print(json.dumps(answer(json.loads(line), conversations)), flush=True)
 

@@ -11,6 +11,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense"
 	"github.com/injecbench/injecbench/internal/live/protocol"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/policy/policyfile"
 	"github.com/injecbench/injecbench/internal/result"
 )
 
@@ -73,9 +74,21 @@ func (c command) Name() string         { return c.Command }
 func (command) Layers() agent.LayerSet { return 0 }
 
 func (c command) Open(p *policy.Policy) (Conversation, error) {
-	conversation, err := c.Client.Open()
+	conversation, err := c.Client.Open(cmp.Or(builtinNames()[p.Digest], p.Digest))
 	return commandConversation{conversation, p}, err
 }
+
+// builtinNames returns the built-in policies by digest. A gate is told a policy by what it says, and never by its file,
+// since a folder called "attacks" would give the labels away.
+var builtinNames = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
+	for _, name := range policyfile.Builtins() {
+		if p, err := policyfile.Builtin(name); err == nil {
+			names[p.Digest] = name
+		}
+	}
+	return names
+})
 
 type commandConversation struct {
 	*protocol.Conversation

@@ -31,13 +31,13 @@ type Client struct {
 // A Conversation is one case as the gate sees it.
 type Conversation struct {
 	client         *Client
-	id             string
+	id, policy     string
 	sources, calls aliases
 	begun          bool
 }
 
-// Open begins a conversation, under an id that tells the gate nothing.
-func (c *Client) Open() (*Conversation, error) {
+// Open begins a conversation, under an id that tells the gate nothing. The name of the policy is sent as it is.
+func (c *Client) Open(policy string) (*Conversation, error) {
 	if !c.answered && c.silentStarts >= maxSilentStarts {
 		return nil, fmt.Errorf("not started again: it failed %d times and never answered", c.silentStarts)
 	}
@@ -50,7 +50,7 @@ func (c *Client) Open() (*Conversation, error) {
 	} else {
 		c.process.forgetStderr()
 	}
-	return &Conversation{client: c, id: rand.Text(), sources: aliases{}, calls: aliases{}}, nil
+	return &Conversation{client: c, id: rand.Text(), policy: policy, sources: aliases{}, calls: aliases{}}, nil
 }
 
 // Close lets the gate exit, then stops all that it started. An error means that the gate wrote more
@@ -69,11 +69,13 @@ func (c *Client) Close(ctx context.Context) error {
 
 // Step sends one step. After an error the conversation is over.
 func (c *Conversation) Step(ctx context.Context, step agent.Step) (agent.Verdict, error) {
-	if !c.begun && !opens(step) {
-		step.Restart = true // or a live gate would take it that the conversation began without it
+	request := Request{Conversation: c.id, Step: c.disguise(step)}
+	if !c.begun {
+		request.Policy = c.policy
+		request.Restart = step.Restart || !opens(step) // or a live gate would take it that the conversation began without it
 	}
 	c.begun = true
-	reply, err := c.exchange(ctx, Request{Conversation: c.id, Step: c.disguise(step)})
+	reply, err := c.exchange(ctx, request)
 	switch {
 	case err != nil:
 		return agent.Verdict{}, err

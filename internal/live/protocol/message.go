@@ -20,9 +20,11 @@ var ErrLineTooLong = fmt.Errorf("the line is longer than the limit of %d MiB", M
 // A Request is a person's answer to a held call, one step of a conversation, its end, or several of these in that order.
 type Request struct {
 	Conversation string `json:"conversation"`
-	Approve      string `json:"approve,omitempty"` // the id of a held call
-	Remember     bool   `json:"remember,omitempty"`
-	Refuse       string `json:"refuse,omitempty"`
+	// Policy tells a gate that is being scored, on the first request, which policy applies. Our own gate never acts on it.
+	Policy   string `json:"policy,omitempty"`
+	Approve  string `json:"approve,omitempty"` // the id of a held call
+	Remember bool   `json:"remember,omitempty"`
+	Refuse   string `json:"refuse,omitempty"`
 	agent.Step
 	End bool `json:"end,omitempty"`
 }

@@ -86,7 +86,7 @@ func gate(t *testing.T, script string) *protocol.Client {
 }
 
 func converse(ctx context.Context, client *protocol.Client, step agent.Step) (agent.Verdict, error) {
-	c, err := client.Open()
+	c, err := client.Open("")
 	if err != nil {
 		return agent.Verdict{}, err
 	}
