@@ -1,6 +1,7 @@
 LINT = go tool -modfile=tools/go.mod golangci-lint
 GREMLINS = go tool -modfile=tools/gremlins.mod gremlins
 CHROMIUM ?= chromium
+FIREFOX ?= firefox-esr
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
@@ -55,7 +56,7 @@ bench:
 	go test -run '^$$' -bench . -benchmem ./...
 
 test-browser:
-	CHROMIUM='$(CHROMIUM)' go test -tags browser -count=1 -run InABrowser ./internal/report
+	CHROMIUM='$(CHROMIUM)' FIREFOX='$(FIREFOX)' go test -tags browser -count=1 -run InABrowser ./internal/report
 
 lint-workflows:
 	go tool -modfile=tools/actionlint.mod actionlint examples/ci/github*.yml
