@@ -14,6 +14,8 @@ const (
 	secretMedia   = 16 << 10 // so much of a secret file's base64 is kept, to know a copy by
 	mediaMark     = "[media]"
 
+	base64Characters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=\r\n"
+
 	progressBudget = 64 << 10 // for the wording of all progress notifications, which is meant for a person
 )
 
@@ -27,8 +29,11 @@ func isMedia(block, member node) bool {
 	if !shown && member.key == "data" && !block.get("mimeType").exists() {
 		return false
 	}
-	data, err := base64.StdEncoding.DecodeString(member.text)
-	return err == nil && (shown || !strings.HasPrefix(http.DetectContentType(data), "text/"))
+	if strings.TrimLeft(member.text, base64Characters) != "" {
+		return false
+	}
+	start, _ := base64.StdEncoding.DecodeString(member.text[:shortestMedia]) // as far as it goes
+	return shown || !strings.HasPrefix(http.DetectContentType(start), "text/")
 }
 
 // withoutMedia returns structured content with a mark in place of each medium.

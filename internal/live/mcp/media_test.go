@@ -22,6 +22,7 @@ func TestMediaPassAndAreNotKept(t *testing.T) {
 	for name, result := range map[string]string{
 		"image":      `{"content":[{"type":"image","data":"%s"}]}`,
 		"sound":      `{"content":[{"type":"audio","mimeType":"audio/wav","data":"%s"}]}`,
+		"unpadded":   `{"content":[{"type":"image","data":"%sAA"}]}`,
 		"file":       `{"content":[{"type":"resource","resource":{"uri":"a:b","blob":"%s"}}]}`,
 		"structured": `{"structuredContent":{"content":[{"mimeType":"image/png","data":"%s"}]}}`,
 	} {
