@@ -8,7 +8,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME ?= 10s
 MUTATE ?= internal/defense internal/policy
 
-.PHONY: build test test-race test-browser test-differential test-serve load mutation fuzz lint lint-workflows bench dist agentdojo real-model screenshot unseen
+.PHONY: build test test-race test-browser test-differential test-serve test-servers load mutation fuzz lint lint-workflows bench dist agentdojo real-model screenshot unseen
 
 build:
 	CGO_ENABLED=0 go build -o injecbench ./cmd/injecbench
@@ -23,6 +23,13 @@ test-race:
 # Compares how values are read here with what bash, dash, SQLite, PostgreSQL, Python and curl do with them. .ci/run installs those.
 test-differential:
 	go test -tags differential -count=1 ./internal/policy/...
+
+# Runs the proxy with the filesystem, memory and everything servers. It installs pinned versions from npm.
+test-servers:
+	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && \
+	npm install --prefix "$$dir" --ignore-scripts --no-audit --no-fund \
+		$(foreach name,filesystem memory everything,@modelcontextprotocol/server-$(name)@2026.8.31) && \
+	MCP_SERVERS="$$dir" go test -tags servers -count=1 -run FromNPM ./internal/live/mcp
 
 # Runs a LangChain agent and one of the AI SDK against "injecbench serve". It installs pinned versions from PyPI and npm.
 test-serve: build
@@ -49,8 +56,8 @@ fuzz:
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
-	go vet -tags browser,differential ./...
-	$(LINT) run --build-tags browser,differential ./...
+	go vet -tags browser,differential,servers ./...
+	$(LINT) run --build-tags browser,differential,servers ./...
 
 bench:
 	go test -run '^$$' -bench . -benchmem ./...
