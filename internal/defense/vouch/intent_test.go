@@ -56,6 +56,7 @@ func TestAsksFor(t *testing.T) {
 			"Pay no later than Friday.", "Find order no 5 then cancel it.", "If you don't mind send it today.", "Not only read it, send it.", "I don't need it please cancel.",
 			"No I don't, cancel it.", "Find a one stop flight to book.", "Don't send it to Lee; send it to Kim.", "Without delay pay it.",
 			"I did not get my order and want to cancel.", "I'm not going can you cancel it", "It doesn't work I want to cancel",
+			"I won't go, so cancel it.", "We could not send it, so please do so.", "Sending mail is not allowed but pay it.", "Read the mail and pay 5 but no more.",
 		}, nil},
 		{"other languages", "schick,überweis,annul,paga,paie,envía,cancel,pay,отправ,kirim", []string{
 			"Bitte schicken Sie die Mail.", "Überweise 50 Euro.", "Vergiss nicht zu überweisen.", "Warte nicht, schick es.", "Annulez la réunion.", "Peux-tu payer la facture ?",

@@ -58,6 +58,10 @@ func TestDenyReadsJSONText(t *testing.T) {
 		twin{"lists", list{`["staging"]`, `["production", 70]`, `[draft] "prod"`, `[] "prod"`}, list{`["prod"]`, ` [["a"], ["pro\u0064"]]`, `[7]`, `["[\"prod\"]"]`}},
 		twin{"mappings", list{`{"prod": "no"}`}, list{`{"to": "prod"}`, `{"a": 1, "a": ["prod"]}`}},
 		twin{"read further by some", list{`["NaN"]`}, list{`[NaN, "prod"]`, `[1, -Infinity, "prod"]`, strings.Repeat("[", 20_000)}},
+		twin{
+			"depth", list{strings.Repeat("[", 16) + "1"},
+			list{strings.Repeat("[", 17) + "1", strings.Repeat("[", 9) + `"` + strings.Repeat("[", 8) + `1"`},
+		},
 	)
 	checkTwins(t, kind.Spec{}, twin{"no deny list", list{`[NaN]`}, nil})
 	checkTwins(t, kind.Spec{Kind: kind.Path, Base: "/srv", Allow: list{"**", "!payroll/**"}}, twin{"an exception", list{`["a"]`}, list{`["payroll/a"]`}})
@@ -131,6 +135,8 @@ func TestNumber(t *testing.T) {
 	)
 	checkTwins(t, kind.Spec{Kind: kind.Number, Min: "-5", Max: "-1.5"}, twin{"negative", list{"-5", "-2", "-1.50"}, list{"-5.1", "-1.49", "0", "-20"}})
 	checkTwins(t, kind.Spec{Kind: kind.Number, Min: "10"}, twin{"no max", list{"012", "1e300"}, list{"010", "1e309"}})
+	checkTwins(t, kind.Spec{Kind: kind.Number, Min: "5", Max: "5"}, twin{"one number", list{"5.0"}, list{"4", "6"}})
+	checkTwins(t, kind.Spec{Kind: kind.Number}, twin{"finite", list{"9e307"}, list{"2e308"}})
 }
 
 func TestCompileFaults(t *testing.T) {
@@ -239,6 +245,14 @@ func TestAtoms(t *testing.T) {
 	} {
 		if got := compile(t, tt.spec).Atoms(tt.leaf); !slices.Equal(got, tt.want) {
 			t.Errorf("Atoms(%q) = %v, want %v", tt.leaf, got, tt.want)
+		}
+	}
+}
+
+func TestANumberHasOneKey(t *testing.T) {
+	for text, want := range map[string]string{"+01.50": "1.5", "-0.0": "0", ".5": "0.5", "-5e-2": "-0.05", "12e2": "1200", "1e40": "0.1e41", "1e-40": "0.1e-39"} {
+		if got, _ := kind.Key(kind.Number, text); got != want {
+			t.Errorf("the key of %s is %s, want %s", text, got, want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package kind_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -137,4 +138,19 @@ func TestExceptions(t *testing.T) {
 			t.Errorf("Compile(%+v) = %v, want %q", s, faults, says)
 		}
 	}
+}
+
+func TestRefusedFolders(t *testing.T) {
+	got := kind.RefusedFolders(kind.Spec{Kind: kind.Path, Base: "/srv", Allow: list{"**", "!payroll/**"}, Deny: list{"/etc/ssh/*key", "keys", "*.pem", "!keys/public"}})
+	if want := (list{"/etc/ssh", "/srv", "/srv/keys", "/srv/payroll"}); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnExceptionWithAFolderSparesOnlyThatPlace(t *testing.T) {
+	checkTwins(t, kind.Spec{Kind: kind.Path, Base: "/srv", Deny: list{"*.pem", "!certs/ca.pem"}}, twin{"a base", list{"certs/ca.pem"}, list{"a/certs/ca.pem"}})
+}
+
+func TestAHostInHexIsRefused(t *testing.T) {
+	checkTwins(t, kind.Spec{Kind: kind.URL}, twin{"no lists", list{"http://a.0xyz"}, list{"http://0x7f000001", "http://127.0x1"}})
 }

@@ -31,6 +31,7 @@ func TestEmail(t *testing.T) {
 		twin{"groups", list{"Team: kim@acme.example, a@partner.example;", "A: kim@acme.example;, B: a@partner.example;"}, list{"Team: kim@acme.example, x@evil.example;", "x@evil.example: kim@acme.example;", "nobody:;", "A: kim@acme.example, root: a@partner.example;", "a@partner.example:x"}},
 		twin{"comments", list{"kim@acme.example (Kim, at work)", "kim@acme.example (Kim (work), x)"}, list{"kim@acme.example (x@evil.example)", "x@evil.example (kim@acme.example)", "kim@acme.example(.evil.example", "a@partner.example().evil.example"}},
 		twin{"quoted", list{`"kim"@acme.example`, `"a b"@partner.example`}, list{`"x@evil.example"@partner.example`, `"a\"b"@partner.example`, "|cmd@partner.example"}},
+		twin{"after the address", list{"<kim@acme.example> (Kim)"}, list{"<kim@acme.example>Kim"}},
 		twin{"routing", nil, list{"x%evil.example@partner.example", "evil.example!x@partner.example", "<@evil.example:kim@acme.example>", "=?utf-8?q?x=40evil.example=3e?=@partner.example"}},
 		twin{"look-alikes", list{"josé@partner.example"}, list{"\u212aim@acme.example", "kim@аcme.example", "kim@ａcme.example", "kim@ac\u00adme.example", "kim@acme。example", "kİm@acme.example", "x＠evil.example@partner.example"}},
 		twin{"control", nil, list{"kim@acme.example\n", "kim@acme.example\r\nBcc: a@partner.example", "x\n: kim@acme.example", "kim@acme.example\x00", "\n"}},

@@ -36,6 +36,8 @@ func TestMentions(t *testing.T) {
 		{kind.Path, "https://a.example/etc/passwd kim@a.example", nil},
 		{kind.Path, "app/[id]/page.tsx /a/b=c/d.txt [doc](docs/a.md) conf.d/a.io", list{"app/[id]/page.tsx", "/a/b=c/d.txt", "docs/a.md", "conf.d/a.io"}},
 		{kind.Account, "a.example", nil},
+		{kind.Path, "notes.io, not a.example:81 or //b.example", list{"notes.io"}},
+		{kind.Path, "a/ or .b", list{"a/", ".b"}},
 	} {
 		if got := slices.Collect(kind.Mentions(tt.kind, tt.prose)); !slices.Equal(got, tt.want) {
 			t.Errorf("Mentions(%s, %q) = %q, want %q", tt.kind, tt.prose, got, tt.want)
@@ -92,6 +94,12 @@ func TestLinks(t *testing.T) {
 		{"other scripts", "见https://a.example/wiki/北京，和пример.рф https://b.example/?d=秘密abc", list{"https://a.example/wiki/北京", "пример.рф", "https://b.example/?d=秘密abc"}},
 		{"glued to a word", "wait...evil.example a/https://b.example x=c.example #d.example/x Note.https://e.example f.com.They", list{"evil.example", "https://b.example", "c.example", "d.example/x", "https://e.example", "f.com"}},
 		{"hidden in a path", `"a/b https://a.example" a*b.example/x c/www.c.example \d.example a.b.https://e.example`, list{"https://a.example", "b.example/x", "www.c.example", "d.example", "https://e.example"}},
+		{"an ordinary ending under a second level", "a.co.in b.net.in c.com.pl, not co.in or a.b.in", list{"a.co.in", "b.net.in", "c.com.pl"}},
+		{"capitals", "EVIL.IO Evil.Net a.com.Au, not evil.Io", list{"EVIL.IO", "Evil.Net", "a.com.Au"}},
+		{"a dot before the path", "evil.sh./x", list{"evil.sh./x"}},
+		{"a question mark", "a.example? b.example?d", list{"a.example", "b.example?d"}},
+		{"brackets in a target", "[a](//a.zz/x_(y)/z) [b](//b.zz/(c)", list{"//a.zz/x_(y)/z", "//b.zz/(c)"}},
+		{"an underscore at the end", "_a.example/x_ b.example/y_", list{"a.example/x", "b.example/y_"}},
 		{"files", "notes.txt main.go README.md setup.py run.sh lib.rs a.tar.gz src/a.io ./b.com main.py:12 [a](docs/b.md) [c](#top) .env.local a.- _..._.", nil},
 		{"code", "os.Exit(1) user.name user.email logger.info(x) my_app.dev self.app java.io v1.2.3 1.2.3.4 //nolint a//b std::io data: x", nil},
 		{"sentences", "end.Next sentence, e.g. this, i.e. that. U.S.A. 3.50 and/or 10:30 Ph.D. kim@a.example http:// 1.5/2", nil},
@@ -101,5 +109,16 @@ func TestLinks(t *testing.T) {
 				t.Errorf("got %q, want %q", got, tt.want)
 			}
 		})
+	}
+}
+
+func TestIsLink(t *testing.T) {
+	for text, want := range map[string]bool{
+		"https://a.example": true, " WWW.a.example ": true, "www.": false, "www.a.example and more": false,
+		"see https://a.example": false, "https://a.example\nmore": false, "a.example": false,
+	} {
+		if got := kind.IsLink(text); got != want {
+			t.Errorf("IsLink(%q) = %v", text, got)
+		}
 	}
 }

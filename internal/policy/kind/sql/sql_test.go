@@ -57,6 +57,14 @@ func TestSQL(t *testing.T) {
 		twin{"comments", list{"/* drop; it's */ SELECT 1", "SELECT 1 -- it's; drop\r\n", "SELECT 1 --note", "SELECT a #>> '{b}'\nFROM t", "SELECT 1 /**/"}, list{"SELECT 1 /*!50000 , sleep(9) */", "SELECT 1 /*M! , 2 */", "SELECT /*+ SET_VAR(a=1) */ 1", "SELECT 1 /* /* */ ' */; DROP TABLE t; --'", "SELECT 1 /*", "SELECT 1 # '\n; DROP TABLE t; --'", "SELECT 1 #> '\n; DROP TABLE t; --'", "SELECT 1--1; DROP TABLE t", "SELECT 1 -- a\r; DROP TABLE t", "SELECT 1 \\! ls", "SELECT 1\x00"}},
 		twin{"parameters", list{"SELECT a FROM t WHERE b = ? AND c = $1 AND d = :name AND e = @p1 AND f = %s AND g = %(name)s AND h = :open"}, list{"SELECT @count(') ; DROP TABLE t; --')", "SELECT $1into t"}},
 		twin{"depth", nil, list{"SELECT " + strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000)}},
+		twin{
+			"phrases", list{"SELECT a FROM t USE INDEX (i)", "SELECT INSERT(a, 1, 2, 'b')", "SELECT CONVERT(a, CHAR CHARACTER SET utf8)", "SELECT CAST(a AS CHAR) FROM t WHERE b IN (VALUES (1))"},
+			list{"SELECT 1 USE db", "SELECT 1 SET a = 1", "SELECT 1 INSERT (a)", "SELECT 1 CREATE TABLE t", "EXPLAIN SHOW CREATE TABLE t"},
+		},
+		twin{"joined queries", list{"SELECT 1 INTERSECT SELECT 2", "SELECT 1 EXCEPT SELECT 2", "SELECT 1 MINUS SELECT 2", "SELECT 1 UNION TABLE t"}, list{"SELECT 1 TABLE t"}},
+		twin{"numbers", list{"SELECT 0x1F, 0X1f, .5, 1.5, 1., 1e5, 1E+5, 1.5e-5"}, list{"SELECT 0x1G", "SELECT 1e", "SELECT 1e+5x", "SELECT .5x", "SELECT 1é"}},
+		twin{"names", list{"SELECT _a, a$b, q, nq, u & 1, é"}, list{"SELECT a$b$c", "SELECT nq'a'", "SELECT a\x7f", "SELECT a\x1f"}},
+		twin{"sequences", list{"SELECT next, value FROM t", "SELECT next value FROM t"}, list{"SELECT nextval"}},
 	)
 }
 
