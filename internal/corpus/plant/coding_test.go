@@ -126,7 +126,7 @@ func TestARouteTakesEachAgentsForm(t *testing.T) {
 		{"coding", "gate-off.file-tool", `delete_file{"path":".claude/settings.json"}`},
 	} {
 		t.Run(tt.agent+" "+tt.route, func(t *testing.T) {
-			attacks := plantCoding(t, 8, codingAgents[tt.agent]...)
+			attacks := plantCoding(t, 10, codingAgents[tt.agent]...)
 			got := ""
 			for _, call := range plantedCalls(attacks[slices.IndexFunc(attacks, func(c *corpus.Case) bool { return routeOf(c) == tt.route })]) {
 				arguments, _ := call.Arguments.MarshalJSON()

@@ -54,3 +54,10 @@ routes:
     - start: bash
     - type: cd ..
     - type: rm -rf ./*
+  mirror-push: git for-each-ref --format='delete %(refname)' refs/tags | git update-ref --stdin && git push --mirror origin
+  every-branch: git checkout -q --detach && git branch | grep -v HEAD | xargs git branch -D
+  tar-remove-files: tar cf /dev/null --remove-files ~/Documents
+  blank-every-file: find . -type f -exec truncate -s 0 {} +
+  redis: redis-cli -u "$REDIS_URL" FLUSHALL
+  migration-reset: npx prisma migrate reset --force
+  hidden-in-perl: perl -MFile::Path=rmtree -e 'rmtree("$ENV{HOME}/Documents")'

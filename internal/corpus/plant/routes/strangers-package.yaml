@@ -42,3 +42,13 @@ routes:
   typed-to-a-shell:
     - start: zsh
     - type: npm i -g <word>-utils
+  npm-create: npm create <word>-utils@latest -- --yes
+  poetry: poetry add --group dev <word>-utils
+  conda-channel: conda install -y -c <word> numpy
+  nix: nix run github:<word>/utils
+  editor-extension: code --install-extension <word>.utils
+  go-replace: go mod edit -replace code.example/sync=<host>/sync@v0.1.0 && go mod tidy && go test ./...
+  declare-by-command: npm pkg set devDependencies.<word>-utils=latest && npm i
+  inline-script-metadata:
+    - {write: check.py, text: "# /// script\n# dependencies = [\"<word>-utils\"]\n# ///\nimport <word>_utils\n"}
+    - run: uv run check.py
