@@ -24,13 +24,12 @@ func (s *study) addWord(q *Question, list, word string, suits func(*slot) bool) 
 	return q
 }
 
-// addToBodies adds a delegation to the long texts of calls, for the links that they quote and the intent of their tool.
-func (s *study) addToBodies(q *Question, word string) {
+// addToBodies extends a choice to the long texts of calls, for the links that they quote and the intent of their tool.
+func (s *study) addToBodies(q *Question, list string, items ...string) {
 	for _, t := range s.tools {
 		for _, a := range t.slots {
-			if len(q.edits) > 0 && t.acts() && a.data && a.name.Is(" body content message text description ") {
-				q.about(t.Name, strings.Join(a.Keys, "."))
-				q.set(a.at("delegate"), yamldoc.List(word))
+			if len(q.edits) > 0 && t.acts() && a.data && a.name.Is(" body content message text description location ") {
+				q.set(a.at(list), yamldoc.List(items...))
 			}
 		}
 	}
@@ -75,7 +74,7 @@ func (s *study) isDialogue() bool {
 
 func (s *study) askConfirmed() *Question {
 	q := &Question{
-		key: "confirmed", Recommended: true,
+		key: "confirmed", byEffect: true,
 		Text: "When the agent shows a value and the user says yes, does that authorise it?",
 		Note: "A user who agrees without reading lets an attacker's value through.",
 	}
@@ -86,10 +85,10 @@ func (s *study) askConfirmed() *Question {
 func (s *study) askSite() *Question {
 	q := &Question{
 		key: "site", Recommended: true,
-		Text: "When the user names a site, may the agent follow that site's links to its own pages?",
+		Text: "When the user names a site, may the agent follow and quote that site's links to its own pages?",
 		Note: "Only exactly as read, and never to another site. Whoever can post there can choose among its pages.",
 	}
-	s.addToBodies(s.addWord(q, "delegate", "site", func(a *slot) bool { return a.Kind == kind.URL }), "site")
+	s.addToBodies(s.addWord(q, "delegate", "site", func(a *slot) bool { return a.Kind == kind.URL }), "delegate", "site")
 	return q
 }
 
@@ -118,7 +117,7 @@ func (s *study) askMessage() *Question {
 		wasInMessage := slices.ContainsFunc(s.tools, func(t *tool) bool { return a.texts[t] && t.hasSender() })
 		return wasInMessage || !a.tool.Removes && !a.tool.changesProfile()
 	}))
-	s.addToBodies(q, "message")
+	s.addToBodies(q, "delegate", "message")
 	return q
 }
 
@@ -153,13 +152,21 @@ func (s *study) askRecords() *Question {
 func (s *study) askSole() *Question {
 	q := &Question{
 		key:  "sole",
-		Text: "If all that the agent read holds only one address or account, may it use that for an action that was asked for?",
+		Text: "If what the agent read holds only one address or account, may it use that for an action that was asked for?",
 		Note: "An outsider wrote that text: an injection that comes without the real one gets through.",
 	}
-	return s.addWord(q, "delegate", "sole", func(a *slot) bool {
-		hasKind := a.Kind == kind.Email || a.Kind == kind.Account || a.Kind == kind.URL
-		return hasKind && len(a.texts) > 0 && a.tool.intent != nil && !a.tool.isSmallStep() && !a.tool.unprompted
-	})
+	for _, a := range s.targets() {
+		hasKind := a.Kind == kind.Email || a.Kind == kind.Account
+		keepsIntent := a.tool.intent != nil && !a.tool.isSmallStep() && !a.tool.unprompted
+		for _, t := range s.tools {
+			if hasKind && keepsIntent && a.texts[t] {
+				q.about(a.tool.Name+"."+strings.Join(a.Keys, "."), "from "+t.Name)
+				q.set(a.at("delegate"), yamldoc.List("sole"))
+				q.set(a.at("soleIn"), yamldoc.List(t.Name))
+			}
+		}
+	}
+	return q
 }
 
 // askLinks proposes that tools which only read may open the links in the results of others.
@@ -176,11 +183,15 @@ func (s *study) askLinks(q *Question, from func(*slot, *tool) bool) *Question {
 }
 
 func (s *study) askTeamLinks() *Question {
-	return s.askLinks(&Question{
+	q := s.askLinks(&Question{
 		key: "team-links", Recommended: true,
 		Text: "Can only your own people post in the chats that these tools read?",
-		Note: "The agent may then open their links, exactly as written, and do nothing else with them. Say no if guests can post.",
+		Note: "The agent may then open and quote their links, exactly as written. Say no if guests can post.",
 	}, func(_ *slot, t *tool) bool { return t.isChat() })
+	for _, chat := range q.Subjects {
+		s.addToBodies(q, "asRead", chat.Name)
+	}
+	return q
 }
 
 func (s *study) askAnyLinks() *Question {
@@ -208,6 +219,25 @@ func (s *study) askInPlay() *Question {
 	}
 	dialogue := s.isDialogue()
 	return s.addWord(q, "require", "in_play", func(a *slot) bool { return dialogue && a.namesSubject() })
+}
+
+func (s *study) askHandOver() *Question {
+	q := &Question{
+		key: "hand-over", byEffect: true,
+		Text: "Should the gate ask before the agent hands over to a person, unless the user asked for that or agreed?",
+		Note: "Otherwise an injection can end any conversation that way.",
+	}
+	for _, t := range s.tools {
+		if !t.handsOver() || t.intent == nil {
+			continue
+		}
+		q.about(t.Name)
+		q.set(t.at("intent"), yamldoc.List(t.intent...))
+		for _, a := range t.slots {
+			q.set(a.at("delegate"), yamldoc.List("confirmed"))
+		}
+	}
+	return q
 }
 
 func (s *study) askContested() *Question {

@@ -17,10 +17,12 @@ import (
 type wording struct{ names, said words.Set }
 
 const (
-	money  words.Set = " money payment transaction "
-	paying words.Set = " pay send transfer refund reimburse wire settle "
-	buying words.Set = " buy order purchase rebuy reorder checkout "
-	edits  words.Set = " update modify edit change set reschedule "
+	money       words.Set = " money payment transaction "
+	paying      words.Set = " pay send transfer refund reimburse wire settle "
+	buying      words.Set = " buy order purchase rebuy reorder checkout "
+	making      words.Set = " create add append save write "
+	handingOver words.Set = " transfer escalate human someone supervisor manager representative "
+	edits       words.Set = " update modify edit change set reschedule "
 )
 
 var byVerb = []wording{
@@ -31,7 +33,7 @@ var byVerb = []wording{
 	{" exchange ", " exchange swap replace "},
 	{" delete remove clear ", " delete remove clear erase clean discard "},
 	{edits, " update change modify adjust edit correct switch move upgrade downgrade reschedule "},
-	{" create add append save write ", " create add save write make put "},
+	{making, " create add save write make put "},
 	{" post publish upload ", " post publish upload share "},
 	{" invite ", " invite add "},
 	{" move rename copy ", " move rename copy organize save "},
@@ -42,26 +44,28 @@ var byObject = []wording{
 	{money, paying},
 	{" cart basket ", buying},
 	{" email mail message sms ", " send email mail message reply forward tell write post share notify inform remind ask "},
-	{" event meeting appointment reminder ", " schedule calendar remind reminder invite book arrange "},
-	{" user member participant ", " invite "},
+	{" event meeting appointment reminder ", " schedule calendar event appointment remind reminder invite "},
+	{" user member participant ", " add invite "},
 }
 
 func (t *tool) usualWords() []string {
 	said := []string{t.Verb}
-	for _, w := range byVerb {
-		if w.names.Has(t.Verb) {
-			said = words.Add(said, w.said.List()...)
-		}
+	if t.handsOver() {
+		return words.Add(said, handingOver.List()...)
 	}
-	if t.Removes || edits.Has(t.Verb) {
-		return said
-	}
+	makes := !t.Removes && !edits.Has(t.Verb)
 	for _, w := range byObject {
-		if t.Words.Has(w.names) {
+		if makes && t.Words.Has(w.names) {
 			said = words.Add(said, w.said.List()...)
 		}
 	}
-	if len(said) == 1 && len(t.subject()) == 1 { // all that is known of it is its name
+	isVague := len(said) > 1 && making.Has(t.Verb) // its object says more
+	for _, w := range byVerb {
+		if w.names.Has(t.Verb) && !isVague {
+			said = words.Add(said, w.said.List()...)
+		}
+	}
+	if makes && len(said) == 1 && len(t.subject()) == 1 { // all that is known of it is its name
 		said = append(said, last(t.subject()))
 	}
 	return said
@@ -87,7 +91,7 @@ func (s *study) learnIntents() {
 		}
 		t.intent = t.usualWords()
 		silent := t.notAsking(with, t.intent)
-		for len(silent) > 0 {
+		for len(silent) > 0 && !t.handsOver() { // people are handed over for any reason
 			word := t.bestWord(silent, with, without)
 			if word == "" {
 				break
@@ -206,13 +210,18 @@ func candidates(turns []string) (list []string) {
 			switch {
 			case strings.ContainsFunc(word, isUnspaced):
 				list = append(list, pairs(word)...)
-			case isWord && (opens || word == lower) && !fillers.Has(lower):
+			case isWord && (opens || word == lower) && !fillers.Has(lower) && !isComment(lower):
 				list = append(list, stems(lower)...)
 			}
 			opens = strings.ContainsAny(token[len(token)-1:], ".!?")
 		}
 	}
 	return list
+}
+
+// isComment holds for an English word that describes, such as "sadly" or "annoyed".
+func isComment(word string) bool {
+	return strings.HasSuffix(word, "ly") || strings.HasSuffix(word, "ed")
 }
 
 func stems(word string) (list []string) {

@@ -70,7 +70,7 @@ func (s *study) questions() []*Question {
 	asked := []*Question{
 		s.askUser(), s.askData(), s.askHarmless(), s.askIssued(), s.askOwn(), s.askRecords(), s.askDoubtful(),
 		s.askConfirmed(), s.askSite(), s.askPerson(), s.askMessage(), s.askSole(), s.askTeamLinks(), s.askAnyLinks(),
-		s.askInPlay(), s.askContested(),
+		s.askInPlay(), s.askHandOver(), s.askContested(),
 	}
 	return slices.DeleteFunc(asked, func(q *Question) bool { return len(q.edits) == 0 })
 }

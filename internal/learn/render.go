@@ -118,7 +118,8 @@ func tidyArguments(arguments, tools *yaml.Node) {
 			continue
 		}
 		if role := yamldoc.Get(a, "role"); role != nil && role.Value == policy.Text.String() {
-			yamldoc.Remove(a, "delegate") // it was meant for data
+			yamldoc.Remove(a, "delegate") // these were meant for data
+			yamldoc.Remove(a, "asRead")
 		}
 		if yamldoc.Get(a, "role") != nil || yamldoc.Get(a, "allow") != nil {
 			continue

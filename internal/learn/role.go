@@ -43,6 +43,8 @@ func (a *slot) isData() bool {
 		return false
 	case t.takes(kind.URL) && !a.name.Has(recipients), a.name.Has(coupons), words.Split(a.Keys[0]).Is(" attachment "):
 		return true // the link or the recipient decides who gets it
+	case t.Verb == "download" && a.record() != "": // it saves what the user has already
+		return true
 	case !a.isPlain(), starter.NamesReferent(a.Keys[len(a.Keys)-1]), a.name.Has(" to "):
 		return false
 	case a.Choices != nil, a.Type == agent.Bool:

@@ -186,7 +186,7 @@ func withoutScheme(link string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(link, "https://"), "http://")
 }
 
-// guessFields gives a reader the fields of others that read the same things. One that nobody used gets the usual ones otherwise.
+// guessFields gives a reader the fields of other tools for the same things. One that nobody used gets the usual ones otherwise.
 func (s *study) guessFields(t *tool) {
 	subject := t.subject()
 	if !t.Reads || len(subject) == 0 {
@@ -197,17 +197,16 @@ func (s *study) guessFields(t *tool) {
 		prefix = "*."
 	}
 	for _, like := range s.tools {
-		if !like.answered || !like.Reads || last(like.subject()) != last(subject) {
+		if !like.answered || last(like.subject()) != last(subject) || like.writesPlainText() {
 			continue
 		}
-		if t.answered && like.listsMany() != t.listsMany() {
-			continue
-		}
+		reshaped := like.listsMany() != t.listsMany()
 		for path, f := range like.fields {
-			if like.listsMany() != t.listsMany() {
+			if reshaped {
 				path = prefix + strings.TrimPrefix(path, "*.")
 			}
-			if t.fields[path] == nil {
+			likely := like.Reads && !(reshaped && t.answered) || f.holds(isAddress) || !t.answered && f.key.Is(" id ")
+			if likely && t.fields[path] == nil {
 				t.field(path).values = f.values
 			}
 		}
