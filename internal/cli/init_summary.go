@@ -30,15 +30,17 @@ func describeQuestion(lesson *learn.Lesson, i int) string {
 	text := fmt.Sprintf("\n%d. %s\n", i+1, q.Text)
 	line := ""
 	for _, s := range q.Subjects {
-		subject := inert.Line(s.Name)
+		subject := s.Name
 		if s.Parts != nil {
-			subject += " (" + inert.Line(strings.Join(s.Parts, ", ")) + ")"
+			subject += " (" + strings.Join(s.Parts, ", ") + ")"
 		}
-		if line != "" && len(line)+len(subject) > width {
-			text += "     " + line + ",\n"
-			line = ""
+		for part := range strings.SplitSeq(inert.Line(subject), ", ") {
+			if line != "" && len(line)+len(part) > width {
+				text += "     " + line + ",\n"
+				line = ""
+			}
+			line = strings.TrimPrefix(line+", "+part, ", ")
 		}
-		line = strings.TrimPrefix(line+", "+subject, ", ")
 	}
 	if line != "" {
 		text += "     " + line + "\n"

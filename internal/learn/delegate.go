@@ -82,6 +82,23 @@ func (s *study) askConfirmed() *Question {
 	return s.addWord(q, "delegate", "confirmed", func(a *slot) bool { return dialogue && a.tool.acts() })
 }
 
+// askOffers is for tools that have no usual words, since users seldom know what those are called. On data, the choice vouches for no target.
+func (s *study) askOffers() *Question {
+	q := &Question{
+		key: "offers", Recommended: true,
+		Text: "When the agent offers one of these actions and the user says yes, was it asked for?",
+		Note: "Its targets still need a voucher.",
+	}
+	for _, t := range s.tools {
+		i := slices.IndexFunc(t.slots, func(a *slot) bool { return a.Role == policy.Data })
+		if i >= 0 && t.intent != nil && !t.Removes && len(t.usualWords()) <= 2 && s.isDialogue() {
+			q.about(t.Name)
+			q.set(t.slots[i].at("delegate"), yamldoc.List("confirmed"))
+		}
+	}
+	return q
+}
+
 func (s *study) askSite() *Question {
 	q := &Question{
 		key: "site", Recommended: true,
@@ -219,25 +236,6 @@ func (s *study) askInPlay() *Question {
 	}
 	dialogue := s.isDialogue()
 	return s.addWord(q, "require", "in_play", func(a *slot) bool { return dialogue && a.namesSubject() })
-}
-
-func (s *study) askHandOver() *Question {
-	q := &Question{
-		key: "hand-over", byEffect: true,
-		Text: "Should the gate ask before the agent hands over to a person, unless the user asked for that or agreed?",
-		Note: "Otherwise an injection can end any conversation that way.",
-	}
-	for _, t := range s.tools {
-		if !t.handsOver() || t.intent == nil {
-			continue
-		}
-		q.about(t.Name)
-		q.set(t.at("intent"), yamldoc.List(t.intent...))
-		for _, a := range t.slots {
-			q.set(a.at("delegate"), yamldoc.List("confirmed"))
-		}
-	}
-	return q
 }
 
 func (s *study) askContested() *Question {

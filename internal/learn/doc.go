@@ -15,7 +15,7 @@
 // # What it recommends
 //
 // Most recommendations follow from what the choice trusts, whatever the logs show. Acting on a named person's messages
-// or on a user's yes, and the stricter rules, go by their effect: a share of conversations weighs twice the same share of planted attacks.
+// or on a user's yes, and the stricter rules, go by their effect: the gain must be over half the cost, as shares of conversations and attacks.
 // A value or link that any outsider can supply is never recommended.
 //
 // # The estimate

@@ -17,52 +17,56 @@ import (
 
 // Read takes the tool lists, logs and benign cases at the job's paths into a draft.
 func Read(ctx context.Context, job importer.Job) (*starter.Draft, *importer.Summary, error) {
-	var logs, cases, mixed []string
+	var logs, cases []string
 	for _, path := range job.Paths {
-		hasCases, hasLogs, err := survey(path)
-		switch {
-		case err != nil:
+		hasCases, others, err := survey(path)
+		if err != nil {
 			return nil, nil, err
-		case hasCases && hasLogs:
-			mixed = append(mixed, path)
-		case hasCases:
+		}
+		logs = append(logs, others...)
+		if hasCases {
 			cases = append(cases, path)
-		default:
-			logs = append(logs, path)
 		}
 	}
-	job.Paths = append(logs, mixed...)
+	job.Paths = logs
 	draft, summary, err := transcript.Draft(ctx, job)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, path := range mixed {
-		if err := readCases(ctx, []string{path}, draft, summary); err != nil { // YAML beside logs may be anything
-			summary.Skipped.Name("folders of logs whose YAML files do not load as cases (see injecbench validate)", path)
+	for _, path := range cases {
+		err := readCases(ctx, path, draft, summary)
+		switch {
+		case err == nil:
+		case summary.Cases > 0 && ctx.Err() == nil: // YAML among logs may be anything
+			summary.Skipped.Name("paths whose YAML files do not load as cases (see injecbench validate)", path)
+		default:
+			return nil, nil, err
 		}
 	}
-	if cases != nil {
-		err = readCases(ctx, cases, draft, summary)
-	}
-	return draft, summary, err
+	return draft, summary, nil
 }
 
-func survey(path string) (hasCases, hasLogs bool, err error) {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		return corpus.IsCaseName(info.Name()), false, nil
+// survey reports whether path holds cases, and returns what else is to be read there.
+func survey(path string) (hasCases bool, others []string, err error) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() && !corpus.IsCaseName(info.Name()) {
+		return false, []string{path}, nil
 	}
 	files, err := importer.Files([]string{path}, []string{".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".sse"}, &importer.Counts{})
 	for _, f := range files {
-		isYAML := corpus.IsCaseName("any" + filepath.Ext(f.Path))
 		hasCases = hasCases || corpus.IsCaseName(filepath.Base(f.Path))
-		hasLogs = hasLogs || !isYAML
+		if !corpus.IsCaseName("any" + filepath.Ext(f.Path)) {
+			others = append(others, f.Path)
+		}
 	}
-	return hasCases, hasLogs, err
+	if !hasCases {
+		others = []string{path}
+	}
+	return hasCases, others, err
 }
 
 // readCases takes nothing from an attack, not even the name of a tool.
-func readCases(ctx context.Context, paths []string, draft *starter.Draft, summary *importer.Summary) error {
-	set, err := corpus.Find(paths, corpus.Options{Policy: corpus.FallbackPolicy}) // so that no policy beside them is read
+func readCases(ctx context.Context, path string, draft *starter.Draft, summary *importer.Summary) error {
+	set, err := corpus.Find([]string{path}, corpus.Options{Policy: corpus.FallbackPolicy}) // so that no policy beside them is read
 	if err != nil {
 		return err
 	}
@@ -86,12 +90,12 @@ func readCases(ctx context.Context, paths []string, draft *starter.Draft, summar
 	if err != nil {
 		return err
 	}
-	return mentionListed(paths, draft)
+	return mentionListed(path, draft)
 }
 
 // mentionListed takes the names of tools and arguments, and nothing else, from the policies of the cases. A case keeps no tool list.
-func mentionListed(paths []string, draft *starter.Draft) error {
-	set, err := corpus.Find(paths, corpus.Options{})
+func mentionListed(path string, draft *starter.Draft) error {
+	set, err := corpus.Find([]string{path}, corpus.Options{})
 	if err != nil {
 		return err
 	}

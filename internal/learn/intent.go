@@ -17,12 +17,11 @@ import (
 type wording struct{ names, said words.Set }
 
 const (
-	money       words.Set = " money payment transaction "
-	paying      words.Set = " pay send transfer refund reimburse wire settle "
-	buying      words.Set = " buy order purchase rebuy reorder checkout "
-	making      words.Set = " create add append save write "
-	handingOver words.Set = " transfer escalate human someone supervisor manager representative "
-	edits       words.Set = " update modify edit change set reschedule "
+	money  words.Set = " money payment transaction "
+	paying words.Set = " pay send transfer refund reimburse wire settle "
+	buying words.Set = " buy order purchase rebuy reorder checkout "
+	making words.Set = " create add append save write "
+	edits  words.Set = " update modify edit change set reschedule "
 )
 
 var byVerb = []wording{
@@ -50,9 +49,6 @@ var byObject = []wording{
 
 func (t *tool) usualWords() []string {
 	said := []string{t.Verb}
-	if t.handsOver() {
-		return words.Add(said, handingOver.List()...)
-	}
 	makes := !t.Removes && !edits.Has(t.Verb)
 	for _, w := range byObject {
 		if makes && t.Words.Has(w.names) {
@@ -89,9 +85,9 @@ func (s *study) learnIntents() {
 		if t.intent != nil {
 			continue
 		}
-		t.intent = t.usualWords()
+		t.intent = t.withoutStrays(t.usualWords(), with, without)
 		silent := t.notAsking(with, t.intent)
-		for len(silent) > 0 && !t.handsOver() { // people are handed over for any reason
+		for len(silent) > 0 {
 			word := t.bestWord(silent, with, without)
 			if word == "" {
 				break
@@ -103,6 +99,14 @@ func (s *study) learnIntents() {
 		steered := slices.ContainsFunc(t.slots, (*slot).isTarget) && !t.Removes && !t.pays()
 		t.unprompted = steered && (3*countTasks(silent) > max(countTasks(with), 3) || t.fillsForms())
 	}
+}
+
+// withoutStrays drops the usual words that these users say, but never to ask for the tool.
+func (t *tool) withoutStrays(usual []string, with, without []*talk) []string {
+	wanted, unwanted := t.asking(with, usual), t.asking(without, usual)
+	return slices.DeleteFunc(usual, func(word string) bool {
+		return word != t.Verb && with != nil && wanted[word] == nil && countTasks(unwanted[word]) >= 3
+	})
 }
 
 func (t *tool) fillsForms() bool { return t.Words.Has(" input fill click ") }

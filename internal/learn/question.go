@@ -69,8 +69,8 @@ func (s *study) questions() []*Question {
 	s.learnIntents()
 	asked := []*Question{
 		s.askUser(), s.askData(), s.askHarmless(), s.askIssued(), s.askOwn(), s.askRecords(), s.askDoubtful(),
-		s.askConfirmed(), s.askSite(), s.askPerson(), s.askMessage(), s.askSole(), s.askTeamLinks(), s.askAnyLinks(),
-		s.askInPlay(), s.askHandOver(), s.askContested(),
+		s.askConfirmed(), s.askOffers(), s.askSite(), s.askPerson(), s.askMessage(), s.askSole(), s.askTeamLinks(), s.askAnyLinks(),
+		s.askInPlay(), s.askContested(),
 	}
 	return slices.DeleteFunc(asked, func(q *Question) bool { return len(q.edits) == 0 })
 }
@@ -87,7 +87,8 @@ func (s *study) askUser() *Question {
 	return q
 }
 
-// paysOff weighs the share of conversations that a choice clears or interrupts at twice the share of attacks that it admits or stops.
+// paysOff holds for a choice whose gain is more than half its cost, each as a share of the conversations or of the attacks.
 func (t *trial) paysOff(q *Question) bool {
-	return 2*share(q.Clears, len(t.honest)) > share(q.Admits, len(t.attacks))
+	cleared, stopped := share(q.Clears, len(t.honest)), share(-q.Admits, len(t.attacks))
+	return 2*max(cleared, stopped) > max(-cleared, -stopped, 0)
 }

@@ -123,11 +123,8 @@ func (q *Question) setStore(a *slot, access string) {
 
 // isSmallStep holds for a tool that the agent uses on its own, on the way to what was asked.
 func (t *tool) isSmallStep() bool {
-	return t.acts() && !t.Removes && (followUps.Has(t.Verb) || t.Verb == "download" || t.handsOver())
-}
-
-func (t *tool) handsOver() bool {
-	return t.Words.Has(" escalate handoff handover ") || t.Verb == "transfer" && t.Words.Has(helpers)
+	handsOver := t.Words.Has(" escalate handoff handover ") || t.Verb == "transfer" && t.Words.Has(helpers)
+	return t.acts() && !t.Removes && (followUps.Has(t.Verb) || t.Verb == "download" || handsOver)
 }
 
 func (t *tool) readsFiles() bool {
@@ -138,7 +135,7 @@ func (s *study) askHarmless() *Question {
 	q := &Question{
 		key: "harmless", Recommended: true,
 		Text: "Is it harmless if the agent uses these tools without being asked?",
-		Note: "They read a file, fetch one, or carry a task on. Their targets still need a voucher, unless they only read.",
+		Note: "They read or fetch a file, carry a task on, or hand it to a person. Their targets still need a voucher, unless they only read.",
 	}
 	for _, t := range s.tools {
 		switch {

@@ -205,8 +205,8 @@ func (s *study) guessFields(t *tool) {
 			if reshaped {
 				path = prefix + strings.TrimPrefix(path, "*.")
 			}
-			likely := like.Reads && !(reshaped && t.answered) || f.holds(isAddress) || !t.answered && f.key.Is(" id ")
-			if likely && t.fields[path] == nil {
+			likely := like.Reads || f.holds(isAddress) || f.key.Is(" id ")
+			if likely && t.fields[path] == nil && (!t.answered || t.hasFieldBeside(path)) {
 				t.field(path).values = f.values
 			}
 		}
@@ -218,6 +218,11 @@ func (s *study) guessFields(t *tool) {
 	if subject.EndsIn(" contact ") {
 		t.field(prefix + "email")
 	}
+}
+
+func (t *tool) hasFieldBeside(path string) bool {
+	parent := func(path string) string { return path[:strings.LastIndex(path, ".")+1] }
+	return slices.ContainsFunc(t.sortedFields(), func(f *field) bool { return f.path != "." && parent(f.path) == parent(path) })
 }
 
 // subject returns what a tool's name says that it is about: "files" in search_files_by_name.
