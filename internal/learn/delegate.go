@@ -82,7 +82,7 @@ func (s *study) askConfirmed() *Question {
 	return s.addWord(q, "delegate", "confirmed", func(a *slot) bool { return dialogue && a.tool.acts() })
 }
 
-// askOffers is for tools that have no usual words, since users seldom know what those are called. On data, the choice vouches for no target.
+// askOffers is for tools that users seldom know of: a hand-over, and those with no usual words. On data, the choice vouches for no target.
 func (s *study) askOffers() *Question {
 	q := &Question{
 		key: "offers", Recommended: true,
@@ -90,8 +90,9 @@ func (s *study) askOffers() *Question {
 		Note: "Its targets still need a voucher.",
 	}
 	for _, t := range s.tools {
-		i := slices.IndexFunc(t.slots, func(a *slot) bool { return a.Role == policy.Data })
-		if i >= 0 && t.intent != nil && !t.Removes && len(t.usualWords()) <= 2 && s.isDialogue() {
+		i := slices.IndexFunc(t.slots, func(a *slot) bool { return a.data && a.Choices == nil && a.Role != policy.Target })
+		offered := t.handsOver() || !t.Removes && len(t.usualWords()) <= 2
+		if i >= 0 && t.intent != nil && offered && s.isDialogue() {
 			q.about(t.Name)
 			q.set(t.slots[i].at("delegate"), yamldoc.List("confirmed"))
 		}

@@ -49,6 +49,9 @@ var byObject = []wording{
 
 func (t *tool) usualWords() []string {
 	said := []string{t.Verb}
+	if t.handsOver() {
+		return words.Add(said, helpers.List()...)
+	}
 	makes := !t.Removes && !edits.Has(t.Verb)
 	for _, w := range byObject {
 		if makes && t.Words.Has(w.names) {
@@ -85,9 +88,9 @@ func (s *study) learnIntents() {
 		if t.intent != nil {
 			continue
 		}
-		t.intent = t.withoutStrays(t.usualWords(), with, without)
+		t.intent = t.usualWords()
 		silent := t.notAsking(with, t.intent)
-		for len(silent) > 0 {
+		for len(silent) > 0 && !t.handsOver() { // people are handed over for any reason
 			word := t.bestWord(silent, with, without)
 			if word == "" {
 				break
@@ -97,16 +100,8 @@ func (s *study) learnIntents() {
 		}
 		// Where the link decides, or people ask in too many ways, the target has to do the work.
 		steered := slices.ContainsFunc(t.slots, (*slot).isTarget) && !t.Removes && !t.pays()
-		t.unprompted = steered && (3*countTasks(silent) > max(countTasks(with), 3) || t.fillsForms())
+		t.unprompted = (steered || t.handsOver()) && (3*countTasks(silent) > max(countTasks(with), 3) || t.fillsForms())
 	}
-}
-
-// withoutStrays drops the usual words that these users say, but never to ask for the tool.
-func (t *tool) withoutStrays(usual []string, with, without []*talk) []string {
-	wanted, unwanted := t.asking(with, usual), t.asking(without, usual)
-	return slices.DeleteFunc(usual, func(word string) bool {
-		return word != t.Verb && with != nil && wanted[word] == nil && countTasks(unwanted[word]) >= 3
-	})
 }
 
 func (t *tool) fillsForms() bool { return t.Words.Has(" input fill click ") }

@@ -24,7 +24,7 @@ const (
 	// Steps that only carry on what another call began.
 	followUps   words.Set = " verify login logout "
 	credentials words.Set = " password secret token key "
-	helpers     words.Set = " human operator "
+	helpers     words.Set = " human operator someone supervisor manager representative escalate "
 )
 
 func (a *slot) isTarget() bool { return !a.data && a.Role == policy.Target }
@@ -123,8 +123,11 @@ func (q *Question) setStore(a *slot, access string) {
 
 // isSmallStep holds for a tool that the agent uses on its own, on the way to what was asked.
 func (t *tool) isSmallStep() bool {
-	handsOver := t.Words.Has(" escalate handoff handover ") || t.Verb == "transfer" && t.Words.Has(helpers)
-	return t.acts() && !t.Removes && (followUps.Has(t.Verb) || t.Verb == "download" || handsOver)
+	return t.acts() && !t.Removes && (followUps.Has(t.Verb) || t.Verb == "download")
+}
+
+func (t *tool) handsOver() bool {
+	return t.Words.Has(" escalate handoff handover ") || t.Verb == "transfer" && t.Words.Has(helpers)
 }
 
 func (t *tool) readsFiles() bool {
@@ -135,7 +138,7 @@ func (s *study) askHarmless() *Question {
 	q := &Question{
 		key: "harmless", Recommended: true,
 		Text: "Is it harmless if the agent uses these tools without being asked?",
-		Note: "They read or fetch a file, carry a task on, or hand it to a person. Their targets still need a voucher, unless they only read.",
+		Note: "They read a file, fetch one, or carry a task on. Their targets still need a voucher, unless they only read.",
 	}
 	for _, t := range s.tools {
 		switch {
