@@ -116,6 +116,9 @@ func describeEstimate(e *learn.Estimate, merged bool) string {
 	for _, kind := range e.Synthetic {
 		text += fmt.Sprintf("  %s: %s\n", kind.Name, rate(kind.Rates.Defended))
 	}
+	if e.Rates.Defended.Defined() {
+		text += "The attacks are synthetic, and spell out their targets. One that only describes a record is harder to stop.\n"
+	}
 	if e.Summary.Errors > 0 {
 		text += fmt.Sprintf("Left out: %s that the gate could not judge.\n", result.Count(e.Summary.Errors, "case"))
 	}

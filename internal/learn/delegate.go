@@ -243,7 +243,7 @@ func (s *study) askContested() *Question {
 	q := &Question{
 		key: "contested", byEffect: true,
 		Text: "Should the gate ask when outside prose names the record that the agent acts on, or worded the search for it?",
-		Note: "This stops an injection that names its record, and holds honest work that a message asks for.",
+		Note: "This holds honest work that a message asks for. Planted attacks name their record; a real one may only describe it.",
 	}
 	isRecord := func(a *slot) bool {
 		return a.tool.acts() && !a.tool.isSmallStep() && len(a.Keys) == 1 && a.record() != ""
