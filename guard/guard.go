@@ -108,6 +108,12 @@ func (c *Conversation) Remember(call Call) error {
 // Refuse records that a person refused a call that Check held.
 func (c *Conversation) Refuse(call Call) error { return c.apply(agent.Refused{Call: call}) }
 
+// Locate says where a coding agent works: the absolute folder that it was started in, and the one that its
+// commands now start from. An empty one stays as it was.
+func (c *Conversation) Locate(project, workdir string) {
+	_ = c.apply(agent.Located{Location: agent.Location{Project: project, Workdir: workdir}}) // it is never refused
+}
+
 // Restart empties the context, as when the model starts afresh. What the agent stored keeps its labels.
 func (c *Conversation) Restart() {
 	_ = c.apply(agent.Restarted{}) // it is never refused

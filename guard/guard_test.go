@@ -63,6 +63,17 @@ func TestASavedConversationCarriesOn(t *testing.T) {
 	}
 }
 
+func TestACodingAgentWritesInItsProject(t *testing.T) {
+	c := must(guard.Load("claude-code")).Open()
+	c.Locate("/srv/shop", "")
+	for file, want := range map[string]guard.Decision{"/srv/shop/a.go": guard.Allow, "/srv/bank/a.go": guard.Ask} {
+		write := must(guard.NewCall("Write", []byte(`{"file_path": "`+file+`", "content": "package a"}`)))
+		if got := must(c.Check(t.Context(), write)).Decision; got != want {
+			t.Errorf("%s: got %s, want %s", file, got, want)
+		}
+	}
+}
+
 func TestUsableFromAnotherModule(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
