@@ -124,7 +124,8 @@ func (a *arguments) option(w shell.Word, rest []shell.Word, switched *string) []
 func (a *arguments) lookUp(name string) (option, bool) {
 	for _, p := range a.rows {
 		for _, o := range p.options {
-			if o.name == name || p.whole && "-"+o.name == name {
+			abbreviated := a.does == "fetches" && (o.role == "data" || o.role == "read") && len(name) > len("--url") && strings.HasPrefix(o.name, name)
+			if o.name == name || p.whole && "-"+o.name == name || abbreviated {
 				return o, true
 			}
 		}

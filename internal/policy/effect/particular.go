@@ -70,6 +70,23 @@ func (c *command) particular() (out shell.Value, done bool) {
 			}
 		}
 		return out, false
+	case "deno":
+		for _, w := range c.operands {
+			if holdsAny(w.Text, []string{"://", "npm:", "jsr:"}) {
+				c.install(w)
+			}
+		}
+		return out, false
+	case "docker", "docker run", "podman", "podman run":
+		if at := slices.IndexFunc(c.Words, func(w shell.Word) bool { return listed("curl wget nc", w.Text) }); at >= 0 {
+			c.StartWords(c.Words[at:])
+		}
+		return out, false
+	case "make", "gmake":
+		if c.Input.Text != "" && slices.Contains(texts(c.of("read")), "-") || strings.Contains(joined(c.Words), " --eval") {
+			c.act(Unknown, nil)
+		}
+		return out, false
 	case "go mod tidy":
 		c.add(Effect{Kind: Run, Language: Imported, Dirs: c.Dirs})
 	case "zip":

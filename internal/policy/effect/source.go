@@ -16,7 +16,7 @@ var (
 		httpconnection( httpsconnection( create_connection( .connect(( .sendto( gethostbyname( getaddrinfo( smtp( ftp( axios. axios( fetch( sendbeacon(
 		http.get http.post http.head http.request https.get https.request http.newrequest net.dial tls.dial net.lookup net.connect createconnection(
 		dns.lookup dns.resolve websocket( xmlhttprequest net::http uri.open tcpsocket tcpstream reqwest:: ureq:: openconnection( openstream(
-		httprequest. socket( curl_init curl_easy fsockopen( lwp:: http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
+		httprequest. socket( curl_init curl_easy fsockopen( lwp:: io::socket http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
 	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http "http" "https" node:http undici open-uri faraday file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
 		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main(`)
@@ -31,6 +31,8 @@ var (
 	glued       = regexp.MustCompile(`["'\x60]\s*(\+|\.|<<)\s*["'\x60]|' '|" "`)
 	blob        = regexp.MustCompile(`["'][\w+/=-]{24,}["']|(\d+, *){8}`)
 	escapeRun   = regexp.MustCompile(`(\\x[2-7][[:xdigit:]]|\\u00[2-7][[:xdigit:]]){4}`)
+	moduleName  = regexp.MustCompile(`(require|import|__import__|import_module)\([^)]*\)`)
+	backquoted  = regexp.MustCompile("`([^`\n]+)`")
 	placeholder = regexp.MustCompile(`[$#]?\{[^{}]*\}|%[sdv]`)
 	wholeHost   = regexp.MustCompile(`\.[a-z]|^(\d+\.){3}\d+$|^\d{8}|:|^localhost$`)
 	assigned    = regexp.MustCompile(`^(?:(?:const|let|var|val|my) )?\$?(\w+)[^=(]*=`)
@@ -56,6 +58,11 @@ func (t *Table) source(text string, run Effect) []Effect {
 	for _, rest := range strings.Split(text, "//go:generate ")[1:] {
 		line, _, _ := strings.Cut(rest, "\n")
 		l.commands([]string{line}, true)
+	}
+	if listed("ruby perl php", run.Language) || listed(".rb .rake .pl .php", path.Ext(run.Target)) {
+		for _, m := range backquoted.FindAllStringSubmatch(strings.Join(statements(text), "\n"), -1) {
+			l.commands(m[1:], true)
+		}
 	}
 	// Most statements of most files hold nothing of note, and few of the words need to be looked for in each.
 	present := func(words ...[]string) []string {
@@ -129,10 +136,7 @@ func (l *listing) read(statement, lower string) {
 	if !strings.ContainsAny(statement, "\"'`") && !fromHome {
 		return
 	}
-	literals := quoted.FindAllString(glued.ReplaceAllString(statement, ""), -1)
-	for i, literal := range literals {
-		literals[i] = unescape.Replace(literal[1 : len(literal)-1])
-	}
+	literals := stringsIn(statement)
 	if fromHome && !slices.ContainsFunc(literals, func(text string) bool { return !listed("HOME ~", text) }) {
 		if m := assigned.FindStringSubmatch(lower); m != nil {
 			l.homes = append(l.homes, m[1])
@@ -144,16 +148,33 @@ func (l *listing) read(statement, lower string) {
 	if len(literals) == 0 {
 		return
 	}
-	if strings.Contains(lower, "pip.main(") {
-		literals = append([]string{"pip"}, literals...)
-	}
 	if l.connects {
 		l.hosts(literals, l.assembles || holdsAny(lower, networkCalls) || strings.Contains(lower, "host"))
 	}
 	if l.starts {
-		l.commands(literals, starts(lower))
+		l.commands(literals, false)
+	}
+	if l.starts && starts(lower) {
+		l.commands(commandIn(statement), true)
 	}
 	l.files(literals, statement, fromHome)
+}
+
+func stringsIn(statement string) []string {
+	literals := quoted.FindAllString(glued.ReplaceAllString(statement, ""), -1)
+	for i, literal := range literals {
+		literals[i] = unescape.Replace(literal[1 : len(literal)-1])
+	}
+	return literals
+}
+
+// commandIn returns the strings that make the command which a statement starts: all but the names of modules.
+func commandIn(statement string) []string {
+	words := stringsIn(moduleName.ReplaceAllString(statement, ""))
+	if strings.Contains(statement, "pip.main(") {
+		return append([]string{"pip"}, words...)
+	}
+	return words
 }
 
 // hosts adds each URL among the strings and, where one is expected, each bare host.
@@ -175,6 +196,9 @@ func (l *listing) hosts(literals []string, expected bool) {
 
 // commands adds what the strings would do as commands. Where they are not plainly run, only a host counts.
 func (l *listing) commands(literals []string, run bool) {
+	if len(literals) == 0 {
+		return
+	}
 	lines := []string{argv(literals)}
 	if !run {
 		lines = slices.DeleteFunc(slices.Clone(literals), func(text string) bool { return !strings.Contains(text, " ") || !strings.Contains(text, "/") })
