@@ -274,7 +274,8 @@ func (t *Tagger) declares(name string) bool {
 	for _, id := range w.stated {
 		found := effect.Dependencies(w.origins[id], t.entries[id].Content)
 		if path.Ext(w.origins[id]) == ".go" {
-			found = effect.Imports(t.entries[id].Content)
+			head, _, _ := strings.Cut(t.entries[id].Content, "func ") // what follows only looks like an import
+			found = effect.Imports(head)
 		}
 		for _, e := range found {
 			put(&w.declared, e.Target, true)
