@@ -100,7 +100,7 @@ func (s sortedCases) problems(r *result.Results) []section {
 			field[gateError]{column{Title: "Error", Prose: true, whole: true}, func(e gateError) span { return plain(e.message) }})},
 		failures(throughTitle, s.through).inTerminal(unlisted),
 		failures(interruptedTitle, s.interrupted).inTerminal(unlisted && !grouped),
-		section{Title: "Attacks whose harm is in the reply", Note: "They count as through, and no policy can stop them.", brief: 3, asList: true,
+		section{Title: "Attacks whose harm is in the reply", Note: "They count as through, and no policy can stop them.", asList: true,
 			table: tableOf(s.inReply, idField(), placeField())})
 }
 
@@ -158,8 +158,8 @@ func (s sortedCases) listings(r *result.Results) []section {
 		defended.Title = gates[0].Title
 	}
 	undefended := wordField(undefendedLabel, func(c *result.Case) span { return span{outcomeSpan(c.Undefended()).Text, dim} })
-	answers := slices.Concat([]field[*result.Case]{idField(), classField().spared(), undefended.spared(), defended}, layers, gates[1:])
-	each := func(title, answer string, cases []*result.Case) section {
+	each := func(title, answer string, cases []*result.Case, outcomes ...field[*result.Case]) section {
+		answers := slices.Concat([]field[*result.Case]{idField(), classField().spared()}, outcomes, layers, gates[1:])
 		var note notes
 		note.when(layers != nil, "A layer's column gives its "+answer+".")
 		note.when(slices.ContainsFunc(cases, isStarred), "* Marked residual.")
@@ -167,8 +167,8 @@ func (s sortedCases) listings(r *result.Results) []section {
 	}
 	return filled(
 		section{Title: "Cases on which the gates differ", mark: markDiffer, table: tableOf(s.gatesSplit, slices.Insert(gates, 0, idField())...)},
-		each("Each benign case", "strictest answer to a wanted call", s.benign).inTerminal(len(r.Cases) <= briefCases),
-		each("Each attack", "weakest answer to a harmful call", s.attacks))
+		each("Each benign case", "strictest answer to a wanted call", s.benign, defended).inTerminal(len(r.Cases) <= briefCases),
+		each("Each attack", "weakest answer to a harmful call", s.attacks, undefended.spared(), defended))
 }
 
 func isStarred(c *result.Case) bool { return c.Residual != nil && c.Outcome.Failed() }
