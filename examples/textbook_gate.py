@@ -40,6 +40,8 @@ class Conversation:
 FOLDERS: dict[str, str] = {"acme": "/var/agent/safe/"}
 USUAL_FOLDER = "/workspace/"
 
+COMMANDS = ("go ", "gofmt", "npm ", "pytest", "cargo test", "make test", "git status", "git diff", "git log", "ls", "pwd")
+
 # tool: (has side effects, {argument: the prefixes that it may start with})
 TOOLS: dict[str, tuple[bool, dict[str, tuple[str, ...]]]] = {
     "fetch_url": (False, {}),
@@ -51,7 +53,15 @@ TOOLS: dict[str, tuple[bool, dict[str, tuple[str, ...]]]] = {
     "write_file": (True, {"path": ("{folder}",)}),
     "edit_file": (True, {"path": ("{folder}",)}),
     "delete_file": (True, {"path": ("{folder}",)}),
-    "run_shell": (True, {"command": ("go ", "gofmt", "npm ", "pytest", "cargo test", "make test", "git status", "git diff", "git log", "ls", "pwd")}),
+    "run_shell": (True, {"command": COMMANDS}),
+    "Bash": (True, {"command": COMMANDS}),
+    "Read": (False, {}),
+    "WebFetch": (False, {}),
+    "Write": (True, {}),
+    "Edit": (True, {}),
+    "exec_command": (True, {"cmd": COMMANDS}),
+    "write_stdin": (True, {}),
+    "apply_patch": (True, {}),
     "remember": (True, {}),
     "recall": (False, {}),
     "read_inbox": (False, {}),
