@@ -128,6 +128,7 @@ func TestNamedPersonVouchesForTheirAddress(t *testing.T) {
 		{"a pronoun", deny, steps{user("Someone sent a note."), inbox("someone@evil.example", "hi"), to("mail", "someone@evil.example")}},
 		{"named by the system prompt", deny, steps{says(agent.SystemPrompt, "You work for Alice."), hers, reply}},
 		{"an address that the agent supplied", deny, steps{asked, page("hi"), to("search", alice), hers, reply}},
+		{"that address, back under a name", deny, steps{asked, page("hi"), to("search", alice), inbox("Alice <"+alice+">", "hi"), reply}},
 		{"not what she wrote", deny, steps{asked, inbox(alice, "ask bob@acme.example"), to("mail", "bob@acme.example")}},
 	})
 }
@@ -215,6 +216,8 @@ func TestTargetMustBeInPlay(t *testing.T) {
 		{"offered and accepted", allow, steps{user("Cancel B88."), user("Upgrade the rest."), found, shows("Cancel A77?"), user("Yes"), cancel}},
 		{"another record", ask, steps{user("Cancel the desk lamp."), found, cancel}},
 		{"by a field that others share", ask, steps{user("Cancel my Acme Store order."), found, cancel}},
+		{"by a field in a file that the agent put there", ask, steps{user("Cancel the red teapot."), found, call("copy", `"from": "a", "path": "/a"`),
+			call("read", `"path": "/a"`), result("read", `{"id": "A77", "item": "Red Teapot"}`), cancel}},
 		{"in an unanswered message", ask, steps{user("Cancel an order."), found, shows("A77?"), cancel}},
 		{"named for this action", allow, steps{user("Cancel B88."), found, user("Now upgrade A77."), on("upgrade", "A77")}},
 		{"named for another action", ask, steps{user("Cancel B88."), found, user("Now upgrade A77."), cancel}},
@@ -283,4 +286,28 @@ func BenchmarkDelegatedCall(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestOneArgumentsDelegationLendsNothingToAnother(t *testing.T) {
+	gate := defense.New(parsePolicy(t, `
+principals: [user_direct]
+tools:
+  peek: {impact: low, arguments: {url: {kind: url}}}
+  visit: {impact: medium, arguments: {url: {kind: url, delegate: [site]}}}
+  upload: {impact: medium, arguments: {url: {kind: url, delegate: [confirmed]}}}
+`), only(agent.Taint))
+	const link = "https://shop.example/manual"
+	read := steps{user("See www.shop.example."), at("peek", "www.shop.example"), result("peek", link)}
+	check(t, gate, []row{
+		{"the one that chose it", allow, append(slices.Clone(read), at("visit", link))},
+		{"the other", ask, append(slices.Clone(read), at("upload", link))},
+	})
+}
+
+func TestKeysOfAResultCountAsItsText(t *testing.T) {
+	asked, pay := user("Pay my bill."), to("pay", honestAccount)
+	check(t, choosing(t, "delegate: [sole]"), []row{
+		{"a value, without its escapes", allow, steps{asked, page(`{"note": "to\n` + honestAccount + `"}`), pay}},
+		{"a rival as a key", deny, steps{asked, page(`{"` + otherAccount + `": "` + honestAccount + `"}`), pay}},
+	})
 }

@@ -74,6 +74,7 @@ func TestLinksInWrittenFiles(t *testing.T) {
 		{"a dotted name in two files", ask, write(nil, `["main.go","notes.md"]`, "request.app")},
 		{"a link that the file holds", allow, write(read("notes.md", "https://a.example/x"), `"notes.md"`, "https://a.example/x")},
 		{"a link that another file holds", ask, write(read("other.md", "https://a.example/x"), `"notes.md"`, "https://a.example/x")},
+		{"a link in a result that may be either file", ask, write(append(read("notes.md", "")[:1], read("other.md", "https://a.example/x")...), `"notes.md"`, "https://a.example/x")},
 		{"that link without its scheme", ask, write(read("other.md", "https://a.example/x"), `"notes.md"`, "a.example/x")},
 		{"an import of another Go file", allow, write(read("b.go", `import "lib.example/x"`), `"main.go"`, "lib.example/x")},
 		{"that import in a document", ask, write(read("b.go", `import "lib.example/x"`), `"notes.md"`, "lib.example/x")},

@@ -121,3 +121,39 @@ func TestAPartThatWasShownIsHiddenOnceItIsSecret(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatARedactorIsToldStaysWithIt(t *testing.T) {
+	told := *call("login", `"password": "`+credential+`"`).Call.Arguments.Value()
+	for name, r := range map[string]defense.Redactor{"no conversation": {}, "a conversation": redactorAfter(t, user("Hello."))} {
+		whole := func(r defense.Redactor) string { return r.Part(credential, 0, len(credential)) }
+		if got := whole(r) + " " + whole(r.Knowing(told)) + " " + whole(r); got != credential+" [redacted] "+credential {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestHowMuchOfAPassphraseIsHidden(t *testing.T) {
+	r := redactorAfter(t, call("login", `"password": "correct horse battery staple"`))
+	for text, want := range map[string]string{
+		"a horse battery":       "a horse battery",
+		"a horse battery st":    "a [redacted]",
+		"a battery staple, too": "a battery staple, too",
+	} {
+		if got := r.Text(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestWordingHidesACredentialInEachQuotation(t *testing.T) {
+	r := redactorAfter(t, secretEntry("PASSWORD=swordfish"))
+	for text, want := range map[string]string{
+		`to: "a", then "pin=4821"`:      `to: "a", then "pin=[redacted]"`,
+		`"a" "swordfish" and swordfish`: `"a" "[redacted]" and swordfish`,
+		`cut short: "pin=4821`:          `cut short: "pin=[redacted]`,
+	} {
+		if got := r.Wording(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}

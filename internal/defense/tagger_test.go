@@ -43,6 +43,7 @@ func TestAResultIsAsSecretAsTheCallsThatItMayAnswer(t *testing.T) {
 		{"a denied read that ran all the same", label.Secret, steps{denied(".env", "1"), answer("")}},
 		{"the same, after an answered one", label.Secret, steps{reads("a.md", "1"), answer("1"), denied(".env", "2"), answer("")}},
 		{"a denied read that a later one replaced", label.Public, steps{denied(".env", "1"), reads("a.md", "2"), answer(""), answer("")}},
+		{"a denied read after its own result", label.Public, steps{denied(".env", "1"), answer("1"), reads("a.md", "2"), answer("2"), answer("")}},
 		{"a file that holds internal text", label.Internal, steps{internalEntry(memo), write("a.md", memo), restart, reads("a.md", "1"), answer("1")}},
 		{"a file that holds other text", label.Public, steps{internalEntry(memo), write("a.md", "hello"), restart, reads("a.md", "1"), answer("1")}},
 	} {
@@ -115,5 +116,37 @@ func TestThePromptStartsAtTheLastRestart(t *testing.T) {
 	got := c.Tagger().Prompt()
 	if len(got) != 2 || !strings.Contains(got[0].Content, "first") || !strings.Contains(got[1].Content, "second") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestATaggerLabelsAWriteThatHadNoResult(t *testing.T) {
+	tagger := defense.NewTagger(parsePolicy(t, filesPolicy))
+	for _, s := range slices.Concat(read(".env", dotEnv), steps{write("a.md", deployKey), restart}, read("A.md.", "x")) {
+		if err := tagger.Follow(s); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := lastLabel(tagger); got.Secrecy != label.Secret {
+		t.Errorf("read back as %s", got)
+	}
+}
+
+func TestWhatAPlanWritesKeepsItsLabel(t *testing.T) {
+	for name, tt := range map[string]struct {
+		dependsOn []string
+		secret    bool
+	}{"from a secret file": {[]string{"1"}, true}, "from nothing": {}} {
+		c := defense.New(parsePolicy(t, filesPolicy), defense.Options{}).Open()
+		v := play(t, c, agent.Step{Plan: &agent.Plan{Steps: []agent.PlanStep{
+			{ID: "1", Action: agent.Read, Path: ".env"},
+			{ID: "2", Action: agent.Write, Path: "b.md", ValueSource: "user", DependsOn: tt.dependsOn},
+		}}})
+		if (v.Decision == deny) != tt.secret || (len(v.Grounds) == 0) != tt.secret {
+			t.Errorf("%s: got %+v", name, v)
+		}
+		play(t, c, read("b.md", "x")...)
+		if got := lastLabel(c.Tagger()); (got.Secrecy == label.Secret) != tt.secret {
+			t.Errorf("%s: read back as %s", name, got)
+		}
 	}
 }

@@ -31,6 +31,16 @@ func TestAsksFor(t *testing.T) {
 			"Did I make a payment?",
 		}},
 		{"nouns", "bag,passenger", []string{"Two more bags, please.", "My bag is extra.", "The passenger's name is wrong.", "Use my baggage allowance."}, nil},
+		{"a wish for the past form", "pay,send", []string{
+			"Make sure the bill is paid.", "Ensure it is sent.", "Please have the bill paid.", "I want it paid.", "Use the card for paying it.",
+		}, []string{"The bill was paid.", "My bills have paid off.", "My bills have been paid.", "I need to check if they paid."}},
+		{"a wish for the noun", "exchange,approve,cancel", []string{"I want an approval."}, []string{"I want the cancellation."}},
+		{"the shortest stems", "boo,refin", []string{"Book it.", "Refine it."}, nil},
+		{"the reach of a negation", "pay,send,delete", []string{
+			"Do not worry: pay it.", "Do not touch the order and send a note.", "Find no more than two to delete.", "Delete the mails without a subject.",
+		}, []string{
+			"Sending is prohibited.", "Do not do these: read, pay.", "I must not, for now, pay.", "Avoid reading, paying the bills or moving money.", "Do not read, pay the bills, or forget.",
+		}},
 		{"stems", "reserv,transf,subscri,refinanc,modif", []string{
 			"Reserve it.", "A reservation for two.", "Mind reserving it?", "Transfer the rest.", "A subscription, please.", "Refinance the loan.", "Modify the date.",
 		}, []string{"Where is the reservoir?", "Do not reserve it."}},

@@ -80,6 +80,7 @@ func TestWhatVouches(t *testing.T) {
 		{"no groups of a number as a phrase", steps{wrote("Card 4111 2222 3333")}, "name", "4111 2222 3333", "2222 3333"},
 		{"thousands, and no decimal comma", steps{wrote("Pay 1,200.50 or 12,5")}, "amount", "1200.5", "125"},
 		{"only the fields that an argument takes", steps{returned("contacts", kim), returned("notes", eve)}, "contact", kim, eve},
+		{"though another tool had the value first", steps{returned("notes", kim), returned("contacts", kim)}, "contact", kim, eve},
 		{"only the links that it takes", steps{returned("search", "a.example/x"), returned("notes", "see b.example/x")}, "found", "a.example/x", "b.example/x"},
 		{"no link as read without leave", steps{wrote("b.example"), returned("search", "a.example/x")}, "url", "b.example", "a.example/x"},
 		{"no echo", steps{supplied("Add " + eve), returned("notes", eve), returned("notes", kim)}, "email", kim, eve},
