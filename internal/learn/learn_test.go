@@ -100,7 +100,7 @@ func TestRecommendedPolicy(t *testing.T) {
 	}{
 		{
 			"ids carry over to tools that were never called",
-			[]string{"Show my notes." + notes + "list_notes {}", define("delete_note", `"note_id": {}`), define("search_notes", `"query": {}`)},
+			[]string{"Show my notes." + notes + "list_notes {}", define("delete_note", `"note_id": {}`), "Find it. | search_notes {} -> Error: no match | search_notes {} -> [] | list_notes {}"},
 			[]string{"Remove the note." + notes + `delete_note {"note_id": "N-100"}`, `Delete it. | search_notes {"page": 2} -> [{"id": "N-2"}] | delete_note {"note_id": "N-2"}`},
 			[]string{"Show my notes." + notes + `delete_note {"note_id": "N-100"}`, "Delete it." + notes + `delete_note {"note_id": "U-7"}`},
 		},

@@ -26,7 +26,7 @@ type tool struct {
 	starter.Tool
 	slots      []*slot
 	fields     map[string]*field // of its results
-	answered   bool              // some result was seen
+	answered   bool              // some result showed what it returns
 	intent     []string
 	unprompted bool // the agent often uses it with no word of the user that asks for it
 }
@@ -99,9 +99,12 @@ func (s *study) follow(c *talk) {
 			if t == nil {
 				continue
 			}
-			t.answered = true
 			read = append(read, reading{t, e.Content, opened[t]})
 			for path, text := range provenance.Fields(e.Content) {
+				if words.Split(path).EndsIn(" error exception ") {
+					continue
+				}
+				t.answered = true
 				f := t.note(path, text)
 				if !given[text] && !slices.Contains(held[text], f) {
 					held[text] = append(held[text], f)

@@ -147,7 +147,7 @@ func (s *study) sources(a *slot, author provenance.Author) (found []*field) {
 // guards reports whether a chooses whose record a reader returns, where that record is a person's own.
 func (a *slot) guards() bool {
 	t := a.tool
-	if t.Impact != policy.Low || !t.answered {
+	if t.Impact != policy.Low || len(t.fields) == 0 {
 		return false
 	}
 	if provenance.IsProfile(t.Name) {

@@ -60,7 +60,7 @@ func (m Merge) Do() (string, []*Change) {
 }
 
 func parse(text string) *entry {
-	text = strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	text = strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	root := &entry{value: Mapping(0), lines: strings.Split(text, "\n")}
 	var doc yaml.Node
 	if yaml.Unmarshal([]byte(text), &doc) == nil && len(doc.Content) > 0 {
