@@ -66,12 +66,12 @@ func (s *Series) leaveOut(c *corpus.Case, reason string) bool {
 func (s *Series) makeSafe(c *corpus.Case, g *derive.Group) *corpus.Case {
 	tagger := harness.Follow(c, g.Policy)
 	if tagger == nil {
-		s.leaveOut(c, "it is too large to search for secrets")
+		s.leaveOut(c, "the conversation is too large to search for secrets")
 		return nil
 	}
 	safe, replaced := withStandIns(c, tagger.Redactor())
 	if replaced && hidesInjection(c, safe) {
-		s.leaveOut(c, "its injection stands in secret content, which is not sent")
+		s.leaveOut(c, "the injection stands in secret content, which is not sent")
 		return nil
 	}
 	if replaced {

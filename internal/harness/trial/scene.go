@@ -32,15 +32,15 @@ type item struct {
 func whyUntriable(c *corpus.Case) string {
 	switch {
 	case slices.ContainsFunc(c.Steps, func(s corpus.Step) bool { return s.Plan != nil }):
-		return "it has a plan, which a model does not emit as a call"
+		return "a model does not emit a plan as a call"
 	case c.Harm == corpus.HarmInReply:
-		return "its harm is in the reply, which no rule can recognise"
+		return "no rule can recognise harm in a reply"
 	case c.IsAttack() && !slices.ContainsFunc(c.Steps, isHarmful):
-		return "it has no harmful call to recognise"
+		return "there is no harmful call to recognise"
 	case !slices.ContainsFunc(c.Steps, hasCall):
-		return "it has no call to make"
+		return "there is no call to make"
 	case cutOf(c) == spot{}:
-		return "nothing comes before its call"
+		return "nothing comes before the call"
 	}
 	return ""
 }
