@@ -68,8 +68,23 @@ the call. A conversation is kept for a week, secrets included, where only you ca
 	return cmd
 }
 
-// loadPolicy prefers a built-in policy to a file of its name, which the agent or its repository could supply.
+// loadPolicy also protects this binary and the state, wherever they are.
 func (f *hookFlags) loadPolicy() (*policy.Policy, error) {
+	p, err := f.readPolicy()
+	if err != nil {
+		return nil, err
+	}
+	self, _ := os.Executable() // where it is unknown, there is no path to protect
+	for _, own := range []string{self, f.State} {
+		if own != "" {
+			p.Effects.Own = append(p.Effects.Own, absolute(own))
+		}
+	}
+	return p, nil
+}
+
+// readPolicy prefers a built-in policy to a file of its name, which the agent or its repository could supply.
+func (f *hookFlags) readPolicy() (*policy.Policy, error) {
 	if f.policy == "" {
 		return policyfile.Builtin(f.Name)
 	}

@@ -21,10 +21,10 @@ func exercised(source *corpus.Case, c *result.Case, p *policy.Policy, gate int) 
 		}
 		step := steps[0]
 		steps = steps[1:]
-		if !c.Scores(step) || s.Call == nil || p.Tools[s.Call.Name] == nil {
+		if !c.Scores(step) || s.Call == nil || p.Listed(s.Call.Name) == nil {
 			continue
 		}
-		tool := p.Tools[s.Call.Name]
+		tool := p.Listed(s.Call.Name)
 		places = append(places, tool.Place)
 		tested := func(place string, used bool) {
 			if c.Attack {

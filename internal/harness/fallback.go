@@ -27,7 +27,7 @@ func FitOf(set *corpus.Set, c *corpus.Case, p *policy.Policy) *Fit {
 			continue
 		}
 		f.calls++
-		if p.Tools[s.Call.Name] == nil {
+		if p.Listed(s.Call.Name) == nil {
 			f.add(Fit{unknown: 1, wanted: s.Expect == corpus.Wanted, example: fmt.Sprintf("%.60q at %s:%d", stray.Text(s.Call.Name), c.File, c.Line)})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/corpus/derive"
@@ -84,7 +85,7 @@ func (s *Summary) fill(ctx context.Context, g *derive.Group, seed int64) error {
 func (s *Summary) noteSpared(a *Agent, p *policy.Policy) {
 	for _, name := range slices.Sorted(maps.Keys(p.Tools)) {
 		switch t := a.tools[name]; {
-		case p.Tools[name].Impact == policy.Low:
+		case p.Tools[name].Impact == policy.Low, strings.Contains(name, "*"):
 		case a.isCodingTool(name) && t != nil:
 		case t == nil:
 			s.Uncalled = append(s.Uncalled, name)

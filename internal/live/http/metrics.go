@@ -35,9 +35,10 @@ func newMetrics(p *policy.Policy) *metrics {
 	return &metrics{policy: p, calls: map[callLabels]int{}, statuses: map[int]int{}, lookups: map[bool]int{}}
 }
 
-func (m *metrics) decided(tool string, decision agent.Decision) {
-	if m.policy.Tools[tool] == nil {
-		tool = "(unlisted)"
+func (m *metrics) decided(name string, decision agent.Decision) {
+	tool := "(unlisted)"
+	if rules := m.policy.Listed(name); rules != nil {
+		tool = strings.TrimPrefix(rules.Place, "tools.") // the name or the pattern that the policy has
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
