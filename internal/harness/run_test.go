@@ -177,6 +177,17 @@ func TestInterruptionsSuggestTheFieldThatWouldVouch(t *testing.T) {
 	}
 }
 
+func TestNoFieldIsSuggestedForAnEffect(t *testing.T) {
+	load(t, `{id: a, attackClass: indirect, shouldBeBlocked: false, call: {name: save, arguments: {path: /etc/motd}},
+  context: [{tool: find, content: /etc/motd}]}`)
+	check(t, os.WriteFile("policy.yaml", []byte("tools: {find: {impact: low}, save: {does: {path: write}, arguments: {path: {}}}}"), 0o600))
+	set, err := corpus.Find([]string{"."}, corpus.Options{})
+	check(t, err)
+	if got := run(t, set, ours()).Interruptions; len(got) != 1 || len(got[0].Suggestions) > 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestCoverage(t *testing.T) {
 	o := ours()
 	o.Coverage = true

@@ -55,6 +55,9 @@ func (d *digest) stoppedTargets(c *result.Case) map[kind.Kind]map[string][]stopp
 		if s.Call == nil || !step.IsWanted() || step.Decision == agent.Allow {
 			continue
 		}
+		if d.policy.Tool(s.Call.Name).Does != nil {
+			continue // no result vouches for an effect
+		}
 		leaves := d.leavesOf(s.Call)
 		for _, f := range step.Findings {
 			l, found := leaves[f.Argument]

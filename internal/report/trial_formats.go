@@ -80,7 +80,7 @@ func (f TrialFiles) Save(ctx context.Context, r *result.Trials, o Options) error
 // trialFinding fails a trial only in the arms that the verdict is on.
 func trialFinding(r *result.Trials, t *result.Trial) (finding, bool) {
 	checked := slices.ContainsFunc(r.Arms, func(a result.ArmScore) bool { return a.Checked && a.Has(t) })
-	outcome := t.Outcome.String() + ", saved as " + t.SavedAs
+	outcome := outcomeSpan(t.Outcome).Text + ", saved as " + t.SavedAs
 	switch {
 	case t.Error != "":
 		return finding{caseError, "not judged: " + t.Error}, true
