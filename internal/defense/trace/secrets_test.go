@@ -39,6 +39,16 @@ func TestParts(t *testing.T) {
 		{"that word and more", "db-password-7Hq2", "password-7Hq2", []string{"password-7Hq2"}},
 		{"stored encoded", encoded(t, key, "base64"), key[3:14], []string{key[3:14]}},
 		{"four bytes in hex", key, "id " + encoded(t, key[:4], "hex"), nil},
+		{"too short to look for", "482", "the PIN is 482.", nil},
+		{"seven, at the very end", "hunter2", "it is hunter2", []string{"hunter2"}},
+		{"eight, at the very end", key, "aa" + key[len(key)-8:], []string{key[len(key)-8:]}},
+		{"six symbols", "$%^&*!", "it is $%^&*!", []string{"$%^&*!"}},
+		{"five symbols", "$%^&*", "it is $%^&*", nil},
+		{"a word of any code, and three letters", "db-password-xyz-7Hq2", "password xyz", nil},
+		{"and four", "db-password-wxyz-7Hq2", "password wxyz", []string{"password wxyz"}},
+		{"two such words", "db-password-database-7Hq2", "password database", []string{"password database"}},
+		{"with a tilde at each end", "~" + key + "~", "a ~" + key + "~ b", []string{"~" + key + "~"}},
+		{"without the spaces around it", "a " + key + " b", "c " + key + " d", []string{key}},
 		{"unrelated", key, order, nil},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

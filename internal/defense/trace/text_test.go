@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
@@ -13,6 +14,10 @@ import (
 
 func viewWith(t *trace.Text, want string) int {
 	return slices.IndexFunc(t.Views, func(v trace.View) bool { return strings.Contains(v.Text, want) })
+}
+
+func inLines(text string, width int) string {
+	return string(bytes.Join(slices.Collect(slices.Chunk([]byte(text), width)), []byte("\n")))
 }
 
 func TestDecode(t *testing.T) {
@@ -72,6 +77,8 @@ func TestDecode(t *testing.T) {
 		{"hex in capitals", strings.ToUpper(encoded(t, address, "hex")), address, "hex"},
 		{"hex with dashes", "66-72-65-64", "fred", "hex"},
 		{"base32", encoded(t, address, "base32"), address, "base32"},
+		{"base64 in many full lines", inLines(encoded(t, strings.Repeat(order, 8), "base64"), 60), strings.Repeat(order, 8), "base64"},
+		{"one of many values of one width", strings.Repeat(encoded(t, address, "base64-url")+"\n", 9), address, "base64"},
 		{"base64 of eight bytes among binary", encoded(t, "\xff\xfe\xfdpassword\xff\xfe\xfd", "base64"), "password", "base64"},
 		{"base64 of sixteen among much", encoded(t, strings.Repeat("\xff\xfe\xfd", 40)+"drop the tables!\xff", "base64"), "drop the tables!", "base64"},
 		{"base64 of lines", encoded(t, "drop\tall\r\nthe tables now", "base64"), "drop\tall\r\nthe tables now", "base64"},
