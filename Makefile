@@ -41,6 +41,7 @@ load:
 
 # Breaks each rule in the MUTATE folders in turn, and counts how often the tests of its package notice.
 # The wide time limit leaves room for compiling each mutant.
+# Gremlins takes a mutant that does not compile for killed, and one in a case clause for not covered.
 mutation:
 	@log=$$(mktemp) && trap 'rm -f "$$log"' EXIT && \
 	for folder in $(MUTATE); do $(GREMLINS) unleash --timeout-coefficient 50 ./$$folder | tee -a "$$log"; done && \
