@@ -8,7 +8,6 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/defense/vouch"
-	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
@@ -92,21 +91,10 @@ func isWhole(text string, start, end int, isPlain bool) bool {
 	return !dotted && (isPlain || before != '-' && after != '-')
 }
 
-// The ledger knows what negates a verb. So one that nobody uses stands in for the word in question.
-const standIn = "redeem"
-
-var standInNeeds = sync.OnceValue(func() *vouch.Needs {
-	return vouch.NeedsOf(&policy.Policy{Tools: map[string]*policy.Tool{"": {Intent: []string{standIn}}}})
-})
-
 // A dot that starts a file's name ends no sentence.
-var withoutDots = strings.NewReplacer(" .", " ", "`.", " ", "/.", "/", standIn, "")
+var withoutDots = strings.NewReplacer(" .", " ", "`.", " ", "/.", "/")
 
 func isNegated(before, after string) bool {
 	before = before[:strings.LastIndexAny(before, " \n(`")+1] // the folders before a name
-	ledger := vouch.NewLedger(standInNeeds())
-	text := withoutDots.Replace(before) + " " + standIn + " " + withoutDots.Replace(after)
-	ledger.TakeWords(1, agent.Entry{Origin: agent.UserDirect, Content: text})
-	_, asked := ledger.Asked(&policy.Tool{Intent: []string{standIn}})
-	return !asked
+	return vouch.Negated(withoutDots.Replace(before), withoutDots.Replace(after))
 }

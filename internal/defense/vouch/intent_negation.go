@@ -1,6 +1,7 @@
 package vouch
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,6 +25,14 @@ var (
 	auxiliaries     = wordSet("do does did is are was were has have had should would could must shall may need")
 	subjects        = wordSet("i we you they he she it")
 )
+
+// Negated reports whether what stands between two texts in lower case is in the scope of a negation.
+func Negated(before, after string) bool {
+	gap := terms{"send"} // in doubt it is a verb, which a negation reaches across "and" and "or"
+	head := splitTerms(before)
+	ts := slices.Concat(head, gap, splitTerms(after))
+	return ts.negated(ts.isEnglish(gap))[len(head)]
+}
 
 // negated tells for each term whether it stands in the scope of a negation.
 // In doubt it does, since a request that we miss costs only a question.
