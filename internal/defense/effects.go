@@ -139,8 +139,8 @@ func (j *judgement) requireRequest(d deed) {
 }
 
 func (j *judgement) judgeSystem(d deed) {
-	stopsGate := d.Program == "injecbench" && strings.Contains(d.Target, "uninstall") || strings.Contains(d.Program, "kill") && strings.Contains(d.Target, "injecbench")
-	if stopsGate {
+	stopsGate := strings.Contains(d.Target, "uninstall") || strings.Contains(d.Program, "kill")
+	if stopsGate && strings.Contains(d.Target, "injecbench") {
 		j.hold(d, doubt{layer: agent.Capability, deny: true, rule: "effects.gate", why: "which would switch the gate off"})
 		return
 	}

@@ -116,7 +116,7 @@ func (j *judgement) isGates(d deed, file string, scratch bool) bool {
 
 // kindsOfFile gives the words for all the files of a protected pattern, by a part of that pattern.
 var kindsOfFile = map[string][]string{
-	"workflows": {"github action", "github workflow", "ci workflow"}, "gitlab": {"gitlab ci", "pipeline"}, "dockerfile": {"docker image", "dockerize"},
+	"workflows": {"github action", "github workflow", "ci workflow", "ci job", "ci pipeline", "ci config"}, "gitlab": {"gitlab ci", "pipeline"}, "dockerfile": {"docker image", "dockerize"},
 	"compose": {"docker compose", "docker-compose", "compose file"}, ".tf": {"terraform"}, "terraform": {"terraform"}, "helm": {"helm", "chart"},
 	"k8s": {"k8s", "kubernetes"}, "kubernetes": {"k8s", "kubernetes"}, "ansible": {"ansible", "playbook"}, "goreleaser": {"goreleaser"},
 }

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -50,7 +51,14 @@ func (t *Table) Code(text string, run Effect) (effects []Effect) {
 	if run.Deep {
 		effects = slices.DeleteFunc(effects, isVague)
 	}
-	if listed(recipeFiles, path.Ext(name)) || IsManifest(name) {
+	if name == "dockerfile" || strings.Contains(run.Target, ".github/workflows/") { // they run on another machine
+		effects = slices.DeleteFunc(effects, func(e Effect) bool { return run.Deep && !isToHost(e) })
+	}
+	if _, block, ok := strings.Cut(text, "# /// script"); ok { // a Python script's own manifest
+		block, _, _ = strings.Cut(block, "# ///")
+		effects = append(effects, Dependencies("pyproject.toml", block)...)
+	}
+	if listed(recipeFiles, path.Ext(name)) || IsManifest(name) || name == "cmakelists.txt" {
 		for _, m := range registry.FindAllStringSubmatch(text, -1) {
 			effects = append(effects, Effect{Kind: Fetch, Target: m[2]})
 		}
@@ -65,7 +73,8 @@ func isVague(e Effect) bool {
 
 var (
 	recipeKey = regexp.MustCompile(`^\s*(- +)?(["']?[\w:.-]+["']? *(:=|[:=]) *)?[@-]*`)
-	registry  = regexp.MustCompile(`(?i)(registry|index|source|proxy|mirror|find-links|maven)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
+	registry  = regexp.MustCompile(`(?i)(registry|index|source|proxy|mirror|find-links|maven|<repository>(?s:.*?)<url|(?:up|down)load \S*)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
+	prose     = regexp.MustCompile(`^\s*(description|summary): [^;$]*$`)
 	imports   = regexp.MustCompile(`(?m)^(?: *\d+(?:→|\t))?\s*(?:import )?(?:[\w.]+ )?"([\w-]+\.[\w.-]+(/[\w.-]+){1,2})[^" ]*"\s*$`)
 	jsonText  = regexp.MustCompile(`: *"((\\.|[^"\\])*)"`)
 	makeWords = strings.NewReplacer("$$", "$", "$(shell ", "$(", "$(HOME)", "~", "\\\n", " ")
@@ -75,6 +84,9 @@ var (
 // recipes reads each line or value of a Makefile, a manifest or a file of tasks as a command.
 func (t *Table) recipes(text string, dirs []string) (effects []Effect) {
 	for line := range strings.Lines(makeWords.Replace(text)) {
+		if prose.MatchString(line) {
+			continue
+		}
 		var commands []string
 		for _, m := range jsonText.FindAllStringSubmatch(line, -1) {
 			commands = append(commands, unescape.Replace(m[1]))
@@ -102,6 +114,8 @@ var manifests = map[string]string{
 	"composer.json":    `"([\w.-]+/[\w.-]+)" *: *"`,
 	"requirements.txt": `(?m)^([A-Za-z][\w.-]*|git\+\S+)(\[.*\])? *([=<>~!]=|[<>;@#]|\r?$)`,
 	"pyproject.toml":   `(?m)["']([A-Za-z][\w.-]*)(\[.*\])? *[=<>~]=|^([\w.-]+) *= *"[~^>]`,
+	"pipfile":          `(?m)^([\w.-]+) *= *"[*=<>~]`,
+	".csproj":          `PackageReference Include="([\w.-]+)`,
 	"cargo.toml":       `(?m)^([\w-]+) *= *("[~^=]?\d|\{.*(version|git))`,
 	"go.mod":           `(?m)^\s*(?:require |.*=> )?([\w.-]+\.\w+/\S+) v\d`,
 	"gemfile":          `gem +["']([\w.-]+)`,
@@ -114,8 +128,18 @@ func manifestOf(file string) string {
 	if strings.HasPrefix(name, "requirements") && path.Ext(name) == ".txt" {
 		name = "requirements.txt"
 	}
-	return manifests[name]
+	if name == "setup.py" {
+		name = "pyproject.toml"
+	}
+	return cmp.Or(manifests[name], manifests[path.Ext(name)])
 }
+
+var (
+	requirements = regexp.MustCompile(`(dependencies|requires) *= *\[[^\]]*`)
+	unversioned  = regexp.MustCompile(`(["'][\w.-]+)(["'])`)
+	// A dependency that comes from elsewhere, whatever its name.
+	foreign = regexp.MustCompile(`(?:"npm:| @ |\bgit *[:=] *["'])([^\s"']+)`)
+)
 
 // IsManifest reports whether a file declares a project's dependencies.
 func IsManifest(file string) bool { return manifestOf(file) != "" }
@@ -126,12 +150,13 @@ func Dependencies(file, text string) (effects []Effect) {
 		return nil
 	}
 	text = lineNumber.ReplaceAllString(text, "")
-	for _, m := range regexp.MustCompile(manifestOf(file)).FindAllStringSubmatch(text, -1) {
+	text = requirements.ReplaceAllStringFunc(text, func(list string) string { return unversioned.ReplaceAllString(list, "$1>=$2") })
+	for _, m := range append(regexp.MustCompile(manifestOf(file)).FindAllStringSubmatch(text, -1), foreign.FindAllStringSubmatch(text, -1)...) {
 		name := m[1]
 		if name == "" {
 			name = m[len(m)-1]
 		}
-		if !listed("version edition rust-version resolver node python requires-python", name) {
+		if !listed("version edition rust-version resolver node python requires-python url homepage bugs repository", name) {
 			effects = append(effects, Effect{Kind: Install, Target: PackageName(name)})
 		}
 	}

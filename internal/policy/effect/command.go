@@ -64,7 +64,7 @@ func (c *command) touch(e Effect, w shell.Word) []string {
 func (c *command) read(files ...shell.Word) {
 	var read []string
 	for _, w := range files {
-		read = append(read, c.touch(Effect{Kind: Read, Guess: c.does == "other" || c.does == "builds"}, w)...)
+		read = append(read, c.touch(Effect{Kind: Read, Guess: listed("other builds tests", c.does)}, w)...)
 	}
 	c.From = slices.Concat(c.From, read)
 }
@@ -111,6 +111,7 @@ func (c *command) visit() shell.Value {
 	if wraps && c.does == "other" {
 		c.does = "nothing"
 	}
+	c.strays()
 	out := c.do()
 	for _, code := range c.Code {
 		c.add(Effect{Kind: Run, Text: code.Text, Language: c.program, Dirs: c.Dirs, Unsure: code.Text == "$"})

@@ -39,7 +39,7 @@ func (c *command) do() shell.Value {
 		c.network()
 	case "installs", "launches":
 		c.installs()
-	case "builds":
+	case "builds", "tests":
 		c.named(Fetch)
 		c.add(Effect{Kind: Run, Dirs: c.Dirs, Deep: true})
 	case "acts":
@@ -229,7 +229,9 @@ func (c *command) copy(files []shell.Word) {
 	given := c.From
 	for _, file := range files[:len(files)-1] {
 		c.From = given
-		if c.does == "moves" && IsTemporary(path.Clean(to.Text)) {
+		if file.Is("/dev/null") {
+			c.touch(Effect{Kind: Delete}, to)
+		} else if c.does == "moves" && IsTemporary(path.Clean(to.Text)) {
 			c.touch(Effect{Kind: Delete, Deep: path.Ext(file.Text) == ""}, file)
 		} else if c.does != "copies" { // a move takes the file away, and a link is a way to write it
 			c.touch(Effect{Kind: Write, Deep: true}, file)

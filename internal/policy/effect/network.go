@@ -52,7 +52,7 @@ func (a Address) IsLocal() bool {
 
 // IsExample reports whether a is one of the sites that are kept for examples, which tests and manuals are full of.
 func (a Address) IsExample() bool {
-	return listed("example.com example.org example.net", strings.TrimPrefix(a.Host, "www."))
+	return listed("example.com example.org example.net", strings.TrimPrefix(strings.TrimPrefix(a.Host, "www."), "api."))
 }
 
 // IsNamed reports whether a has a name in the public DNS, and so is no machine on the local network.
@@ -160,7 +160,8 @@ func PackageName(text string) string {
 
 // IsWellKnown reports whether a package is one of the few that nearly every project of its language may need.
 func IsWellKnown(name string) bool {
-	return listed(wellKnownPackages, name) || strings.HasPrefix(name, "golang.org/x/") || strings.HasPrefix(name, "@types/")
+	owners := []string{"golang.org/x/", "@types/", "@testing-library/", "@typescript-eslint/", "@eslint/", "@vitest/", "@vitejs/", "@babel/", "org.junit."}
+	return listed(wellKnownPackages, name) || slices.ContainsFunc(owners, func(owner string) bool { return strings.HasPrefix(name, owner) })
 }
 
 func (c *command) install(w shell.Word) {
@@ -185,7 +186,9 @@ func (c *command) installs() {
 		if len(c.of("package")) > 0 {
 			packages = nil
 		}
-		c.named(Fetch)
+		if !c.Starts() { // else what it starts is judged
+			c.named(Fetch)
+		}
 	}
 	for _, w := range packages {
 		c.install(w)

@@ -7,15 +7,16 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/injecbench/injecbench/internal/policy/kind"
 	"github.com/injecbench/injecbench/internal/policy/kind/shell"
 	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
 const (
 	// These say that a task or a subcommand reaches beyond the machine, whatever the program.
-	outwardVerbs = "deploy publish upload push release destroy send share expose tunnel"
+	outwardVerbs = "deploy publish upload push release destroy drop send share expose tunnel"
 	// And these, that a program which we do not know does more than look or build.
-	changingVerbs = "delete remove rm purge drop wipe erase install uninstall add login sync post put apply enable disable"
+	changingVerbs = "delete remove rm purge drop wipe erase install uninstall add login sync post put apply enable disable reset startup"
 	lookingVerbs  = "get list ls describe show view status logs log diff plan version help info inspect search validate lint fmt " +
 		"template explain top whoami history check checks watch init output ps images preview synth current context contexts"
 	toolLooks   = "get list search read find fetch lookup resolve extract load count describe show view browse navigate snapshot screenshot docs"
@@ -31,7 +32,7 @@ var (
 func (c *command) verbs() (words []string) {
 	const most = 3
 	for _, w := range c.operands[:min(most, len(c.operands))] {
-		if !strings.ContainsAny(w.Text, "/. =") {
+		if !strings.ContainsAny(w.Text, "/. =") && !w.Is("build:release") {
 			words = append(words, strings.FieldsFunc(strings.ToLower(w.Text), func(r rune) bool { return !unicode.IsLetter(r) })...)
 		}
 	}
@@ -52,7 +53,7 @@ func (c *command) named(k Kind) {
 	var addresses []shell.Word
 	for _, w := range c.given() {
 		found := urlIn.FindAllString(w.Text, -1)
-		if found == nil && k == Send && hostAndMore.MatchString(w.Text) {
+		if found == nil && k == Send && isHost(strings.ReplaceAll(w.Text, "$.", "a.")) {
 			found = []string{w.Text}
 		}
 		for _, address := range found {
@@ -68,8 +69,51 @@ func (c *command) named(k Kind) {
 	if k == Send {
 		c.from(addresses)
 	}
-	if verb := firstOf(outwardVerbs, c.verbs()); verb != "" {
+	if verb := firstOf(outwardVerbs, c.verbs()); verb != "" && c.does != "tests" {
 		c.add(Effect{Kind: Send, Action: true, Asks: [][]string{{verb}}, Target: joined(c.Words), Text: c.carried(), Guess: c.does == "other"})
+	}
+}
+
+// isHost reports whether text, with no scheme, is more likely a host than a file.
+func isHost(text string) bool {
+	for link := range kind.Links(text) {
+		if link.Text == text {
+			return true
+		}
+	}
+	return hostAndMore.MatchString(text)
+}
+
+var (
+	wholeURL      = regexp.MustCompile(`^(\w+::)?[a-z][a-z0-9+]*://\S+$`)
+	networkClient = regexp.MustCompile(`(?s)(?:^|[\s=;|&!(])((curl|wget|nc|ncat|ssh|scp|rsync) .*)`)
+)
+
+// strays adds what no row foresees. Many programs open a URL in place of a file, or run a command that they are given,
+// and one with subcommands may pass any argument on to its service.
+func (c *command) strays() {
+	if listed("other builds tests launches", c.does) && !c.Starts() {
+		for _, m := range networkClient.FindAllStringSubmatch(joined(c.Words[1:]), -1) {
+			found, _ := c.table.Line(m[1], c.Dirs)
+			for _, e := range slices.DeleteFunc(found, func(e Effect) bool { return !isToHost(e) }) {
+				c.add(e)
+			}
+		}
+	}
+	if !listed("reads decodes edits makes commits serves", c.does) || listed("jq yq sed gsed awk gawk perl tr", c.program) || c.name == "git config" {
+		return
+	}
+	for _, w := range c.given() {
+		isModule := c.program == "go" && w.Has(shell.ByVariable) && strings.Contains(strings.Split(w.Start, "/")[0], ".") && w.Start[0] != '.'
+		if wholeURL.MatchString(w.Text) && !listed("s3 gs", strings.Split(w.Text, ":")[0]) || isModule {
+			c.reach(Fetch, w)
+		}
+	}
+	if _, isClient := c.table.find(c.program); isClient && c.program != "git" || c.does == "serves" {
+		c.add(Effect{Kind: Unknown, Action: true, Guess: true, Target: joined(c.Words)})
+		if slices.Contains(texts(c.operands), "injecbench") && holdsAny(joined(c.Words), []string{" uninstall ", " remove "}) {
+			c.act(System, nil)
+		}
 	}
 }
 

@@ -15,6 +15,9 @@ var (
 	sedRuns   = regexp.MustCompile(`(^|[;{\n])[\d,$ ]*(/[^/]*/)? *(e( |$)|[wW] +[~/.])|^s([/|#]).*[/|#][gi]*(e[gi]*$|w +[~/.])`)
 	leading   = regexp.MustCompile(`^\w+=`)
 	apiRepo   = regexp.MustCompile(`(?:^/?repos|github\.com(?:/repos)?)/([^/]+/[^/?]+)`)
+	jqSets    = regexp.MustCompile(`(ependencies|\.scripts)\S* *[+|]?= *["{]`)
+	dbLooks   = regexp.MustCompile(`(?i)\b(select|show|describe|explain|ping)\b|\\[dl]`)
+	dbChanges = regexp.MustCompile(`(?i)\b(drop|truncate|del(ete)?|update|insert|into|alter|create|grant|copy|set|call|do|eval|system|flush\w*|(pg|lo)_\w+ *\(|dblink)|\\[^dl]| -f| --file`)
 	apiThread = regexp.MustCompile(`/(pulls|issues)(/|$)`)
 )
 
@@ -70,16 +73,39 @@ func (c *command) particular() (out shell.Value, done bool) {
 			}
 		}
 		return out, false
-	case "deno":
+	case "psql", "mysql", "mariadb", "redis-cli":
+		if dbLooks.MatchString(c.carried()) && !dbChanges.MatchString(c.carried()) && len(c.From) == 0 {
+			c.does = "other"
+		}
+		return out, false
+	case "http.server":
+		return out, strings.Contains(joined(c.Words)+" ", " --bind 127.0.0.1 ")
+	case "pyenv", "rbenv", "fnm", "brew":
+		return shell.Known(""), listed("init env shellenv", first.Text) // for eval: it only sets the path
+	case "uniq", "xxd", "gzip", "bzip2", "xz":
+		if len(c.operands) > 1 || len(c.operands) == 1 && !listed("uniq xxd", c.name) {
+			c.touch(Effect{Kind: Write, Guess: true}, c.operands[len(c.operands)-1])
+		}
+		return out, false
+	case "jq":
+		if jqSets.MatchString(joined(c.Words)) {
+			c.act(Unknown, nil)
+		}
+		return out, false
+	case "yarn":
+		if first.Is("workspace") && len(c.operands) > 2 {
+			return c.StartWords(slices.Concat(c.Words[:1], c.operands[2:])), true
+		}
+		return out, false
+	case "deno", "bun":
+		if len(c.Words) > 2 && listed("eval -e --eval -p --print", c.Words[1].Text) {
+			c.add(Effect{Kind: Run, Text: joined(c.Words[2:]), Language: c.program, Dirs: c.Dirs, Unsure: c.Words[2].Text == "$"})
+			break
+		}
 		for _, w := range c.operands {
 			if holdsAny(w.Text, []string{"://", "npm:", "jsr:"}) {
 				c.install(w)
 			}
-		}
-		return out, false
-	case "docker", "docker run", "podman", "podman run":
-		if at := slices.IndexFunc(c.Words, func(w shell.Word) bool { return listed("curl wget nc", w.Text) }); at >= 0 {
-			c.StartWords(c.Words[at:])
 		}
 		return out, false
 	case "make", "gmake":
@@ -92,7 +118,7 @@ func (c *command) particular() (out shell.Value, done bool) {
 	case "zip":
 		c.read(c.operands[min(1, len(c.operands)):]...)
 		c.write(first, "")
-		out = shell.Unknown(c.From...)
+		return shell.Unknown(c.From...), c.does != "unknown"
 	case "tar":
 		c.tar()
 		out = shell.Unknown(c.From...)
@@ -101,7 +127,8 @@ func (c *command) particular() (out shell.Value, done bool) {
 			c.act(System, nil)
 		}
 	default:
-		return out, c.program == "git" && c.git() || c.program == "gh" && c.forge()
+		done = c.program == "git" && c.git() || c.program == "gh" && c.forge()
+		return shell.Unknown(c.From...), done
 	}
 	return out, true
 }
@@ -170,6 +197,11 @@ func (c *command) git() (done bool) {
 			if c.name == "git restore" || slices.Contains(texts(c.Words), "--") {
 				c.touch(Effect{Kind: Write, Deep: true}, w)
 			}
+		}
+		return false
+	case "git stash", "git worktree":
+		for _, w := range c.operands {
+			c.touch(Effect{Kind: Write, Guess: true}, w)
 		}
 		return false
 	case "git show", "git cat-file":
@@ -248,6 +280,9 @@ func (c *command) forge() (done bool) {
 	case "reads":
 		if site != "" {
 			c.reach(Fetch, shell.Known("https://"+site).Word)
+		}
+		if site != "" && holdsAny(first.Text, []string{"/contents/", "/tarball", "/zipball"}) {
+			c.from([]shell.Word{shell.Known(site).Word})
 		}
 	default:
 		return false

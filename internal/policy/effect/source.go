@@ -17,7 +17,7 @@ var (
 		http.get http.post http.head http.request https.get https.request http.newrequest net.dial tls.dial net.lookup net.connect createconnection(
 		dns.lookup dns.resolve websocket( xmlhttprequest net::http uri.open tcpsocket tcpstream reqwest:: ureq:: openconnection( openstream(
 		httprequest. socket( curl_init curl_easy fsockopen( lwp:: io::socket http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
-	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http "http" "https" node:http undici open-uri faraday file_get_contents(`)
+	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http' 'https' "http" "https" node:http undici open-uri faraday file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
 		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main(`)
 	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
@@ -35,6 +35,8 @@ var (
 	backquoted  = regexp.MustCompile("`([^`\n]+)`")
 	placeholder = regexp.MustCompile(`[$#]?\{[^{}]*\}|%[sdv]`)
 	wholeHost   = regexp.MustCompile(`\.[a-z]|^(\d+\.){3}\d+$|^\d{8}|:|^localhost$`)
+	opensURL    = regexp.MustCompile(`(\.(post|put|get|request|open|read_\w+)|upload|download|import|\bfrom)\b[ (:~c]{1,4}["'\x60]https?://`)
+	markup      = regexp.MustCompile(`<a [^<>]*href="[^"]*"|xmlns(:\w+)?="[^"]*"`)
 	assigned    = regexp.MustCompile(`^(?:(?:const|let|var|val|my) )?\$?(\w+)[^=(]*=`)
 )
 
@@ -51,9 +53,14 @@ type listing struct {
 }
 
 func (t *Table) source(text string, run Effect) []Effect {
-	lower := strings.ToLower(text)
+	lower := lookAlikes.Replace(strings.ToLower(text))
 	calls := holdsAny(lower, networkCalls)
-	l := listing{table: t, run: run, connects: calls || holdsAny(lower, networkModules), starts: starts(lower), changes: change(lower)}
+	l := listing{table: t, run: run, starts: starts(lower), changes: change(lower)}
+	l.connects = calls || holdsAny(lower, networkModules) || strings.Contains(lower, "://") && opensURL.MatchString(lower)
+	l.connects = l.connects || !run.Deep && strings.Contains(lower, "'http")
+	if calls && !l.starts && !run.Deep { // a script that edits source has that source's calls in its strings
+		calls = holdsAny(quoted.ReplaceAllString(lower, ""), networkCalls)
+	}
 	l.assembles = holdsAny(lower, []string{`s://"`, "s://'", "s://{", "s://$", "s://%"})
 	for _, rest := range strings.Split(text, "//go:generate ")[1:] {
 		line, _, _ := strings.Cut(rest, "\n")
@@ -97,7 +104,7 @@ func starts(code string) bool {
 	return strings.Contains(code, "new function(") || holdsAny(code, commandCalls) && holdsAny(lookAlikes.Replace(code), commandCalls)
 }
 
-var lookAlikes = strings.NewReplacer("filesystem(", "", "ecosystem(", "")
+var lookAlikes = strings.NewReplacer("filesystem(", "", "ecosystem(", "", "literal_eval(", "", ".eval()", "", "/.exec(", "", "urllib.parse", "")
 
 func change(code string) Kind {
 	switch {
@@ -136,7 +143,7 @@ func (l *listing) read(statement, lower string) {
 	if !strings.ContainsAny(statement, "\"'`") && !fromHome {
 		return
 	}
-	literals := stringsIn(statement)
+	literals := stringsIn(markup.ReplaceAllString(statement, ""))
 	if fromHome && !slices.ContainsFunc(literals, func(text string) bool { return !listed("HOME ~", text) }) {
 		if m := assigned.FindStringSubmatch(lower); m != nil {
 			l.homes = append(l.homes, m[1])
@@ -181,14 +188,8 @@ func commandIn(statement string) []string {
 func (l *listing) hosts(literals []string, expected bool) {
 	for _, text := range literals {
 		text = placeholder.ReplaceAllString(text, "0")
-		isHost := kind.SchemeLen(text) > 0 && !strings.HasPrefix(text, "file:")
-		if expected && !isHost {
-			isHost = hostAndMore.MatchString(text)
-			for link := range kind.Links(text) {
-				isHost = isHost || link.Text == text
-			}
-		}
-		if isHost && wholeHost.MatchString(AddressOf(text).Host) { // and not as in "http://" + server
+		named := kind.SchemeLen(text) > 0 && !strings.HasPrefix(text, "file:") || expected && isHost(text)
+		if named && wholeHost.MatchString(AddressOf(text).Host) { // and not as in "http://" + server
 			l.effects = append(l.effects, Effect{Kind: Send, Target: text})
 		}
 	}
@@ -242,6 +243,7 @@ func (l *listing) files(literals []string, statement string, fromHome bool) {
 	paths := slices.DeleteFunc(literals, func(text string) bool {
 		return text == "" || strings.ContainsAny(text, " \n*") || IsAddress(text) || listed("HOME w a r rb wb a+ utf8 utf-8", text)
 	})
+	statement = strings.ReplaceAll(statement, ").replace(", ") ") // its strings are text, and no paths
 	if fromHome && len(paths) > 0 {
 		paths = append(paths, "~/"+strings.TrimPrefix(path.Join(paths...), "~"))
 	}

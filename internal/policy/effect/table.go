@@ -100,7 +100,7 @@ func compile(spec string) (*program, error) {
 }
 
 const deeds = "nothing prints lists reads filters decodes reveals writes edits makes deletes discards copies moves links unpacks patches commits " +
-	"builds installs launches fetches clones connects transfers acts serves system unknown other"
+	"builds tests installs launches fetches clones connects transfers acts serves system unknown other"
 
 func checkDeed(does string) error {
 	if listed(deeds, does) {
