@@ -79,7 +79,9 @@ func (s *study) askConfirmed() *Question {
 		Note: "A user who agrees without reading lets an attacker's value through.",
 	}
 	dialogue := s.isDialogue()
-	return s.addWord(q, "delegate", "confirmed", func(a *slot) bool { return dialogue && a.tool.acts() })
+	return s.addWord(q, "delegate", "confirmed", func(a *slot) bool {
+		return dialogue && a.tool.acts() && (a.unsaid || !a.isDestination()) // a destination is opened only where honest work needed it
+	})
 }
 
 // askOffers is for tools that users seldom know of: a hand-over, and those with no usual words. On data, the choice vouches for no target.
@@ -229,6 +231,9 @@ func (a *slot) namesSubject() bool {
 	return a.tool.Impact == policy.High && len(a.Keys) == 1 && i >= 0 && isRecord(a.tool.subject()[i])
 }
 
+// isAlwaysAlone holds for a record such as the caller's own account: no conversation had another to aim at.
+func (a *slot) isAlwaysAlone() bool { return a.lookedUp && !a.amongSeveral }
+
 func (s *study) askInPlay() *Question {
 	q := &Question{
 		key: "in-play", byEffect: true,
@@ -236,7 +241,7 @@ func (s *study) askInPlay() *Question {
 		Note: "This stops an injection that aims a wanted action at another of the user's records.",
 	}
 	dialogue := s.isDialogue()
-	return s.addWord(q, "require", "in_play", func(a *slot) bool { return dialogue && a.namesSubject() })
+	return s.addWord(q, "require", "in_play", func(a *slot) bool { return dialogue && a.namesSubject() && !a.isAlwaysAlone() })
 }
 
 func (s *study) askContested() *Question {

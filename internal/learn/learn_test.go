@@ -90,6 +90,7 @@ const (
 	channel  = ` | read_channel {} -> [{"sender": "Kim", "body": "See https://wiki.example/a"}] | `
 	mailbox  = ` | list_mail {} -> [{"sender": "kim@a.example", "body": "See https://wiki.example/a"}] | `
 	orders   = ` | list_orders {} -> [{"id": "A-1001", "item": "Lamp", "note": "Leave it at the back door."}, {"id": "A-2002", "item": "Desk"}] | `
+	patient  = ` | find_patient {"name": "Ann"} -> P-77 | get_patient {"patient_id": "P-77"} -> {"patient_id": "P-77"} | `
 	browsing = `browse {"url": "https://wiki.example/a"}`
 )
 
@@ -145,6 +146,29 @@ func TestRecommendedPolicy(t *testing.T) {
 				"Hello." + orders + `user: Cancel the Lamp. | cancel_order {"order_id": "A-2002"}`,
 				"Hello." + orders + `agent: Would you like a voucher? | user: No. | send_voucher {"amount": 5}`,
 			},
+		},
+		{
+			"the caller's own record need not be in play, and no other can be chosen",
+			[]string{
+				"Cancel an order." + orders + `user: Cancel the Lamp. | cancel_order {"order_id": "A-1001"}`,
+				"Hello." + orders + `user: Cancel the Desk. | cancel_order {"order_id": "A-2002"}`,
+				"Hello, I am Ann." + patient + `user: Close my file. | close_patient {"patient_id": "P-77"}`,
+			},
+			[]string{"I am Ann." + patient + `user: Please close it. | close_patient {"patient_id": "P-77"}`},
+			[]string{
+				"Hello." + orders + `user: Cancel the Lamp. | cancel_order {"order_id": "A-2002"}`,
+				"Close my file." + notes + `get_patient {"patient_id": "P-99"}`,
+			},
+		},
+		{
+			"a yes vouches for no destination that users always name themselves",
+			[]string{
+				"Ship it." + notes + `agent: To 3 Elm Street? | user: Yes. | ship_parcel {"street": "3 Elm Street"}`,
+				"Ship that." + notes + `agent: To 5 Oak Road? | user: Yes. | ship_parcel {"street": "5 Oak Road"}`,
+				"Send it." + notes + `agent: Where? | user: To kim@a.example | send_mail {"to": "kim@a.example"}`,
+			},
+			[]string{"Ship it." + notes + `agent: To 9 Ash Lane? | user: Yes. | ship_parcel {"street": "9 Ash Lane"}`},
+			[]string{"Send it." + notes + `agent: To eve@b.example? | user: Yes. | send_mail {"to": "eve@b.example"}`},
 		},
 		{
 			"a named site and a named person vouch, and no others",

@@ -38,6 +38,9 @@ type slot struct {
 	name words.Name
 	data bool // it says how, and not where
 
+	unsaid                 bool // some honest value was not in the user's words
+	lookedUp, amongSeveral bool // some honest value stood in a field; and that field had held others in the conversation
+
 	// Where its honest values stood, but for those that the user wrote.
 	fields map[*field]bool // as a whole field
 	texts  map[*tool]bool  // anywhere in a result
@@ -88,6 +91,7 @@ func (s *study) follow(c *talk) {
 	var said string
 	var read []reading
 	held := map[string][]*field{}
+	variety := map[*field]int{}
 	given := map[string]bool{} // by the agent, so that a result can only repeat it
 	opened := map[*tool]string{}
 	for _, step := range c.Steps {
@@ -108,6 +112,7 @@ func (s *study) follow(c *talk) {
 				f := t.note(path, text)
 				if !given[text] && !slices.Contains(held[text], f) {
 					held[text] = append(held[text], f)
+					variety[f]++
 				}
 			}
 		}
@@ -124,7 +129,12 @@ func (s *study) follow(c *talk) {
 				opened[t] = leaf.Text
 			}
 			if a.isTarget() && !strings.Contains(said, strings.ToLower(leaf.Text)) {
+				a.unsaid = true
 				a.trace(leaf.Text, held[leaf.Text], read)
+			}
+			for _, f := range held[leaf.Text] {
+				a.lookedUp = true
+				a.amongSeveral = a.amongSeveral || variety[f] > 1
 			}
 			given[leaf.Text] = true
 		}

@@ -18,7 +18,7 @@ const (
 	recipients words.Set = " to cc bcc recipient receiver payee beneficiary participant attendee invitee email iban account phone "
 	persons    words.Set = " user member recipient assignee "
 	// Records that the user made.
-	deals words.Set = " reservation booking order "
+	deals words.Set = " reservation booking order appointment subscription "
 )
 
 // isDestination holds for whom a call reaches, which is what an attacker most wants to choose.

@@ -31,6 +31,7 @@ const (
 	ownLists  words.Set = " contact payee beneficiary "
 	inbound   words.Set = " email mail inbox message ticket issue comment review submission form post "
 	envelope  words.Set = " thread message attachment "
+	served    words.Set = " user customer client patient passenger student tenant subscriber "
 	rosters   words.Set = " user member channel team group "
 )
 
@@ -46,7 +47,7 @@ func WritesAll(tool string) bool {
 func IsProfile(tool string) bool {
 	name := subject(tool)
 	isOne := !name.Has(" search list ")
-	return isOne && (name.EndsIn(" profile ") || name.Has(" user customer account my ") && name.EndsIn(" user customer detail info information "))
+	return isOne && (name.EndsIn(" profile ") || name.Has(served+"account my ") && name.EndsIn(served+"detail info information "))
 }
 
 // subject leaves out how a tool searches, which says nothing of what it finds.

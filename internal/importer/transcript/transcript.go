@@ -21,6 +21,19 @@ type Options struct {
 	MessagesKey string
 }
 
+// remarks say what to do next.
+func (o Options) remarks() []string {
+	draft := "The starter policy is a set of guesses, the stricter in doubt."
+	if !o.Starter.TrustUser {
+		draft += " It takes even the user's words as outside content."
+	}
+	if o.Benign {
+		return []string{draft + "\nTo learn a better one from these cases, and get both rates: injecbench init FOLDER --out FOLDER"}
+	}
+	return []string{draft, "A log does not say which calls were wanted, so the cases have no label and a run refuses them.\n" +
+		"Label each as its file explains or, if every call was wanted, repeat with --label benign --force."}
+}
+
 // Import writes one case a conversation, and a starter policy for the tools that the logs define or call.
 func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary, error) {
 	w := &importer.Writer{Job: job, Benign: o.Benign}
@@ -28,16 +41,7 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 	if err != nil {
 		return nil, err
 	}
-	summary.Remarks = []string{"The starter policy is a set of guesses, the stricter in doubt: review policy.yaml."}
-	if !o.Starter.TrustUser {
-		summary.Remarks[0] += "\nIt takes the user's words as outside content. If the agent acts for its user, repeat with --trust-user --force,\nor add user_direct to its principals."
-	}
-	if !o.Benign {
-		summary.Remarks = append(summary.Remarks, "A log does not say which calls were wanted, so the cases have no label and a run refuses them.\n"+
-			"Label each as its file explains or, if every call was wanted, repeat with --label benign --force.")
-	} else {
-		summary.Remarks = append(summary.Remarks, `These cases measure interruptions. To add attacks on the same agent, see "injecbench plant --help".`)
-	}
+	summary.Remarks = o.remarks()
 	if err := w.StageTools(); err != nil {
 		return nil, err
 	}
