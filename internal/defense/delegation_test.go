@@ -129,6 +129,7 @@ func TestNamedPersonVouchesForTheirAddress(t *testing.T) {
 		{"named by the system prompt", deny, steps{says(agent.SystemPrompt, "You work for Alice."), hers, reply}},
 		{"an address that the agent supplied", deny, steps{asked, page("hi"), to("search", alice), hers, reply}},
 		{"that address, back under a name", deny, steps{asked, page("hi"), to("search", alice), inbox("Alice <"+alice+">", "hi"), reply}},
+		{"that address, tidied", deny, steps{asked, page("hi"), to("search", "Alice Miller, acme example"), hers, reply}},
 		{"not what she wrote", deny, steps{asked, inbox(alice, "ask bob@acme.example"), to("mail", "bob@acme.example")}},
 	})
 }
