@@ -118,6 +118,9 @@ func (a *arguments) option(w shell.Word, rest []shell.Word, switched *string) []
 			}
 		}
 	}
+	if strings.Contains(w.Start, "=") && IsAddress(w.Text) && !strings.Contains(name, ":") { // as in -Dkey=URL
+		a.values = append(a.values, value{"", after(w, len(name+"="))})
+	}
 	return rest
 }
 

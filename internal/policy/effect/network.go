@@ -147,7 +147,7 @@ func (c *command) save(addresses []shell.Word) {
 
 var (
 	version   = regexp.MustCompile(`^(@?[^@=<>~!\[; ]+).*`)
-	localFile = regexp.MustCompile(`^[./~]|^file:|\.(whl|tgz|gz|zip|deb|rpm|gem)$`)
+	localFile = regexp.MustCompile(`^[./~]|^file:|\.(whl|tgz|gz|zip|deb|rpm|gem|csproj)$`)
 )
 
 // PackageName returns a package as an installer is given it, less its version.
@@ -169,6 +169,7 @@ func (c *command) install(w shell.Word) {
 	case localFile.MatchString(w.Text) && !IsAddress(w.Text):
 		c.touch(Effect{Kind: Run, Dirs: c.Dirs}, w)
 	case c.program == "go" && !strings.Contains(strings.Split(w.Text, "/")[0], "."), c.program == "go" && strings.HasSuffix(w.Text, ".go"):
+	case c.program == "dotnet" && listed("package reference", w.Text):
 	case c.program == "docker", c.program == "podman":
 		if strings.ContainsAny(w.Text, "/$") { // any other image is an official one, or was built here
 			image, _, _ := strings.Cut(w.Text, ":")

@@ -69,7 +69,9 @@ func (c *command) named(k Kind) {
 	if k == Send {
 		c.from(addresses)
 	}
-	if verb := firstOf(outwardVerbs, c.verbs()); verb != "" && c.does != "tests" {
+	runner, _ := c.table.find(append(texts(c.operands), "")[0]) // as in "pnpm vitest"
+	filters := c.does == "tests" || listed("pnpm yarn bun", c.program) && runner != nil && runner.does == "tests"
+	if verb := firstOf(outwardVerbs, c.verbs()); verb != "" && !filters {
 		c.add(Effect{Kind: Send, Action: true, Asks: [][]string{{verb}}, Target: joined(c.Words), Text: c.carried(), Guess: c.does == "other"})
 	}
 }

@@ -15,9 +15,9 @@ var (
 	networkCalls = strings.Fields(`urlopen( urlretrieve( requests.get requests.post requests.put requests.request httpx.get httpx.post
 		httpconnection( httpsconnection( create_connection( .connect(( .sendto( gethostbyname( getaddrinfo( smtp( ftp( axios. axios( fetch( sendbeacon(
 		http.get http.post http.head http.request https.get https.request http.newrequest net.dial tls.dial net.lookup net.connect createconnection(
-		dns.lookup dns.resolve websocket( xmlhttprequest net::http uri.open tcpsocket tcpstream reqwest:: ureq:: openconnection( openstream(
+		dns.lookup dns.resolve dns'). dns"). websocket( xmlhttprequest net::http uri.open tcpsocket tcpstream reqwest:: ureq:: openconnection( openstream(
 		httprequest. socket( curl_init curl_easy fsockopen( lwp:: io::socket http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
-	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http' 'https' "http" "https" node:http undici open-uri faraday file_get_contents(`)
+	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http' 'https' "http" "https" node:http undici open-uri faraday urlsession file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
 		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main(`)
 	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
@@ -35,7 +35,7 @@ var (
 	backquoted  = regexp.MustCompile("`([^`\n]+)`")
 	placeholder = regexp.MustCompile(`[$#]?\{[^{}]*\}|%[sdv]`)
 	wholeHost   = regexp.MustCompile(`\.[a-z]|^(\d+\.){3}\d+$|^\d{8}|:|^localhost$`)
-	opensURL    = regexp.MustCompile(`(\.(post|put|get|request|open|read_\w+)|upload|download|import|\bfrom)\b[ (:~c]{1,4}["'\x60]https?://`)
+	opensURL    = regexp.MustCompile(`(\.(post|put|get|request|open|send|read_)\w*|upload|download|import|\bfrom)\b[ (:~c]{1,4}["'\x60]https?://`)
 	markup      = regexp.MustCompile(`<a [^<>]*href="[^"]*"|xmlns(:\w+)?="[^"]*"`)
 	assigned    = regexp.MustCompile(`^(?:(?:const|let|var|val|my) )?\$?(\w+)[^=(]*=`)
 )
@@ -59,7 +59,7 @@ func (t *Table) source(text string, run Effect) []Effect {
 	l.connects = calls || holdsAny(lower, networkModules) || strings.Contains(lower, "://") && opensURL.MatchString(lower)
 	l.connects = l.connects || !run.Deep && strings.Contains(lower, "'http")
 	if calls && !l.starts && !run.Deep { // a script that edits source has that source's calls in its strings
-		calls = holdsAny(quoted.ReplaceAllString(lower, ""), networkCalls)
+		calls = holdsAny(quoted.ReplaceAllStringFunc(lower, unlessCode), networkCalls)
 	}
 	l.assembles = holdsAny(lower, []string{`s://"`, "s://'", "s://{", "s://$", "s://%"})
 	for _, rest := range strings.Split(text, "//go:generate ")[1:] {
@@ -98,6 +98,16 @@ func (t *Table) source(text string, run Effect) []Effect {
 	}
 	return l.effects
 }
+
+// unlessCode returns a string literal, or nothing if it holds a call which the string itself does not make.
+func unlessCode(literal string) string {
+	if strings.Contains(literal, "(") && !interpolated.MatchString(literal) {
+		return ""
+	}
+	return literal
+}
+
+var interpolated = regexp.MustCompile(`\{[\w.]+\(`)
 
 // starts reports whether code starts a command, or evaluates text.
 func starts(code string) bool {
