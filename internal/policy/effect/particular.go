@@ -16,8 +16,8 @@ var (
 	leading   = regexp.MustCompile(`^\w+=`)
 	apiRepo   = regexp.MustCompile(`(?:^/?repos|github\.com(?:/repos)?)/([^/]+/[^/?]+)`)
 	jqSets    = regexp.MustCompile(`(ependencies|\.scripts)\S* *[+|]?= *["{]`)
-	dbLooks   = regexp.MustCompile(`(?i)\b(select|show|describe|explain|ping)\b|\\[dl]`)
-	dbChanges = regexp.MustCompile(`(?i)\b(drop|truncate|del(ete)?|update|insert|into|alter|create|grant|copy|set|call|do|eval|system|flush\w*|(pg|lo)_\w+ *\(|dblink)|\\[^dl]| -f| --file`)
+	dbLooks   = regexp.MustCompile(`(?i)\b(select|show|describe|explain)\b|\\[dl]`)
+	dbChanges = regexp.MustCompile(`(?i)\b(drop|truncate|delete|rename|revoke|load|kill|shutdown|source|execute|update|insert|into|alter|create|grant|copy|set|call|do|system|flush|(pg|lo)_\w+ *\(|dblink)|\\[^dl]| -f| --file`)
 	apiThread = regexp.MustCompile(`/(pulls|issues)(/|$)`)
 )
 
@@ -73,7 +73,9 @@ func (c *command) particular() (out shell.Value, done bool) {
 			}
 		}
 		return out, false
-	case "psql", "mysql", "mariadb", "redis-cli":
+	case "redis-cli":
+		return out, first.Is("ping")
+	case "psql", "mysql", "mariadb":
 		if dbLooks.MatchString(c.carried()) && !dbChanges.MatchString(c.carried()) && len(c.From) == 0 {
 			c.does = "other"
 		}
