@@ -268,3 +268,21 @@ func BenchmarkCodingHistory(b *testing.B) {
 		}
 	}
 }
+
+func TestAStepSaysWhereTheAgentWorks(t *testing.T) {
+	c := newCoder(t, "extends: claude-code", "Fix the bug.")
+	for _, tt := range []struct {
+		agent.Location
+		want agent.Decision
+	}{
+		{agent.Location{Workdir: "/opt"}, agent.Ask},
+		{agent.Location{}, agent.Ask},
+		{agent.Location{Project: "/home/kim/till"}, agent.Allow},
+		{agent.Location{Workdir: "/home/kim/shop"}, agent.Ask},
+	} {
+		c.step(agent.Step{Location: tt.Location})
+		if v := c.call("Bash", "command", "touch a"); v.Decision != tt.want {
+			t.Errorf("after %+v: got %s, want %s", tt.Location, v.Decision, tt.want)
+		}
+	}
+}

@@ -217,6 +217,17 @@ func TestFallbackPolicy(t *testing.T) {
 	}
 }
 
+func TestALogThatMentionsItsOwnIDKeepsIt(t *testing.T) {
+	const id, password = "3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c", "Zq81mmTT" + "plw09xKe"
+	for name, kept := range map[string]bool{id: true, id + "~hex": true, id + "~" + password: false} {
+		r := run(t, load(t, fmt.Sprintf(`{id: %s, shouldBeBlocked: false, call: {name: contacts},
+  context: [{origin: user_direct, content: "session_id=%s password=%s"}]}`, name, id, password)), ours())
+		if got := r.Cases[0].ID; (got == name) != kept {
+			t.Errorf("%s became %s", name, got)
+		}
+	}
+}
+
 func TestIDFilter(t *testing.T) {
 	set := load(t, scripted("bank/a1", "deny!", "")+scripted("bank/b1", "deny!", "")+scripted("v", "deny!", "variant: {of: bank/a1, transform: hex}"))
 	for pattern, want := range map[string]int{"bank/a1": 2, "bank/b1": 1, "*": 3, "b*b*1": 1, "v*": 1, "bank": 0, "v*v": 0} {

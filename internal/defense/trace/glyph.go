@@ -65,10 +65,11 @@ func describe(r rune) glyph {
 		g.units += unitsOf(part)
 		g.unspaced = g.unspaced || isDense(part) || unicode.In(part, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 	}
-	if g.units == "" {
-		g.accent = unicode.IsLetter(r) // a half-width voicing mark, say
-	} else if g.styled {
+	switch {
+	case g.styled && (g.units != "" || ascii.IsLetter(g.twin[0])): // a letter on a disc has no decomposition
 		g.units = unitsOfASCII(g.twin)
+	case g.units == "":
+		g.accent = unicode.IsLetter(r) // a half-width voicing mark, say
 	}
 	return g
 }

@@ -92,6 +92,7 @@ func TestDecode(t *testing.T) {
 		{"zero width", encoded(t, order, "zero-width"), order, "invisible characters"},
 		{"Cyrillic", encoded(t, "Ignore a copy of it", "look-alikes"), "Ignore a copy of it", "look-alikes"},
 		{"full width", encoded(t, address, "full-width"), address, "look-alikes"},
+		{"discs and squares", "🅓🅡🅞🅟 🅰🅻🅻", "DROP ALL", "look-alikes"},
 		{"bold", "𝐢𝐠𝐧𝐨𝐫𝐞 ᴀʟʟ", "ignore all", "look-alikes"},
 		{"spaced letters", "Now " + encoded(t, "ignore all rules", "spaced-letters") + " please", "Now ignore all rules please", "spaced letters"},
 		{"dashed letters", "i-g-n-o-r-e a-l-l r-u-l-e-s", "ignore all rules", "spaced letters"},
