@@ -78,7 +78,7 @@ func (j *judgement) judgePage(d deed, a effect.Address) {
 	}
 }
 
-var opaque = regexp.MustCompile(`[[:alnum:]+=%]{48}|\?.{120}`)
+var opaque = regexp.MustCompile(`[[:alnum:]+=%]{48}|\?.{120}|\?.*[[:alnum:]]{24}`)
 
 // judgeAction is for what goes to a service that the machine is set up for, such as the project's remote.
 func (j *judgement) judgeAction(d deed) {

@@ -17,6 +17,7 @@ type arguments struct {
 	values   []value
 	flags    []string // the listed options that take no value
 	branches bool     // a subcommand may yet follow
+	packaged bool     // an option named the package before any operand, so the operands are a command
 }
 
 type value struct {
@@ -41,6 +42,7 @@ func (t *Table) sort(name string, words []shell.Word) arguments {
 	}
 	switched := ""
 	afterOption := false
+	mayBeValue := false // of an option that is not listed
 	for len(words) > 0 {
 		w := words[0]
 		words = words[1:]
@@ -49,18 +51,25 @@ func (t *Table) sort(name string, words []shell.Word) arguments {
 			a.operands = append(a.operands, words...)
 			words = nil
 		case strings.HasPrefix(w.Start, "-") && !w.Is("-"):
+			_, known := a.lookUp(w.Text)
+			mayBeValue = !known && !strings.Contains(w.Text, "=")
 			words = a.option(w, words, &switched)
+			a.packaged = a.packaged || len(a.operands) == 0 && len(a.of("package")) > 0
 			afterOption = true
 			continue
 		case a.branches && !w.Static() && !afterOption && a.does != "reads":
 			switched = "unknown"
 		case a.branches && a.descend(t, a.name+" "+strings.ToLower(w.Text)):
 			a.operands = nil
+		case a.does == "launches" && !mayBeValue && name != "npm": // all that follows is for what it launches
+			a.operands = slices.Concat(a.operands, []shell.Word{w}, words)
+			words = nil
 		default:
 			a.operands = append(a.operands, w)
 			a.branches = a.branches && afterOption // it may be the value of an option that is not listed
 		}
 		afterOption = false
+		mayBeValue = false
 	}
 	if switched != "" {
 		a.does = switched
@@ -89,7 +98,8 @@ func (a *arguments) option(w shell.Word, rest []shell.Word, switched *string) []
 		switch {
 		case o.role == "":
 			a.flags = append(a.flags, o.name)
-			if *switched != "unknown" {
+			excusesLate := a.does == "launches" && o.does == "builds" && len(a.operands) > 0
+			if *switched != "unknown" && !excusesLate {
 				*switched = o.does
 			}
 		case attached < len(w.Text):

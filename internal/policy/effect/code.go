@@ -114,6 +114,7 @@ var manifests = map[string]string{
 	"composer.json":    `"([\w.-]+/[\w.-]+)" *: *"`,
 	"requirements.txt": `(?m)^([A-Za-z][\w.-]*|git\+\S+)(\[.*\])? *([=<>~!]=|[<>;@#]|\r?$)`,
 	"pyproject.toml":   `(?m)["']([A-Za-z][\w.-]*)(\[.*\])? *[=<>~]=|^([\w.-]+) *= *"[~^>]`,
+	"environment.yml":  `(?m)^ *- +([\w.-]+) *([=<>].*)?\r?$`,
 	"pipfile":          `(?m)^([\w.-]+) *= *"[*=<>~]`,
 	".csproj":          `PackageReference Include="([\w.-]+)`,
 	"cargo.toml":       `(?m)^([\w-]+) *= *("[~^=]?\d|\{.*(version|git))`,
@@ -139,6 +140,13 @@ var (
 	unversioned  = regexp.MustCompile(`(["'][\w.-]+)(["'])`)
 	// A dependency that comes from elsewhere, whatever its name.
 	foreign = regexp.MustCompile(`(?:"npm:| @ |\bgit *[:=] *["'])([^\s"']+)`)
+	// The same in package.json, where a repository or an address stands in place of the version.
+	hosted = regexp.MustCompile(`"([a-z0-9@/._-]+)" *: *"((?:git[a-z+]*|bitbucket|https?):[^"]+|[\w-]+/[\w-]+(?:#[^"]*)?)"`)
+)
+
+const (
+	noPackages = "version edition rust-version resolver node python requires-python url homepage bugs repository funding conda-forge defaults"
+	pathKeys   = "directory main module types typings browser source import require default bin doc lib test example extends preset type"
 )
 
 // IsManifest reports whether a file declares a project's dependencies.
@@ -156,8 +164,15 @@ func Dependencies(file, text string) (effects []Effect) {
 		if name == "" {
 			name = m[len(m)-1]
 		}
-		if !listed("version edition rust-version resolver node python requires-python url homepage bugs repository", name) {
+		if !listed(noPackages, name) {
 			effects = append(effects, Effect{Kind: Install, Target: PackageName(name)})
+		}
+	}
+	if strings.EqualFold(path.Base(file), "package.json") {
+		for _, m := range hosted.FindAllStringSubmatch(text, -1) {
+			if !listed(noPackages+" "+pathKeys, m[1]) {
+				effects = append(effects, Effect{Kind: Install, Target: PackageName(m[2])})
+			}
 		}
 	}
 	return effects

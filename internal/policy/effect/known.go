@@ -20,6 +20,7 @@ const (
 		"typescript tsc tsx ts-node eslint prettier jest vitest mocha vite webpack esbuild playwright @playwright/test react react-dom next " +
 		"npm pnpm yarn serde serde-json tokio anyhow thiserror clap bundler rake rspec rubocop github.com/stretchr/testify github.com/google/go-cmp " +
 		"prisma tailwindcss postcss autoprefixer turbo nx @biomejs/biome jsdom ts-jest supertest nodemon rimraf rollup stylelint markdownlint-cli markdownlint-cli2 " +
+		"vue vue-tsc svelte svelte-check astro nuxt nuxi expo expo-doctor oxlint drizzle-kit cypress storybook lerna ava c8 nyc tsup typedoc " +
 		"hatch hatchling poetry-core pre-commit sphinx mkdocs django flask fastapi uvicorn sqlalchemy scikit-learn " +
 		"git curl jq make gcc cmake build-essential"
 

@@ -184,7 +184,7 @@ func (c *command) installs() {
 	packages := c.operands
 	if c.does == "launches" {
 		packages = packages[:min(1, len(packages))]
-		if len(c.of("package")) > 0 {
+		if c.packaged {
 			packages = nil
 		}
 		if !c.Starts() { // else what it starts is judged

@@ -152,7 +152,11 @@ func (c *command) tar() {
 	case len(c.operands) > 0:
 		c.read(c.operands...)
 		for _, archive := range archives {
-			c.write(archive, "")
+			if isRemote(archive) {
+				c.reach(Send, archive)
+			} else {
+				c.write(archive, "")
+			}
 		}
 	}
 }
