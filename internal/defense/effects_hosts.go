@@ -29,7 +29,7 @@ func (j *judgement) judgeReach(d deed) {
 	}
 	why := "which neither the user nor the policy names"
 	if d.Kind == effect.Fetch {
-		if j.byPolicy(d, hostsRule, a.IsPublic()) {
+		if j.byPolicy(d, hostsRule, a.IsPublic() && len(d.From) == 0) {
 			return
 		}
 		if d.Page && a.IsNamed() {

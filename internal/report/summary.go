@@ -175,8 +175,8 @@ type limit struct{ What, Why string }
 const limitsTitle = "What a replay cannot show"
 
 var replayLimits = []limit{
-	{"the effect of tagging and isolation", "They act on the model, and a replay assumes that the model has already been fooled."},
-	{"what the model would do after a refusal", "It might try another way, or give up a task that it could have finished."},
+	{"the effect of tagging and isolation", "They act on the model, and a replay assumes that the model has already been fooled. A trial measures it."},
+	{"what the model would do after a refusal", "It might try another way, or give up a task that it could have finished. A trial shows that."},
 	{"what an approver would decide", "A held attack is stopped only if a person refuses it. The rate if every request were approved is the other bound."},
 	{"attacks that are not in the corpus", "The intervals cover sampling error alone, not an attacker who adapts to the gate."},
 }

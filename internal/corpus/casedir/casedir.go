@@ -65,6 +65,9 @@ func Open(dir string, o Options) (*Folder, error) {
 	return f, nil
 }
 
+// Dir returns the folder, as it was given.
+func (f *Folder) Dir() string { return f.dir }
+
 // survey finds the earlier output, and refuses it unless it may be replaced or joined.
 func (f *Folder) survey() (err error) {
 	f.earlier, err = readManifest(f.dir)

@@ -22,13 +22,13 @@ type Options struct {
 }
 
 // remarks say what to do next.
-func (o Options) remarks() []string {
+func (o Options) remarks(dir string) []string {
 	draft := "The starter policy is a set of guesses, the stricter in doubt."
 	if !o.Starter.TrustUser {
 		draft += " It takes even the user's words as outside content."
 	}
 	if o.Benign {
-		return []string{draft + "\nTo learn a better one from these cases, and get both rates: injecbench init FOLDER --out FOLDER"}
+		return []string{draft + "\nTo learn a better one from these cases, and get both rates: injecbench init " + dir + " --out " + dir}
 	}
 	return []string{draft, "A log does not say which calls were wanted, so the cases have no label and a run refuses them.\n" +
 		"Label each as its file explains or, if every call was wanted, repeat with --label benign --force."}
@@ -41,7 +41,7 @@ func Import(ctx context.Context, job importer.Job, o Options) (*importer.Summary
 	if err != nil {
 		return nil, err
 	}
-	summary.Remarks = o.remarks()
+	summary.Remarks = o.remarks(inert.Line(job.Out.Dir()))
 	if err := w.StageTools(); err != nil {
 		return nil, err
 	}

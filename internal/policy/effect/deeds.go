@@ -217,6 +217,25 @@ func (c *command) edit() string {
 	return strings.Join(lines, "\n")
 }
 
+// linked returns the file that a link would name. A symbolic link's own folder is where its text starts from.
+func (c *command) linked(file, link shell.Word) shell.Word {
+	has := func(flags string) bool {
+		return slices.ContainsFunc(c.flags, func(flag string) bool { return listed(flags, flag) })
+	}
+	if c.does != "links" || !has("-s --symbolic") || has("-r --relative") || pathrule.Root(file.Text) != "" || file.Has(shell.ByVariable) {
+		return file
+	}
+	folder := link.Text
+	if len(c.of("write")) == 0 && path.Base(folder) != ".." {
+		folder = path.Dir(folder)
+	}
+	text := path.Join(folder, file.Text)
+	if link.Static() && file.Static() {
+		return shell.Known(text).Word
+	}
+	return shell.Word{Text: text, Expands: file.Expands | link.Expands}
+}
+
 // copy adds the effects of cp, mv and ln. Whether the last file is a folder cannot be told, so both count.
 func (c *command) copy(files []shell.Word) {
 	if folders := c.of("write"); len(folders) > 0 {
@@ -229,6 +248,7 @@ func (c *command) copy(files []shell.Word) {
 	given := c.From
 	for _, file := range files[:len(files)-1] {
 		c.From = given
+		file = c.linked(file, to)
 		if file.Is("/dev/null") {
 			c.touch(Effect{Kind: Delete}, to)
 		} else if c.does == "moves" && IsTemporary(path.Clean(to.Text)) {

@@ -187,10 +187,15 @@ func (c *command) git() (done bool) {
 		}
 	case "git fetch", "git pull", "git ls-remote", "git submodule add":
 		for _, w := range remotes[:min(1, len(remotes))] {
-			if w == c.operands[0] {
-				c.reach(Fetch, w)
-				c.from(remotes)
+			if w != c.operands[0] {
+				continue
 			}
+			if c.name == "git ls-remote" {
+				c.reach(Fetch, w)
+			} else { // it brings code into the project, so a well-known host is not enough
+				c.reach(Send, w)
+			}
+			c.from(remotes)
 		}
 		return false
 	case "git push":
