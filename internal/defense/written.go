@@ -84,7 +84,14 @@ type follower struct {
 	fresh   []*writtenFile
 	deeds   []deed
 	budget  int
-	built   bool // nothing has been written since the last build
+	built   bool              // nothing has been written since the last build
+	reached map[revision]bool // by a build, so that a script which itself builds is not read again
+}
+
+// A revision is one state of a written file, whose text only grows.
+type revision struct {
+	key, hidden string
+	size        int
 }
 
 // followed returns the effects of the call, each with those of what the agent wrote or downloaded for it to run.
@@ -113,11 +120,16 @@ func (f *follower) add(d deed) {
 		f.fresh = append(f.fresh, file)
 		f.built = false
 	case d.Kind == effect.Run && f.budget == 0:
-		f.deeds = append(f.deeds, deed{effect.Effect{Program: d.Program, Target: d.Target, Text: "runs more code than can be followed"}, d.argument})
+		f.giveUp(d)
 	case d.Kind == effect.Run:
 		f.budget--
 		f.run(d)
 	}
+}
+
+func (f *follower) giveUp(d deed) {
+	f.budget = 0
+	f.deeds = append(f.deeds, deed{effect.Effect{Program: d.Program, Target: d.Target, Text: "runs more code than can be followed"}, d.argument})
 }
 
 func (f *follower) run(d deed) {
@@ -164,7 +176,12 @@ func (f *follower) runFile(d deed, file *writtenFile) {
 }
 
 func (f *follower) addFound(run deed, via string, effects []effect.Effect) {
+	const mostDeeds = 5000
 	for _, e := range effects {
+		if len(f.deeds) >= mostDeeds {
+			f.giveUp(run)
+			return
+		}
 		e.Via = cmp.Or(e.Via, via)
 		e.Program = run.Program
 		f.add(deed{e, run.argument})
@@ -177,12 +194,20 @@ func (f *follower) build(d deed) {
 	w := &f.work
 	w.code = slices.DeleteFunc(w.code, func(file *writtenFile) bool { return w.written[file.key] != file || len(f.inBuild(file)) == 0 })
 	for _, file := range slices.Concat(w.code, f.fresh) {
+		r := revision{file.key, file.hidden, len(file.text)}
+		if f.reached[r] || f.written[file.key] != file { // a later revision holds all of this one
+			continue
+		}
+		put(&f.reached, r, true)
 		for _, e := range f.inBuild(file) {
 			if e.Kind == effect.Run && e.Text == "" && len(e.From) == 0 && e.Target == "" {
 				continue
 			}
 			f.addFound(d, file.path, []effect.Effect{e})
 		}
+	}
+	if !f.built { // the build wrote files, which it may run too
+		f.add(deed{effect.Effect{Kind: effect.Run, Program: d.Program, Deep: true}, d.argument})
 	}
 }
 
