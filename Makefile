@@ -103,4 +103,4 @@ agentdojo: build
 # Scores what `init --yes` learns on tasks that it did not see. scripts/unseen.py says what DATA holds.
 unseen: build
 	@test -n '$(DATA)' || { echo 'usage: make unseen DATA=path/to/data' >&2; exit 2; }
-	python3 scripts/unseen.py injecbench '$(DATA)' --airline-policy examples/airline-policy.yaml
+	python3 scripts/unseen.py injecbench '$(DATA)'
