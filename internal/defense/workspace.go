@@ -99,7 +99,12 @@ func (p *proposal) effects() []deed {
 		service := effect.Service(p.call.Name, p.joined("", p.leaves).Text)
 		p.addDeeds("", service)
 		for _, l := range p.leaves {
-			if service.Kind == effect.Fetch && kind.IsLink(l.Text) {
+			file, isFile := strings.CutPrefix(l.Text, "file:///")
+			switch {
+			case service.Kind != effect.Fetch:
+			case isFile && !strings.ContainsAny(file, `%?#\`) && !strings.HasPrefix(file, "/"):
+				p.addDeeds(l.argument, effect.On(effect.Read, "/"+file, dirs)...)
+			case kind.IsLink(l.Text):
 				p.addDeeds(l.argument, effect.Effect{Kind: effect.Fetch, Target: l.Text, Page: true})
 			}
 		}
