@@ -18,7 +18,7 @@ test:
 
 # The race detector needs a C compiler.
 test-race:
-	CGO_ENABLED=1 go test -race ./...
+	CGO_ENABLED=1 go test -race -short ./...
 
 # Compares how values are read here with what bash, dash, SQLite, PostgreSQL, Python and curl do with them. .ci/run installs those.
 test-differential:

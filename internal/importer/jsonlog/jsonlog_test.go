@@ -80,6 +80,9 @@ type endless string
 func (e endless) Read(into []byte) (int, error) { return copy(into, e), nil }
 
 func TestAListIsStreamedAndAValueIsLimited(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input takes the race detector many minutes")
+	}
 	element, size := `"`+strings.Repeat("x", 1000)+`",`, 0
 	for _, err := range jsonlog.Records("f", io.MultiReader(strings.NewReader("["), endless(element+"\n"))) {
 		size += len(element)
