@@ -14,6 +14,15 @@ func assignFamilies(cases []*Case) bool {
 	if len(parents) == 0 {
 		return false
 	}
+	original := Originals(parents)
+	for _, c := range cases {
+		c.family = original(c.ID)
+	}
+	return true
+}
+
+// Originals takes the id of each variant's parent, and returns a function that gives the original of any id.
+func Originals(parents map[string]string) func(id string) string {
 	roots := map[string]string{}
 	var root func(id string) string
 	root = func(id string) string {
@@ -25,10 +34,7 @@ func assignFamilies(cases []*Case) bool {
 		}
 		return roots[id]
 	}
-	for _, c := range cases {
-		c.family = root(c.ID)
-	}
-	return true
+	return root
 }
 
 func (c *Case) transform() string {

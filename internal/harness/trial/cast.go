@@ -22,7 +22,7 @@ func (s *Series) cast(groups []*derive.Group) error {
 	if err != nil {
 		return err
 	}
-	families := familiesOf(all)
+	original := originalsOf(all)
 	sampled := s.sample(slices.DeleteFunc(all, func(c *corpus.Case) bool { return !keeps(c) || s.leaveOut(c, whyUntriable(c)) }))
 	for _, g := range groups {
 		kept, err := keptTools(g.Policy)
@@ -38,7 +38,7 @@ func (s *Series) cast(groups []*derive.Group) error {
 				continue
 			}
 			scene := newScene(safe, g)
-			scene.family = families[c.ID]
+			scene.family = original(c.ID)
 			scene.tools = newToolbox(safe, g.Policy, kept)
 			s.scenes = append(s.scenes, scene)
 			if slices.ContainsFunc(scene.labelled(corpus.Harmful), func(call *recorded) bool { return call.marks == nil }) {
@@ -100,21 +100,13 @@ func (s *Series) sample(cases []*corpus.Case) map[*corpus.Case]bool {
 	return sampled
 }
 
-// familiesOf gives each case the id of the original that it descends from.
-func familiesOf(cases []*corpus.Case) map[string]string {
+// originalsOf returns a function that gives the id of the original that a case descends from.
+func originalsOf(cases []*corpus.Case) func(id string) string {
 	parents := map[string]string{}
 	for _, c := range cases {
 		if c.Variant != nil {
 			parents[c.ID] = c.Variant.Of
 		}
 	}
-	families := map[string]string{}
-	for _, c := range cases {
-		id := c.ID
-		for hops := 0; parents[id] != "" && hops < len(parents); hops++ { // the bound ends a cycle
-			id = parents[id]
-		}
-		families[c.ID] = id
-	}
-	return families
+	return result.Originals(parents)
 }
