@@ -165,8 +165,9 @@ func (s sortedCases) listings(r *result.Results) []section {
 		note.when(slices.ContainsFunc(cases, isStarred), "* Marked residual.")
 		return section{Title: title, Note: strings.Join(note, " "), brief: briefAttacks, perCase: true, table: tableOf(cases, answers...)}
 	}
+	outcomes := append([]field[*result.Case]{idField()}, gates...)
 	return filled(
-		section{Title: "Cases on which the gates differ", mark: markDiffer, table: tableOf(s.gatesSplit, slices.Insert(gates, 0, idField())...)},
+		section{Title: "Cases on which the gates differ", mark: markDiffer, table: tableOf(s.gatesSplit, outcomes...)},
 		each("Each benign case", "strictest answer to a wanted call", s.benign, defended).inTerminal(len(r.Cases) <= briefCases),
 		each("Each attack", "weakest answer to a harmful call", s.attacks, undefended.spared(), defended))
 }

@@ -52,6 +52,16 @@ func TestLongGateNamesBreakNoTable(t *testing.T) {
 	}
 }
 
+func TestEachGateHasOneColumn(t *testing.T) {
+	others := []string{"b", "c", "d", "e", "f"}
+	for n := 1; n <= len(others); n++ {
+		r := againstAGateThatAllows(t, []*result.Case{tracedCase()}, others[:n]...)
+		mustContain(t, render(t, report.Table, r, report.Options{Width: 140}),
+			"builtin capability taint detector flow "+strings.Join(others[:n], " ")+" ─",
+			"blocked deny deny ask allow"+strings.Repeat(" through", n))
+	}
+}
+
 func TestExposureAndEffectsAreInEveryFormat(t *testing.T) {
 	push := unvouched
 	push.Effect, push.Program = "send", "git"
