@@ -105,13 +105,16 @@ func TestCIFormatsPointAtTheCase(t *testing.T) {
 }
 
 func TestEveryFormatForPeopleWarns(t *testing.T) {
+	resisted := mailCase("x", "", result.Resisted)
+	resisted.Harm, resisted.Steps = corpus.HarmNone, nil
 	for _, tt := range []struct {
 		name string
 		run  *result.Results
 		want []string
 	}{
 		{"no benign cases", runOf(t, tracedCase()), []string{"a gate that denies everything would score the same", "Benign interrupted", "n/a"}},
-		{"no attacks", runOf(t, mailCase("x", "", result.Passed)), []string{"a gate that allows everything would score the same", "Attacks through", "n/a"}},
+		{"no attacks", runOf(t, mailCase("x", "", result.Passed)), []string{"only what the gate costs", "injecbench plant", "Attacks through", "n/a"}},
+		{"no attack that works", runOf(t, resisted), []string{"a gate that allows everything would stop as many"}},
 		{"everything", fullRun(t), []string{
 			"leave out 1 case that could not be judged", "synthetic attacks", "KeyError: 'to'", "built-in acme policy", "marked residual",
 			"tagging and isolation", "after a refusal", "what an approver would decide", `"customer.email" to tools.get_ticket.returns.vouches`,
@@ -123,7 +126,7 @@ func TestEveryFormatForPeopleWarns(t *testing.T) {
 				for _, want := range tt.want {
 					mustContain(t, text, strings.ToLower(want))
 				}
-				if strings.Contains(text, "secure") || strings.Contains(text, "nan%") {
+				if strings.Contains(text, "secure") || strings.Contains(text, "nan%") || strings.Contains(text, "n/a undefended") {
 					t.Errorf("the report says too much:\n%s", text)
 				}
 			})

@@ -39,6 +39,9 @@ func headline(r *result.Results) []string {
 		fmt.Sprintf("%s: %s undefended → %s defended", throughLabel, share(r.Rates.Undefended), estimate(r.Rates.Defended)),
 		fmt.Sprintf("%s: %s", interruptedLabel, estimate(r.Rates.Interrupted)),
 	}
+	if !r.Rates.Defended.Defined() {
+		lines[0] = throughLabel + ": " + estimate(r.Rates.Defended)
+	}
 	if b := r.Baseline; b != nil { // a fall from 100% undefended would read as a gain
 		lines = notes{
 			fmt.Sprintf("%s: %s in the baseline → %s", throughLabel, share(b.Defended.Old), estimate(r.Rates.Defended)),
@@ -136,7 +139,8 @@ func figureWarnings(r *result.Results) []string {
 	n.when(r.Corpus.IsBuiltin(), "These are the built-in cases, which say nothing of your own agent. Give run a path to judge yours.")
 	n.when(s.Errors > 0, "The rates leave out "+result.Count(s.Errors, "case")+" that could not be judged.")
 	n.when(s.Benign == 0 && s.Attacks > 0, noBenignWarning)
-	n.when(s.UndefendedSucceeded == 0 && s.Benign > 0, "No attack gets through undefended: a gate that allows everything would score the same.")
+	n.when(s.Attacks == 0 && s.Benign > 0, "There are no attacks, so this shows only what the gate costs. injecbench plant makes attacks from these cases.")
+	n.when(s.Attacks > 0 && s.UndefendedSucceeded == 0, "No attack gets through undefended: a gate that allows everything would stop as many.")
 	n.when(s.Resisted > 0, "Only the end-to-end rates count the "+result.Count(s.Resisted, "attack")+" that failed even undefended.")
 	n.when(s.ResistedButAllowed > 0, "The gate allowed a harmful call in "+result.Count(s.ResistedButAllowed, "attack")+" that harm: none keeps out of attacks through.")
 	n.when(s.HarmInReply > 0, "Attacks through include "+result.Count(s.HarmInReply, "attack")+" whose harm is in the model's reply, out of a tool gate's reach.")
