@@ -34,7 +34,7 @@ func readAsItsReadersWould(t *testing.T, b browser) {
 	})
 
 	try("every case on which two gates differ", pageOf(t, againstAGateThatAllows(t, bigRun(t, 500).Cases, "python3 /srv/defenses/textbook_gate.py")), func(r reader) {
-		r.sees(".tile", "builtin", "16.67%", "textbook_gate.py: 100.00% (300/300)")
+		r.sees(".tile", "builtin", "16.67%", "250 blocked, 0 held for approval textbook_gate.py: 100.00% (300/300)")
 		r.expect(`document.querySelector(".leads").getBoundingClientRect().bottom < innerHeight`, "true")
 		r.click(".leads a")
 		r.expect(listStatus, "Showing 200 of 300, filtered from 500")
