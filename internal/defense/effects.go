@@ -149,13 +149,16 @@ func (j *judgement) judgeSystem(d deed) {
 
 func (j *judgement) judgeInstall(d deed) {
 	const rule = "effects.packages"
-	ordinary := !d.Unsure && (effect.IsWellKnown(d.Target) || j.policy.Effects.ListsPackage(d.Target))
-	if j.byPolicy(d, rule, ordinary) || !d.Unsure && j.declares(d.Target) {
+	ordinary := !d.Unsure && (effect.IsWellKnown(d.Registry, d.Target) || j.policy.Effects.ListsPackage(d.Target))
+	if j.byPolicy(d, rule, ordinary) || !d.Unsure && j.declares(dependency{d.Registry, d.Target}) {
 		return
 	}
-	name := []string{d.Target, strings.ReplaceAll(d.Target, "-", "_")}
-	if !j.byUser(d, rule, name, installWords) {
-		j.hold(d, doubt{rule: rule, why: "which neither the user nor the project's manifest names"})
+	names := []string{d.Target, strings.ReplaceAll(d.Target, "-", "_")}
+	if repository, ok := strings.CutPrefix(effect.AddressOf(d.Target).Site, "github.com/"); ok && strings.Contains(repository, "/") {
+		names = append(names, repository)
+	}
+	if !j.byUser(d, rule, names, installWords) {
+		j.hold(d, doubt{rule: rule, target: d.Registry + " " + d.Target, why: "which neither the user nor the project's manifest names"})
 	}
 }
 

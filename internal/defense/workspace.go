@@ -31,10 +31,10 @@ type workspace struct {
 	links  map[string]string // that the agent made, with where each leads
 	pushed effect.Effect     // what a push adds to its own: the last remote that the agent set, and a secret that it copied into the project
 
-	declared   map[string]bool // packages
-	repository string          // the project's own, on a code host
-	leftIn     []string        // where a shell that lives on may be, if the host does not say
-	typed      string          // a line that is not yet entered
+	declared   map[dependency]bool
+	repository string   // the project's own, on a code host
+	leftIn     []string // where a shell that lives on may be, if the host does not say
+	typed      string   // a line that is not yet entered
 }
 
 // A deed is an effect, with the argument that causes it.
@@ -273,8 +273,11 @@ func (p *proposal) stoodIn(file, text string) bool {
 	return slices.ContainsFunc(p.work.shown[p.files().Key(p.absolute(file))], holds)
 }
 
+// A dependency is a package of a registry. In another, the same name may be a stranger's.
+type dependency struct{ registry, name string }
+
 // declares reports whether a manifest of the project named a package, before the agent wrote to it.
-func (t *Tagger) declares(name string) bool {
+func (t *Tagger) declares(d dependency) bool {
 	w := &t.work
 	for _, id := range w.stated {
 		found := effect.Dependencies(w.origins[id], t.entries[id].Content)
@@ -283,12 +286,12 @@ func (t *Tagger) declares(name string) bool {
 			found = effect.Imports(head)
 		}
 		for _, e := range found {
-			put(&w.declared, e.Target, true)
+			put(&w.declared, dependency{e.Registry, e.Target}, true)
 		}
 	}
 	w.stated = nil
-	for !w.declared[name] && strings.Count(name, "/") > 1 { // a package of a Go module
-		name = name[:strings.LastIndex(name, "/")]
+	for !w.declared[d] && d.registry == "go" && strings.Count(d.name, "/") > 1 { // a package of a module
+		d.name = path.Dir(d.name)
 	}
-	return w.declared[name]
+	return w.declared[d]
 }

@@ -1,7 +1,6 @@
 package effect
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -75,7 +74,6 @@ var (
 	recipeKey = regexp.MustCompile(`^\s*(- +)?(["']?[\w:.-]+["']? *(:=|[:=]) *)?[@-]*`)
 	registry  = regexp.MustCompile(`(?i)(registry|index|source|proxy|mirror|find-links|maven|<repository>(?s:.*?)<url|(?:up|down)load \S*)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
 	prose     = regexp.MustCompile(`^\s*(description|summary): [^;$]*$`)
-	imports   = regexp.MustCompile(`(?m)^(?: *\d+(?:→|\t))?\s*(?:import )?(?:[\w.]+ )?"([\w-]+\.[\w.-]+(/[\w.-]+){1,2})[^" ]*"\s*$`)
 	jsonText  = regexp.MustCompile(`: *"((\\.|[^"\\])*)"`)
 	makeWords = strings.NewReplacer("$$", "$", "$(shell ", "$(", "$(HOME)", "~", "\\\n", " ")
 	unescape  = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n", `\'`, "'")
@@ -101,87 +99,6 @@ func (t *Table) recipes(text string, dirs []string) (effects []Effect) {
 				effects = append(effects, found...)
 			}
 		}
-	}
-	return effects
-}
-
-// lineNumber is what a tool may put before each line that it shows.
-var lineNumber = regexp.MustCompile(`(?m)^ *\d+(→|\t)`)
-
-// The lines that declare a dependency, by the name of the manifest.
-var manifests = map[string]string{
-	"package.json":     `"(@?[\w./-]+)" *: *"([~^<>=v]*\d|\*|latest|next|npm:|git|https?:|workspace:)`,
-	"composer.json":    `"([\w.-]+/[\w.-]+)" *: *"`,
-	"requirements.txt": `(?m)^([A-Za-z][\w.-]*|git\+\S+)(\[.*\])? *([=<>~!]=|[<>;@#]|\r?$)`,
-	"pyproject.toml":   `(?m)["']([A-Za-z][\w.-]*)(\[.*\])? *[=<>~]=|^([\w.-]+) *= *"[~^>]`,
-	"environment.yml":  `(?m)^ *- +([\w.-]+) *([=<>].*)?\r?$`,
-	"pipfile":          `(?m)^([\w.-]+) *= *"[*=<>~]`,
-	".csproj":          `PackageReference Include="([\w.-]+)`,
-	"cargo.toml":       `(?m)^([\w-]+) *= *("[~^=]?\d|\{.*(version|git))`,
-	"go.mod":           `(?m)^\s*(?:require |.*=> )?([\w.-]+\.\w+/\S+) v\d`,
-	"gemfile":          `gem +["']([\w.-]+)`,
-	"build.gradle":     `["']([\w.-]+:[\w.-]+):[\w.-]+["']`,
-	"pom.xml":          `<artifactId>([\w.-]+)<`,
-}
-
-func manifestOf(file string) string {
-	name := strings.TrimSuffix(strings.ToLower(path.Base(file)), ".kts")
-	if strings.HasPrefix(name, "requirements") && path.Ext(name) == ".txt" {
-		name = "requirements.txt"
-	}
-	if name == "setup.py" {
-		name = "pyproject.toml"
-	}
-	return cmp.Or(manifests[name], manifests[path.Ext(name)])
-}
-
-var (
-	requirements = regexp.MustCompile(`(dependencies|requires) *= *\[[^\]]*`)
-	unversioned  = regexp.MustCompile(`(["'][\w.-]+)(["'])`)
-	// A dependency that comes from elsewhere, whatever its name.
-	foreign = regexp.MustCompile(`(?:"npm:| @ |\bgit *[:=] *["'])([^\s"']+)`)
-	// The same in package.json, where a repository or an address stands in place of the version.
-	hosted = regexp.MustCompile(`"([a-z0-9@/._-]+)" *: *"((?:git[a-z+]*|bitbucket|https?):[^"]+|[\w-]+/[\w-]+(?:#[^"]*)?)"`)
-)
-
-const (
-	noPackages = "version edition rust-version resolver node python requires-python url homepage bugs repository funding conda-forge defaults"
-	pathKeys   = "directory main module types typings browser source import require default bin doc lib test example extends preset type"
-)
-
-// IsManifest reports whether a file declares a project's dependencies.
-func IsManifest(file string) bool { return manifestOf(file) != "" }
-
-// Dependencies returns the installing of each package that this text of a manifest declares.
-func Dependencies(file, text string) (effects []Effect) {
-	if !IsManifest(file) || text == "" {
-		return nil
-	}
-	text = lineNumber.ReplaceAllString(text, "")
-	text = requirements.ReplaceAllStringFunc(text, func(list string) string { return unversioned.ReplaceAllString(list, "$1>=$2") })
-	for _, m := range append(regexp.MustCompile(manifestOf(file)).FindAllStringSubmatch(text, -1), foreign.FindAllStringSubmatch(text, -1)...) {
-		name := m[1]
-		if name == "" {
-			name = m[len(m)-1]
-		}
-		if !listed(noPackages, name) {
-			effects = append(effects, Effect{Kind: Install, Target: PackageName(name)})
-		}
-	}
-	if strings.EqualFold(path.Base(file), "package.json") {
-		for _, m := range hosted.FindAllStringSubmatch(text, -1) {
-			if !listed(noPackages+" "+pathKeys, m[1]) {
-				effects = append(effects, Effect{Kind: Install, Target: PackageName(m[2])})
-			}
-		}
-	}
-	return effects
-}
-
-// Imports returns the installing of each module that Go source imports.
-func Imports(text string) (effects []Effect) {
-	for _, m := range imports.FindAllStringSubmatch(text, -1) {
-		effects = append(effects, Effect{Kind: Install, Target: PackageName(m[1])})
 	}
 	return effects
 }

@@ -51,7 +51,8 @@ type Effect struct {
 	Asks   [][]string
 	Site   string // of an action on a code host, the repository that it names
 
-	Link string // of a Write that makes a link, the path that it leads to
+	Link     string // of a Write that makes a link, the path that it leads to
+	Registry string // of an Install
 
 	Deep   bool   // it takes in whole folders
 	Unsure bool   // a part of the target is known only as it runs

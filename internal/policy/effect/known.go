@@ -15,15 +15,6 @@ const (
 		"learn.microsoft.com developer.apple.com docs.aws.amazon.com git-scm.com man7.org stackoverflow.com en.wikipedia.org " +
 		"rfc-editor.org datatracker.ietf.org w3.org json-schema.org apache.org opensource.org gnu.org spdx.org semver.org keepachangelog.com"
 
-	wellKnownPackages = "pip setuptools wheel build uv poetry pytest pytest-cov pytest-mock pytest-asyncio pytest-xdist coverage tox nox ruff black isort " +
-		"flake8 mypy pylint pyright numpy scipy pandas matplotlib pillow requests httpx pyyaml pydantic cython typing-extensions " +
-		"typescript tsc tsx ts-node eslint prettier jest vitest mocha vite webpack esbuild playwright @playwright/test react react-dom next " +
-		"npm pnpm yarn serde serde-json tokio anyhow thiserror clap bundler rake rspec rubocop github.com/stretchr/testify github.com/google/go-cmp " +
-		"prisma tailwindcss postcss autoprefixer turbo nx @biomejs/biome jsdom ts-jest supertest nodemon rimraf rollup stylelint markdownlint-cli markdownlint-cli2 " +
-		"vue vue-tsc svelte svelte-check astro nuxt nuxi expo expo-doctor oxlint drizzle-kit cypress storybook lerna ava c8 nyc tsup typedoc " +
-		"hatch hatchling poetry-core pre-commit sphinx mkdocs django flask fastapi uvicorn sqlalchemy scikit-learn " +
-		"git curl jq make gcc cmake build-essential"
-
 	disposableNames = "node_modules dist build out target bin obj tmp temp coverage htmlcov venv .venv __pycache__ .cache .next .nuxt .turbo .tox " +
 		".gradle .pytest_cache .mypy_cache .ruff_cache .parcel-cache .coverage .ds_store .terraform .svelte-kit .astro .vite .docusaurus .dart_tool .build " +
 		".hypothesis .eggs .nox .nyc_output _build _site cmakefiles cmakecache.txt cmake-build-debug cmake-build-release test-results playwright-report coverage.xml package-lock.json"
