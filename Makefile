@@ -8,7 +8,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME ?= 10s
 MUTATE ?= internal/defense internal/policy
 
-.PHONY: build test test-race test-browser test-differential test-serve test-servers load mutation fuzz lint lint-workflows bench dist agentdojo real-model screenshot unseen
+.PHONY: build test test-race test-browser test-differential test-serve test-servers load mutation fuzz lint lint-workflows bench dist dist-files agentdojo real-model screenshot unseen
 
 build:
 	CGO_ENABLED=0 go build -o injecbench ./cmd/injecbench
@@ -77,14 +77,19 @@ screenshot: build
 		--disable-component-update --disable-sync $$(test "$$(id -u)" != 0 || echo --no-sandbox) --user-data-dir="$$dir/profile" \
 		--hide-scrollbars --window-size=1240,1400 --screenshot=docs/report.png "file://$$dir/report.html"
 
-# An archive has the cases and examples too, so that the commands in the docs run from its folder.
+# What an archive holds beside the binary: the manual, the cases and examples that its commands use, and each file that it links to.
+dist-files:
+	@test -n '$(DEST)' || { echo 'usage: make dist-files DEST=folder' >&2; exit 2; }
+	@mkdir -p '$(DEST)'
+	@tar -cf - --exclude 'corpora/*.go' --exclude 'schemas/*.go' --exclude __pycache__ README.md CHANGELOG.md corpora docs examples schemas \
+		$$(grep -ohE '\]\(\.\./[^)#]+' docs/*.md | cut -c6- | grep -vE '^(corpora|examples|schemas)/' | sort -u) | tar -xf - -C '$(DEST)'
+
 dist:
 	@for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=injecbench-$(VERSION)-$$os-$$arch; \
-		mkdir -p dist/$$name && \
+		$(MAKE) -s dist-files DEST=dist/$$name && \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
 			-ldflags '-s -w -X github.com/injecbench/injecbench/internal/cli.release=$(VERSION)' ./cmd/injecbench && \
-		cp -R README.md CHANGELOG.md corpora docs examples schemas dist/$$name && rm dist/$$name/*/*.go && \
 		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name && echo dist/$$name.tar.gz || exit 1; \
 	done
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,10 +17,23 @@ func manual() []string {
 	return must(filepath.Glob(checkout + "/docs/*.md"))
 }
 
-func TestDocLinksResolve(t *testing.T) {
+func TestDocLinksResolve(t *testing.T) { checkLinks(t, checkout) }
+
+func TestDocLinksResolveInAnArchive(t *testing.T) {
+	if _, err := exec.LookPath("make"); err != nil {
+		t.Skip("archives are built with make")
+	}
+	archive := t.TempDir()
+	output(t, nil, "make", "-C", checkout, "dist-files", "DEST="+archive)
+	checkLinks(t, archive)
+}
+
+// checkLinks follows each link of the README, the changelog and the manual under root.
+func checkLinks(t *testing.T, root string) {
+	t.Helper()
 	link := regexp.MustCompile(`\]\(([^):]+)\)`) // a target with a scheme is someone else's
 	codeSpan := regexp.MustCompile("`[^`\n]*`")
-	for _, page := range slices.Concat(must(filepath.Glob(checkout+"/*.md")), manual()) {
+	for _, page := range append(must(filepath.Glob(root+"/docs/*.md")), root+"/README.md", root+"/CHANGELOG.md") {
 		for _, match := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(prose(page), ""), -1) {
 			path, anchor, _ := strings.Cut(match[1], "#")
 			target := page
