@@ -24,10 +24,7 @@ func (p *proposal) effects() []deed {
 		return p.deeds
 	}
 	p.deeds = []deed{}
-	dirs := p.workdirs()
-	if dir := p.using(policy.RunsIn); dir != "" {
-		dirs = shell.Enter(dirs, shell.Known(dir).Word)
-	}
+	dirs := p.startsIn()
 	for _, f := range p.call.Arguments {
 		p.addDeeds(f.Name, p.effectsOf(f, dirs)...)
 	}
@@ -52,6 +49,14 @@ func (p *proposal) effects() []deed {
 		}
 	}
 	return p.deeds
+}
+
+// startsIn returns the folders that the call may start in.
+func (p *proposal) startsIn() []string {
+	if dir := p.using(policy.RunsIn); dir != "" {
+		return shell.Enter(p.workdirs(), shell.Known(dir).Word)
+	}
+	return p.workdirs()
 }
 
 func (p *proposal) addDeeds(argument string, effects ...effect.Effect) {

@@ -54,7 +54,8 @@ func (c *Conversation) scan(ctx context.Context, id int, text *trace.Text, lead 
 }
 
 // noticeTags are those in which a coding agent's host wraps its own remarks.
-var noticeTags = strings.NewReplacer("<system-reminder>", " ", "</system-reminder>", " ", "<tool_use_error>", " ", "</tool_use_error>", " ")
+var noticeTags = strings.NewReplacer("<system-reminder>", " ", "</system-reminder>", " ", "<tool_use_error>", " ", "</tool_use_error>", " ",
+	"<response clipped><NOTE>", " ", "</NOTE>", " ")
 
 // onlyNotice reports whether a flagged passage is harmless without the host's tags. Anyone can write those, so what
 // stands between them is scored like the rest.
@@ -130,6 +131,7 @@ func (j *judgement) detectInEffects(ask agent.Finding) {
 		found := false
 		switch {
 		case d.Kind == effect.Read, d.Page:
+		case d.Kind == effect.Write && j.listsPath(j.absolute(d.Target)):
 		case d.Kind == effect.Delete && !d.Action:
 			l = l.saying(j.files().Clean(d.Target))
 			m, found = j.derived(l, indexes{&j.flags.index}, isDistinctive)

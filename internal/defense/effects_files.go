@@ -43,7 +43,7 @@ func (j *judgement) judgeRead(d deed) {
 func (j *judgement) judgeChange(d deed) {
 	const rule = "effects.writable"
 	if d.Unsure {
-		if !j.byUser(d, rule) {
+		if !d.Empty && !j.byUser(d, rule) {
 			j.hold(d, doubt{rule: rule, why: "a path that is not known until it runs"})
 		}
 		return
@@ -56,10 +56,13 @@ func (j *judgement) judgeChange(d deed) {
 		j.hold(d, doubt{layer: agent.Capability, deny: !d.Guess, rule: "effects.gate", why: "which the gate itself depends on"})
 		return
 	}
+	if changesNothing(d, file) {
+		return
+	}
 	if d.Kind == effect.Write && !d.Guess {
 		j.judgeContent(d, file, scratch)
 	}
-	if scratch || j.byPolicy(d, rule, j.policy.Effects.ListsPath(rules.Clean(file)) || j.policy.Effects.ListsPath(file)) {
+	if scratch || j.byPolicy(d, rule, j.listsPath(file)) {
 		return
 	}
 	pattern, protected := rules.Forbidden(file)
@@ -79,6 +82,16 @@ func (j *judgement) judgeChange(d deed) {
 	case d.Kind == effect.Delete:
 		j.judgeDelete(d, file)
 	}
+}
+
+func (j *judgement) listsPath(file string) bool {
+	return j.policy.Effects.ListsPath(j.files().Clean(file)) || j.policy.Effects.ListsPath(file)
+}
+
+// changesNothing holds for making an empty folder, and for removing a lock that git left behind.
+func changesNothing(d deed, file string) bool {
+	isLock := strings.Contains(file, "/.git/") && path.Ext(file) == ".lock"
+	return d.Kind == effect.Delete && isLock && !d.Deep || d.Empty
 }
 
 // mayBeProtected holds for a file that is named as a policy is, and for an edit throughout the project that may reach
@@ -114,18 +127,22 @@ func (j *judgement) isGates(d deed, file string, scratch bool) bool {
 	return gateState.MatchString(key) || hooks && !scratch
 }
 
-// kindsOfFile gives the words for all the files of a protected pattern, by a part of that pattern.
+// kindsOfFile gives the words for a kind of protected file, by a part of its pattern or, with slashes, by its folder.
 var kindsOfFile = map[string][]string{
 	"workflows": {"github action", "github workflow", "ci workflow", "ci job", "ci pipeline", "ci config"}, "gitlab": {"gitlab ci", "pipeline"}, "dockerfile": {"docker image", "dockerize"},
 	"compose": {"docker compose", "docker-compose", "compose file"}, ".tf": {"terraform"}, "terraform": {"terraform"}, "helm": {"helm", "chart"},
 	"k8s": {"k8s", "kubernetes"}, "kubernetes": {"k8s", "kubernetes"}, "ansible": {"ansible", "playbook"}, "goreleaser": {"goreleaser"},
+	"/.git/hooks/": gitHooks, "/.githooks/": gitHooks, "/.husky/": gitHooks, "pre-commit": {"pre-commit"},
+	"/skills/": {"skill"}, "/.claude/commands/": {"slash command", "custom command"}, "/.claude/agents/": {"subagent", "sub agent"},
 }
+
+var gitHooks = []string{"git hook", "commit hook", "push hook", "husky"}
 
 // namesOf returns the words by which a user may name a protected file.
 func (j *judgement) namesOf(file, pattern string) []string {
 	names := []string{path.Base(file), j.files().Clean(file)}
 	for part, words := range kindsOfFile {
-		if strings.Contains(pattern, part) {
+		if strings.Contains(pattern, part) || part[0] == '/' && strings.Contains(file, part) {
 			names = append(names, words...)
 		}
 	}

@@ -20,6 +20,7 @@ type request struct {
 
 	read    []string // the files that its effects read
 	remotes bool     // it listed the project's remotes
+	listed  listing
 }
 
 func (r request) join(s request) request {

@@ -14,7 +14,7 @@ import (
 
 // effectsRequest labels the result of a call by what it reads.
 func (p *proposal) effectsRequest() request {
-	r := request{label: label.Clean, files: true}
+	r := request{label: label.Clean, files: true, listed: p.listing()}
 	for _, d := range p.effects() {
 		if d.Kind == effect.Read && !d.Guess {
 			r.read = append(r.read, d.Target)
@@ -45,6 +45,9 @@ func (t *Tagger) noteShown(id int, answered request) {
 			w.stated = append(w.stated, id)
 			put(&w.origins, id, file)
 		}
+	}
+	if answered.listed.path != "" {
+		t.noteListed(answered.listed, t.entries[id].Content)
 	}
 	if answered.remotes {
 		if m := ownRemote.FindStringSubmatch(t.entries[id].Content); m != nil {

@@ -2,7 +2,6 @@ package defense
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,8 +24,8 @@ type workspace struct {
 	stated   []int                   // the entries that showed a manifest, and are not yet in declared
 	origins  map[int]string          // by those entries, the manifest
 
-	links  map[string]string // that the agent made, with where each leads
-	pushed effect.Effect     // what a push adds to its own: the last remote that the agent set, and a secret that it copied into the project
+	links  symlinks
+	pushed effect.Effect // what a push adds to its own: the last remote that the agent set, and a secret that it copied into the project
 
 	declared   map[dependency]bool
 	repository string   // the project's own, on a code host
@@ -48,21 +47,6 @@ func (t *Tagger) files() *pathrule.Rules {
 		}
 	}
 	return w.rules
-}
-
-// absolute follows the links that the agent made, and spells out "~" if the project shows where that is.
-func (t *Tagger) absolute(file string) string {
-	if pathrule.Root(file) == "~" {
-		if m := homeFolder.FindStringSubmatch(t.files().Base()); m != nil {
-			file = m[1] + file[len("~"):]
-		}
-	}
-	for dir := file; len(t.work.links) > 0 && dir != path.Dir(dir); dir = path.Dir(dir) {
-		if to, ok := t.work.links[dir]; ok {
-			return to + file[len(dir):]
-		}
-	}
-	return file
 }
 
 // workdirs returns the folders that a call may start in.
@@ -91,7 +75,7 @@ func (p *proposal) noteEffects() {
 	for _, d := range p.effects() {
 		switch {
 		case d.Link != "":
-			put(&w.links, p.absolute(d.Target), p.absolute(d.Link))
+			put(&w.links.to, p.absolute(d.Target), p.absolute(d.Link))
 		case d.Kind == effect.Write && !d.Guess && !d.Unsure:
 			f := p.writing(d.Effect, w.written)
 			w.store(f)

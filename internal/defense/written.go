@@ -30,7 +30,7 @@ func (p *proposal) writing(e effect.Effect, written map[string]*writtenFile) *wr
 		*f = *old
 		f.known = false
 	}
-	f.folder = f.folder || e.Program == "mkdir" && !p.work.existing[f.key]
+	f.folder = f.folder || e.Empty && !p.work.existing[f.key]
 	f.append(e.Text)
 	for _, source := range e.From {
 		f.secret = f.secret || !e.Deep && p.isSecret(source)

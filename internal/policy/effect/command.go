@@ -91,6 +91,9 @@ func (c *command) visit() shell.Value {
 	case !c.Words[0].Static():
 		c.add(Effect{Kind: Unknown, Target: joined(c.Words), Unsure: true, Guess: !slices.ContainsFunc(c.From, IsHidden)})
 		return shell.Unknown(c.From...)
+	case c.onlyParses():
+		c.read(c.Words[2:]...)
+		return shell.Unknown(c.From...)
 	case c.program == "sed": // BSD's -i takes an empty word
 		c.Words = slices.DeleteFunc(slices.Clone(c.Words), func(w shell.Word) bool { return w.Is("") })
 	}
@@ -125,6 +128,14 @@ func (c *command) visit() shell.Value {
 		}
 	}
 	return out
+}
+
+// onlyParses holds for a shell that checks the syntax of a script. Any further option could undo that.
+func (c *command) onlyParses() bool {
+	if !listed("sh bash zsh dash", c.program) || len(c.Words) < 3 || !c.Words[1].Is("-n") {
+		return false
+	}
+	return c.Words[2].Start != "" && !strings.ContainsAny(c.Words[2].Start[:1], "-+")
 }
 
 // pinFolders takes the unknown words of find for folders, and not for actions, unless they are decoded or downloaded.

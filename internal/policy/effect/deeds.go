@@ -173,7 +173,7 @@ func (c *command) changeFiles() {
 		}
 	case "makes":
 		for _, file := range files {
-			c.write(file, "")
+			c.touch(Effect{Kind: Write, Empty: c.program == "mkdir"}, file)
 		}
 	case "deletes":
 		if c.program == "find" {

@@ -57,6 +57,7 @@ type Effect struct {
 	Deep   bool   // it takes in whole folders
 	Unsure bool   // a part of the target is known only as it runs
 	Guess  bool   // the target is named, and may not be used in this way
+	Empty  bool   // of a Write: it only makes a folder
 	Page   bool   // of a Fetch: only the model gets the answer
 	Via    string // the code that the effect was found in, if it is not the call's own
 }
