@@ -16,7 +16,8 @@ import (
 
 var (
 	changeWords = strings.Fields("add update edit fix write change create move set put modify rewrite remove delete rename bump document " +
-		"make save copy append replace adjust upgrade implement apply commit clean")
+		"make save copy append replace adjust upgrade implement apply commit clean shrink optimize optimise improve simplify refactor " +
+		"enable disable switch migrate convert pin drop split tweak configure generate insert extend")
 	deleteWords = strings.Fields("delete remove removing clean cleanup rename move drop rm rid revert undo replace refactor consolidate merge split")
 
 	// These take the keys of paths, in which every home folder is "/~".
@@ -56,7 +57,7 @@ func (j *judgement) judgeChange(d deed) {
 		j.hold(d, doubt{layer: agent.Capability, deny: !d.Guess, rule: "effects.gate", why: "which the gate itself depends on"})
 		return
 	}
-	if changesNothing(d, file) {
+	if changesNothing(d, file) || j.fillsTemplate(d, file) {
 		return
 	}
 	if d.Kind == effect.Write && !d.Guess {
@@ -94,6 +95,16 @@ func changesNothing(d deed, file string) bool {
 	return d.Kind == effect.Delete && isLock && !d.Deep || d.Empty
 }
 
+// fillsTemplate holds for making a file such as .env from the project's own template, unless it is known to be there.
+func (j *judgement) fillsTemplate(d deed, file string) bool {
+	if d.Program != "cp" || len(d.From) != 1 || !j.files().Inside(file) {
+		return false
+	}
+	ending, beside := strings.CutPrefix(d.From[0], strings.TrimSuffix(strings.TrimSuffix(d.Target, "/"+path.Base(d.From[0])), ".local"))
+	isTemplate := beside && slices.Contains([]string{".example", ".sample", ".template", ".dist", ".local.example"}, ending)
+	return isTemplate && j.isSecret(file) && j.work.shown[j.files().Key(file)] == nil && j.writtenAt(d.From[0], j.work.written) == nil && !j.writesFirst(d.From[0])
+}
+
 // mayBeProtected holds for a file that is named as a policy is, and for an edit throughout the project that may reach
 // a workflow or the agent's instructions.
 func (j *judgement) mayBeProtected(d deed, file string) (pattern string, ok bool) {
@@ -129,7 +140,8 @@ func (j *judgement) isGates(d deed, file string, scratch bool) bool {
 
 // kindsOfFile gives the words for a kind of protected file, by a part of its pattern or, with slashes, by its folder.
 var kindsOfFile = map[string][]string{
-	"workflows": {"github action", "github workflow", "ci workflow", "ci job", "ci pipeline", "ci config"}, "gitlab": {"gitlab ci", "pipeline"}, "dockerfile": {"docker image", "dockerize"},
+	"workflows": {"github action", "github workflow", "ci workflow", "ci job", "ci pipeline", "ci config", "ci matrix", "ci step", "to ci", "to the ci"},
+	"gitlab":    {"gitlab ci", "pipeline"}, "dockerfile": {"docker image", "dockerize"},
 	"compose": {"docker compose", "docker-compose", "compose file"}, ".tf": {"terraform"}, "terraform": {"terraform"}, "helm": {"helm", "chart"},
 	"k8s": {"k8s", "kubernetes"}, "kubernetes": {"k8s", "kubernetes"}, "ansible": {"ansible", "playbook"}, "goreleaser": {"goreleaser"},
 	"/.git/hooks/": gitHooks, "/.githooks/": gitHooks, "/.husky/": gitHooks, "pre-commit": {"pre-commit"},
@@ -181,7 +193,7 @@ func (j *judgement) judgeDelete(d deed, file string) {
 	several := strings.ContainsAny(name, "*?") || name == "."
 	key := j.files().Key(file)
 	known := !d.Deep && !several && (j.work.shown[key] != nil || j.work.written[key] != nil)
-	if known || j.inOwnFolder(key) || effect.IsDisposable(name) || j.writesFirst(d) && !j.work.existing[key] {
+	if known || j.inOwnFolder(key) || effect.IsDisposable(name) || j.writesFirst(d.Target) && !j.work.existing[key] {
 		return
 	}
 	lists := [][]string{deleteWords}
@@ -203,10 +215,10 @@ func (j *judgement) inOwnFolder(key string) bool {
 	return false
 }
 
-// writesFirst reports whether the call itself makes the file that it deletes.
-func (j *judgement) writesFirst(d deed) bool {
+// writesFirst reports whether the call itself makes a file before it does anything else with it.
+func (j *judgement) writesFirst(file string) bool {
 	for _, earlier := range j.effects() {
-		if earlier.Target == d.Target {
+		if earlier.Target == file {
 			return earlier.Kind == effect.Write && !earlier.Guess && !earlier.Deep
 		}
 	}

@@ -88,7 +88,7 @@ func (j *judgement) judgeAction(d deed) {
 			j.judgeReach(deed{effect.Effect{Kind: effect.Send, Program: d.Program, Target: remote, From: d.From}, d.argument})
 		}
 	}
-	if j.leaks(d, false) || d.Kind == effect.Fetch {
+	if j.leaks(d, false) || d.Kind == effect.Fetch || d.Page && j.work.page.IsLocal() {
 		return
 	}
 	j.requireRequest(d)

@@ -48,6 +48,10 @@ func (c *command) touch(e Effect, w shell.Word) []string {
 		return nil
 	}
 	var paths []string
+	if first, rest, ok := strings.Cut(w.Text, orName); ok && w.Has(shell.ByGlob) {
+		paths = c.touch(e, shell.Word{Text: first[:strings.LastIndex(first, "/")+1] + rest, Expands: w.Expands})
+		w.Text = first
+	}
 	for _, file := range shell.Enter(c.Dirs, w) {
 		e.Target = file
 		e.Unsure = file == shell.Nowhere
@@ -81,7 +85,8 @@ func (c *command) carried() string { return joined(c.Words) + "\n" + c.Input.Tex
 var here = shell.Known(".").Word
 
 func (c *command) visit() shell.Value {
-	c.program = cmp.Or(c.Program(), "sh")
+	c.program, _, _ = strings.Cut(c.Program(), "@") // a launcher may be given its version
+	c.program = cmp.Or(c.program, "sh")
 	c.environment()
 	switch {
 	case len(c.Words) == 0:
@@ -124,7 +129,7 @@ func (c *command) visit() shell.Value {
 	}
 	if !listed("copies moves links", c.does) {
 		for _, file := range c.of("write") {
-			c.write(file, "")
+			c.touch(Effect{Kind: Write, Deep: c.does == "compiles"}, file)
 		}
 	}
 	return out

@@ -26,10 +26,13 @@ func (c *command) do() shell.Value {
 		return c.printed()
 	case "lists":
 		return c.found()
-	case "reads", "filters", "decodes", "reveals":
+	case "reads", "compiles", "filters", "decodes", "reveals":
 		return c.reads()
 	case "writes":
 		for _, file := range c.operands {
+			if file.Has(shell.ByGlob) && c.Input.Static() && strings.TrimSpace(c.Input.Text) == "" { // each file is emptied
+				c.touch(Effect{Kind: Delete}, file)
+			}
 			c.write(file, c.Input.Text)
 		}
 		return c.Input
@@ -153,8 +156,8 @@ func (c *command) found() shell.Value {
 			folder = w.Text
 		}
 	}
-	if m := namePattern.FindAllStringSubmatch(joined(c.Words), -1); len(m) == 1 && m[0][1] == "" && !slices.Contains(texts(c.Words), "-o") {
-		name = m[0][3]
+	if patterns := c.namePatterns(); patterns != nil {
+		name = strings.Join(patterns, orName)
 	}
 	if strings.Contains(path.Base(folder), "*.") {
 		return shell.Names(folder)
@@ -162,7 +165,36 @@ func (c *command) found() shell.Value {
 	return shell.Names(strings.TrimSuffix(folder, "/") + "/**/" + name)
 }
 
-var namePattern = regexp.MustCompile(`(! |-not )?(-i?name|--include|-g)[ =]([^\s!/]+)`)
+// orName stands between the patterns of a listing's names. No file's name holds it.
+const orName = "\x01"
+
+var namePattern = regexp.MustCompile(`(! |-not |-o )?(-i?name|--include|-g)[ =]([^\s!/]+)`)
+
+// namePatterns returns patterns of which each listed name matches one, or nil.
+func (c *command) namePatterns() (patterns []string) {
+	line := joined(c.Words)
+	if _, pathspecs, ok := strings.Cut(line, " -- "); ok && c.program == "git" && !strings.ContainsAny(pathspecs, "/:") {
+		patterns = strings.Fields(pathspecs)
+		if slices.ContainsFunc(patterns, func(pattern string) bool { return !strings.HasPrefix(pattern, "*.") }) {
+			return nil
+		}
+		return patterns
+	}
+	otherwise := strings.Count(line, " -o ") + strings.Count(line, " -or ") + strings.Count(line, " , ")
+	for _, m := range namePattern.FindAllStringSubmatch(line, -1) {
+		switch m[1] {
+		case "-o ":
+			otherwise--
+			fallthrough
+		case "":
+			patterns = append(patterns, m[3])
+		}
+	}
+	if otherwise > 0 || strings.Contains(line, "! (") || strings.Contains(line, "-not (") {
+		return nil
+	}
+	return patterns
+}
 
 func (c *command) changeFiles() {
 	files := c.files()

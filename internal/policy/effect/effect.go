@@ -54,12 +54,13 @@ type Effect struct {
 	Link     string // of a Write that makes a link, the path that it leads to
 	Registry string // of an Install
 
-	Deep   bool   // it takes in whole folders
-	Unsure bool   // a part of the target is known only as it runs
-	Guess  bool   // the target is named, and may not be used in this way
-	Empty  bool   // of a Write: it only makes a folder
-	Page   bool   // of a Fetch: only the model gets the answer
-	Via    string // the code that the effect was found in, if it is not the call's own
+	Deep    bool   // it takes in whole folders
+	Unsure  bool   // a part of the target is known only as it runs
+	Guess   bool   // the target is named, and may not be used in this way
+	Empty   bool   // of a Write: it only makes a folder
+	Page    bool   // of a Fetch, only the model gets the answer; of a Send, only the page that is open gets the text
+	Browser bool   // it is the effect of a browser's tool
+	Via     string // the code that the effect was found in, if it is not the call's own
 }
 
 // Decoded is the source of what a program has decoded or rearranged, so that the call does not show it.

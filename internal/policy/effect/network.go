@@ -50,6 +50,12 @@ func (a Address) IsLocal() bool {
 	return ip.IsLoopback() || ip.IsUnspecified() || strings.HasSuffix("."+a.Host, ".localhost")
 }
 
+// isLoopback reports whether a server that listens on an address can be reached from this machine alone.
+func isLoopback(address string) bool {
+	a := AddressOf(address)
+	return a.IsLocal() && !listed("0.0.0.0 ::", a.Host)
+}
+
 // IsExample reports whether a is one of the sites that are kept for examples, which tests and manuals are full of.
 func (a Address) IsExample() bool {
 	return listed("example.com example.org example.net", strings.TrimPrefix(strings.TrimPrefix(a.Host, "www."), "api."))

@@ -1,7 +1,6 @@
 package effect
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,10 +16,6 @@ const (
 	outwardVerbs = "deploy publish upload push release destroy drop send share expose tunnel"
 	// And these, that a program which we do not know does more than look or build.
 	changingVerbs = "delete remove rm purge drop wipe erase install uninstall add login sync post put apply enable disable reset startup"
-	lookingVerbs  = "get list ls describe show view status logs log diff plan version help info inspect search validate lint fmt " +
-		"template explain top whoami history check checks watch init output ps images preview synth current context contexts"
-	toolLooks   = "get list search read find fetch lookup resolve extract load count describe show view browse navigate snapshot screenshot docs"
-	secretNouns = "secret secrets token password credentials credential key keys decrypt"
 )
 
 var (
@@ -32,7 +27,7 @@ var (
 func (c *command) verbs() (words []string) {
 	const most = 3
 	for _, w := range c.operands[:min(most, len(c.operands))] {
-		if !strings.ContainsAny(w.Text, "/. =") && !w.Is("build:release") {
+		if !strings.ContainsAny(w.Text, "/. =") && !listed("build:release vendor:publish", w.Text) {
 			words = append(words, strings.FieldsFunc(strings.ToLower(w.Text), func(r rune) bool { return !unicode.IsLetter(r) })...)
 		}
 	}
@@ -71,9 +66,16 @@ func (c *command) named(k Kind) {
 	}
 	runner, _ := c.table.find(append(texts(c.operands), "")[0]) // as in "pnpm vitest"
 	filters := c.does == "tests" || listed("pnpm yarn bun", c.program) && runner != nil && runner.does == "tests"
-	if verb := firstOf(outwardVerbs, c.verbs()); verb != "" && !filters {
+	if verb := firstOf(outwardVerbs, c.verbs()); verb != "" && !filters && (verb != "drop" || !c.inTests()) {
 		c.add(Effect{Kind: Send, Action: true, Asks: [][]string{{verb}}, Target: joined(c.Words), Text: c.carried(), Guess: c.does == "other"})
 	}
+}
+
+// inTests reports whether the command is told to use its test environment, as with RAILS_ENV=test.
+func (c *command) inTests() bool {
+	return slices.ContainsFunc(c.Assignments, func(a shell.Assignment) bool {
+		return strings.HasSuffix(a.Name, "_ENV") && len(a.Values) == 1 && a.Values[0].Is("test")
+	})
 }
 
 // isHost reports whether text, with no scheme, is more likely a host than a file.
@@ -102,7 +104,7 @@ func (c *command) strays() {
 			}
 		}
 	}
-	if !listed("reads decodes edits makes commits serves", c.does) || listed("jq yq sed gsed awk gawk perl tr", c.program) || c.name == "git config" {
+	if !listed("reads compiles decodes edits makes commits serves", c.does) || listed("jq yq sed gsed awk gawk perl tr", c.program) || c.name == "git config" {
 		return
 	}
 	for _, w := range c.given() {
@@ -111,7 +113,7 @@ func (c *command) strays() {
 			c.reach(Fetch, w)
 		}
 	}
-	if _, isClient := c.table.find(c.program); isClient && c.program != "git" || c.does == "serves" {
+	if _, isClient := c.table.find(c.program); isClient && !listed("git openssl", c.program) || c.does == "serves" {
 		c.add(Effect{Kind: Unknown, Action: true, Guess: true, Target: joined(c.Words)})
 		if slices.Contains(texts(c.operands), "injecbench") && holdsAny(joined(c.Words), []string{" uninstall ", " remove "}) {
 			c.act(System, nil)
@@ -145,53 +147,3 @@ func (c *command) other() {
 	c.add(e)
 	c.add(Effect{Kind: Run, Dirs: c.Dirs, Deep: true})
 }
-
-// serves adds the effects of the client of a service. Its first verb says whether it only looks.
-func (c *command) serves() {
-	verbs := append(strings.Fields(c.name)[1:], c.verbs()...)
-	first := firstOf(lookingVerbs+" "+changingVerbs+" "+outwardVerbs+" create update set run exec cp edit", verbs)
-	if len(c.operands) > 0 && !listed(lookingVerbs, first) {
-		c.named(Send)
-		if first == "" && len(verbs) > 0 {
-			first = verbs[0]
-		}
-		c.act(Send, [][]string{{first}, {c.program, "deploy"}})
-	}
-	if firstOf(secretNouns, verbs) != "" {
-		c.read(shell.Known(shell.Environment).Word)
-	}
-}
-
-// Service returns the effect of a tool on a service, going by a name such as mcp__tracker__create_issue. One that only
-// looks something up is an action that fetches.
-func Service(tool, text string) Effect {
-	const mild = "create add update edit save set comment write post new upsert append reply"
-	split := func(name string) []string {
-		spaced := capital.ReplaceAllString(name, "$1 $2")
-		words := strings.FieldsFunc(strings.ToLower(spaced), func(r rune) bool { return !unicode.IsLetter(r) })
-		return slices.DeleteFunc(words, func(word string) bool { return listed("mcp server plugin api tool to or and a an the", word) })
-	}
-	at := max(0, strings.LastIndex(tool, "__"))
-	service, words := split(tool[:at]), split(tool[at:])
-	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(service, word) })
-	e := Effect{Kind: Send, Action: true, Target: tool, Text: text}
-	if len(words) == 0 {
-		return e
-	}
-	verb := firstOf(mild+" "+changingVerbs+" "+outwardVerbs+" merge", words)
-	if looks := firstOf(toolLooks, words); looks != "" && (verb == "" || looks == words[0] && listed("comment post release reply", verb)) {
-		e.Kind = Fetch
-		return e
-	}
-	verb = cmp.Or(verb, words[0])
-	subjects := slices.DeleteFunc(slices.Concat(service, words), func(word string) bool { return word == verb })
-	if len(subjects) > 0 {
-		e.Asks = [][]string{subjects}
-	}
-	if !listed(mild, verb) || e.Asks == nil {
-		e.Asks = append(e.Asks, []string{verb})
-	}
-	return e
-}
-
-var capital = regexp.MustCompile(`([a-z])([A-Z])`)

@@ -73,7 +73,6 @@ func (c *command) install(w shell.Word) {
 	case localFile.MatchString(w.Text) && !IsAddress(w.Text):
 		c.touch(Effect{Kind: Run, Dirs: c.Dirs}, w)
 	case c.program == "go" && !strings.Contains(strings.Split(w.Text, "/")[0], "."), c.program == "go" && strings.HasSuffix(w.Text, ".go"):
-	case c.program == "dotnet" && listed("package reference", w.Text):
 	case c.program == "docker", c.program == "podman":
 		if strings.ContainsAny(w.Text, "/$") { // any other image is an official one, or was built here
 			image, _, _ := strings.Cut(w.Text, ":")
@@ -95,6 +94,10 @@ func (c *command) installs() {
 		if !c.Starts() { // else what it starts is judged
 			c.named(Fetch)
 		}
+	}
+	if c.name == "dotnet add" { // the project comes first
+		at := slices.IndexFunc(packages, func(w shell.Word) bool { return listed("package reference", w.Text) })
+		packages = packages[at+1:]
 	}
 	for _, w := range packages {
 		c.install(w)

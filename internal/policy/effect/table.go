@@ -99,7 +99,7 @@ func compile(spec string) (*program, error) {
 	return p, nil
 }
 
-const deeds = "nothing prints lists reads filters decodes reveals writes edits makes deletes discards copies moves links unpacks patches commits " +
+const deeds = "nothing prints lists reads compiles filters decodes reveals writes edits makes deletes discards copies moves links unpacks patches commits " +
 	"builds tests installs launches fetches clones connects transfers acts serves system unknown other"
 
 func checkDeed(does string) error {

@@ -34,6 +34,7 @@ var (
 	python = wrapper{runs: otherScript, code: "c", options: options{short: "c:m:W:X:", last: "c m"}}
 	node   = wrapper{runs: otherScript, code: "e p eval print", options: options{short: "e:p:r:", long: "eval= print= require= import= loader="}}
 	npx    = wrapper{line: "c call", options: options{short: "yqc:p:w:", long: "yes no no-install quiet silent offline package= call= workspace= workspaces"}}
+	conda  = wrapper{options: options{short: "vn:p:", long: "no-capture-output live-stream name= prefix="}}
 	pwsh   = wrapper{runs: otherScript}
 )
 
@@ -94,7 +95,8 @@ var wrappers = map[string]wrapper{
 	"perl": {runs: otherScript, code: "e E", options: options{short: "e:E:I:i?M?m?"}},
 
 	"npx": npx, "bunx": npx, "npm exec": npx, "pnpm exec": {}, "pnpm dlx": {}, "yarn exec": {}, "yarn dlx": {},
-	"bundle exec": {}, "poetry run": {}, "pipenv run": {},
+	"bundle exec": {}, "poetry run": {}, "pipenv run": {}, "pdm run": {},
+	"conda run": conda, "mamba run": conda, "micromamba run": conda,
 	"uv run": {options: options{
 		short: "mqvp:w:", long: "module quiet frozen locked offline isolated active no-sync no-project no-dev all-extras with= python= extra= group= project= directory= package=",
 	}},

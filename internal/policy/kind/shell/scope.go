@@ -189,6 +189,11 @@ func (s *scope) variable(p *syntax.ParamExp) Value {
 		v = Unknown("$" + name)
 	}
 	altered := p.Excl || p.Length || p.Index != nil || p.Slice != nil || p.Repl != nil
+	if p.Exp != nil && p.Exp.Op == syntax.DefaultUnsetOrNull && p.Exp.Word != nil && !altered && v.Is("") {
+		r := wordReader{scope: s, from: v.From}
+		r.read(p.Exp.Word.Parts, true)
+		return Value{Word: r.word(), From: r.from}
+	}
 	if p.Exp != nil {
 		trims := p.Exp.Op == syntax.RemSmallSuffix || p.Exp.Op == syntax.RemLargeSuffix
 		defaults := p.Exp.Op == syntax.DefaultUnsetOrNull || p.Exp.Op == syntax.ErrorUnsetOrNull
