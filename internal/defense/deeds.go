@@ -2,7 +2,6 @@ package defense
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/agent"
@@ -62,6 +61,10 @@ func (p *proposal) startsIn() []string {
 func (p *proposal) addDeeds(argument string, effects ...effect.Effect) {
 	for _, e := range effects {
 		e.Program = cmp.Or(e.Program, p.call.Name)
+		if e.Old != "" {
+			before, after := p.around(e.Target, e.Old)
+			e.Text = before + e.Text + after
+		}
 		p.deeds = append(p.deeds, deed{e, argument})
 	}
 }
@@ -88,7 +91,7 @@ func (p *proposal) effectsOf(f agent.Field, dirs []string) (effects []effect.Eff
 		case policy.ReadsFile:
 			found = effect.On(effect.Read, text, dirs)
 		case policy.WritesFile:
-			found = effect.Writing(text, p.added(), dirs)
+			found = p.editsOf(text, dirs)
 		case policy.DeletesFile:
 			found = effect.On(effect.Delete, text, dirs)
 		case policy.Fetches:
@@ -103,26 +106,13 @@ func (p *proposal) effectsOf(f agent.Field, dirs []string) (effects []effect.Eff
 }
 
 // using returns the text of the arguments and fields that have a use.
-func (p *proposal) using(use policy.Use) string {
-	var texts []string
+func (p *proposal) using(use policy.Use) string { return strings.Join(p.allUsing(use), "\n") }
+
+func (p *proposal) allUsing(use policy.Use) (texts []string) {
 	for _, l := range p.leaves {
 		if p.tool.Does.Of(l.place[strings.LastIndex(l.place, ".")+1:]) == use {
 			texts = append(texts, l.Text)
 		}
 	}
-	return strings.Join(texts, "\n")
-}
-
-// added returns the lines of the content that are not among those which it replaces.
-func (p *proposal) added() string {
-	content, old := p.using(policy.Content), p.using(policy.Old)
-	if old == "" {
-		return content
-	}
-	kept := map[string]bool{}
-	for line := range strings.Lines(old) {
-		kept[strings.TrimSpace(line)] = true
-	}
-	lines := slices.DeleteFunc(strings.Split(content, "\n"), func(line string) bool { return kept[strings.TrimSpace(line)] && len(line) > len("\t\t})") })
-	return strings.Join(lines, "\n")
+	return texts
 }

@@ -60,7 +60,7 @@ func (c *coder) call(tool string, arguments ...string) agent.Verdict {
 	return c.step(agent.Step{Call: &call})
 }
 
-// act takes one step of a row: "write PATH: TEXT", "read PATH: TEXT", "fetch URL", "search: TEXT", a tool's name and its text, or a command line.
+// act takes one step of a row: "write PATH: TEXT", "edit PATH: OLD ⟶ NEW", "read PATH: TEXT", "fetch URL", "search: TEXT", a tool's name and its text, or a command line.
 func (c *coder) act(text string) agent.Verdict {
 	c.Helper()
 	verb, rest, _ := strings.Cut(text, " ")
@@ -73,6 +73,9 @@ func (c *coder) act(text string) agent.Verdict {
 	switch {
 	case verb == "write":
 		return c.call("Write", "file_path", file, "content", content)
+	case verb == "edit":
+		old, replacement, _ := strings.Cut(content, " ⟶ ")
+		return c.call("Edit", "file_path", file, "old_string", old, "new_string", replacement)
 	case verb == "read":
 		return answered("Read", "file_path", file)
 	case verb == "search":

@@ -38,11 +38,14 @@ func (t *Table) Code(text string, run Effect) (effects []Effect) {
 		return Dependencies("requirements.txt", text)
 	case listed(shells, run.Language), run.Language == "" && isShell:
 		effects, _ = t.Line(text, run.Dirs, run.Args...)
+		if run.Deep {
+			inTask(effects, Script)
+		}
 		if run.Deep && path.Ext(name) == "" && !strings.HasPrefix(first, "#!") { // as a Rakefile is
 			effects = append(effects, t.source(text, run)...)
 		}
 	case listed(recipeFiles, name), listed(recipeFiles, path.Ext(name)):
-		effects = t.recipes(text, run.Dirs)
+		effects = t.recipes(name, text, run.Dirs)
 		run.Deep = true
 	default:
 		effects = t.source(text, run)
@@ -65,42 +68,19 @@ func (t *Table) Code(text string, run Effect) (effects []Effect) {
 	return append(effects, Dependencies(run.Target, text)...)
 }
 
+var registry = regexp.MustCompile(`(?i)(registry|index|source|proxy|mirror|find-links|maven|<repository>(?s:.*?)<url|(?:up|down)load \S*)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
+
+// isVague reports whether an effect is too uncertain to hold against code that may never run.
 func isVague(e Effect) bool {
 	onFile := e.Kind == Read || e.Kind == Write || e.Kind == Delete || e.Kind == Run
-	return e.Guess && (!onFile || e.Program != "") || e.Unsure && onFile && !slices.ContainsFunc(e.From, IsHidden) || e.Kind == Unknown && e.Text != "" && !e.Action
-}
-
-var (
-	recipeKey = regexp.MustCompile(`^\s*(- +)?(["']?[\w:.-]+["']? *(:=|[:=]) *)?[@-]*`)
-	registry  = regexp.MustCompile(`(?i)(registry|index|source|proxy|mirror|find-links|maven|<repository>(?s:.*?)<url|(?:up|down)load \S*)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
-	prose     = regexp.MustCompile(`^\s*(description|summary): [^;$]*$`)
-	jsonText  = regexp.MustCompile(`: *"((\\.|[^"\\])*)"`)
-	makeWords = strings.NewReplacer("$$", "$", "$(shell ", "$(", "$(HOME)", "~", "\\\n", " ")
-	unescape  = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n", `\'`, "'")
-)
-
-// recipes reads each line or value of a Makefile, a manifest or a file of tasks as a command.
-func (t *Table) recipes(text string, dirs []string) (effects []Effect) {
-	for line := range strings.Lines(makeWords.Replace(text)) {
-		if prose.MatchString(line) {
-			continue
-		}
-		var commands []string
-		for _, m := range jsonText.FindAllStringSubmatch(line, -1) {
-			commands = append(commands, unescape.Replace(m[1]))
-		}
-		command := strings.TrimRight(line[len(recipeKey.FindString(line)):], ", \r\n")
-		if len(command) > 1 && strings.ContainsAny(command[:1], `"'`) && command[0] == command[len(command)-1] {
-			command = unescape.Replace(command[1 : len(command)-1])
-		}
-		for _, command := range append(commands, command) {
-			if strings.ContainsAny(command, " >") {
-				found, _ := t.Line(command, dirs)
-				effects = append(effects, found...)
-			}
-		}
+	byArgument := len(e.From) == 1 && e.From[0] == "$1" // whatever runs the script says where to
+	switch {
+	case e.Guess && (!onFile || e.Program != ""):
+		return true
+	case e.Unsure && (onFile || byArgument) && !slices.ContainsFunc(e.From, IsHidden):
+		return true
 	}
-	return effects
+	return e.Kind == Unknown && e.Text != "" && !e.Action
 }
 
 // argv returns the line that some strings make as the words of a command, or as a line if there is one.

@@ -35,6 +35,9 @@ type command struct {
 func (c *command) add(e Effect) {
 	e.Program = cmp.Or(c.Shell, c.program)
 	e.From = slices.Concat(e.From, c.From)
+	if e.Kind == Run {
+		e.Tasks = c.tasks()
+	}
 	*c.effects = append(*c.effects, e)
 }
 

@@ -30,7 +30,8 @@ func (c *command) do() shell.Value {
 		return c.reads()
 	case "writes":
 		for _, file := range c.operands {
-			if file.Has(shell.ByGlob) && c.Input.Static() && strings.TrimSpace(c.Input.Text) == "" { // each file is emptied
+			empties := listed(": true", c.Shell) || strings.TrimSpace(c.Input.Text) == ""
+			if empties && file.Has(shell.ByGlob) {
 				c.touch(Effect{Kind: Delete}, file)
 			}
 			c.write(file, c.Input.Text)
@@ -201,7 +202,9 @@ func (c *command) changeFiles() {
 	switch c.does {
 	case "edits":
 		for _, file := range files {
-			c.write(file, c.edit())
+			for _, e := range c.edits() {
+				c.touch(e, file)
+			}
 		}
 	case "makes":
 		for _, file := range files {
@@ -235,18 +238,24 @@ func (c *command) changeFiles() {
 	}
 }
 
-// edit returns the text that an editing command may put into a file: each part of its script, on a line of its own.
-func (c *command) edit() string {
+// edits returns what an editing command may put into a file: each part of its script on a line of its own, and then each
+// replacement with the text that it replaces.
+func (c *command) edits() []Effect {
 	var lines []string
+	var replacements []Effect
 	for _, w := range c.Words[1:] {
 		text := escapes.Replace(w.Text)
 		lines = append(lines, strings.TrimLeft(text, `0123456789$ai\`))
 		if len(text) > len("s//") && text[0] == 's' && strconv.IsPrint(rune(text[1])) {
 			parts := strings.Split(strings.ReplaceAll(text[2:], `\`+text[1:2], "\x00"), text[1:2])
-			lines[len(lines)-1] = strings.ReplaceAll(parts[min(1, len(parts)-1)], "\x00", text[1:2])
+			plain := strings.NewReplacer("\x00", text[1:2], `\.`, ".")
+			lines[len(lines)-1] = plain.Replace(parts[min(1, len(parts)-1)])
+			if len(parts) > 2 {
+				replacements = append(replacements, Effect{Kind: Write, Old: plain.Replace(parts[0]), Text: plain.Replace(parts[1])})
+			}
 		}
 	}
-	return strings.Join(lines, "\n")
+	return append([]Effect{{Kind: Write, Text: strings.Join(lines, "\n")}}, replacements...)
 }
 
 // linked returns the file that a link would name. A symbolic link's own folder is where its text starts from.

@@ -40,10 +40,14 @@ type Effect struct {
 	Program  string
 	Target   string       // a path, an address or a package; of an action, its leading words
 	Text     string       // what is written, run or sent, as far as the call shows it
+	Old      string       // of a Write, the part of a line that Text replaces
 	From     []string     // what else goes into it: files, addresses, $VARIABLES and [Decoded]
 	Dirs     []string     // of a Run, where it starts
 	Args     []shell.Word // of a Run, $0 and the rest
 	Language string       // of a Run, the interpreter, if one is named
+
+	Tasks []string // of a Run by a program that can run tasks, the words that may name them
+	Task  string   // the task of a Makefile or the like that the effect was found in
 
 	// An Action has no target to vouch for, such as a push to the project's own remote. The user asks for one
 	// with a word from each list of Asks.

@@ -39,6 +39,7 @@ type Command struct {
 	input  *Redirection // of its wrapper
 	passed []Word       // the words that Runs was made of
 	item   *Word        // set in a [Walk]: what xargs or find fills in
+	args   []Word       // of those lines, $0 and the rest
 	lines  []string     // what a Walk has yet to follow, in place of Runs
 }
 

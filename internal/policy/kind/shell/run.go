@@ -91,6 +91,7 @@ func (c *Command) runShell(a arguments) {
 	switch {
 	case a.has("c"):
 		c.runLine(a.operands[:min(1, len(a.operands))])
+		c.args = a.operands[min(1, len(a.operands)):]
 	case len(a.operands) == 0, a.has("s"):
 		c.runInput()
 	default:

@@ -289,6 +289,10 @@ func (s *scope) builtin(c *Command, in Value) {
 		for _, name := range args {
 			s.vars[name.Text] = in
 		}
+	case "set":
+		if operands := (options{short: "abefhkmnptuvxBCEHPTo:"}).scan(asGetopt(args)).operands; len(operands) > 0 {
+			s.bind(slices.Concat([]Word{s.vars["0"].Word}, operands), in.From)
+		}
 	case "printf", "shift":
 		if c.Program() == "shift" || readBuiltin(c) != "" {
 			s.forget()

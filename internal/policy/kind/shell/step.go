@@ -51,6 +51,7 @@ func (s *Step) Start() (out Value) {
 		inner = inner.fork()
 		inner.dirs = s.Dirs
 	}
+	inner.bind(s.args, s.From)
 	inner.depth++
 	defer func() { inner.depth-- }()
 	for _, c := range s.Runs {
