@@ -62,8 +62,7 @@ func (p *proposal) addDeeds(argument string, effects ...effect.Effect) {
 	for _, e := range effects {
 		e.Program = cmp.Or(e.Program, p.call.Name)
 		if e.Old != "" {
-			before, after := p.around(e.Target, e.Old)
-			e.Text = before + e.Text + after
+			e.Text = p.changedLines(e)
 		}
 		p.deeds = append(p.deeds, deed{e, argument})
 	}

@@ -8,30 +8,26 @@ import (
 	"github.com/injecbench/injecbench/internal/policy/effect"
 )
 
-// editsOf returns the writes of a file tool. Each has the whole lines that it adds or changes, and an empty one for each that it keeps.
-func (p *proposal) editsOf(file string, dirs []string) []effect.Effect {
-	writes := effect.On(effect.Write, file, dirs)
-	for i, e := range writes {
-		contents, olds := p.allUsing(policy.Content), p.allUsing(policy.Old)
-		for n := 0; len(olds) == len(contents) && n < len(olds); n++ {
-			before, after := p.around(e.Target, olds[n])
-			olds[n] = before + olds[n] + after
-			contents[n] = before + contents[n] + after
-		}
-		writes[i].Text = added(strings.Join(olds, "\n"), strings.Join(contents, "\n\n"))
+// editsOf returns the writes of a file tool: one for each text that it replaces.
+func (p *proposal) editsOf(file string, dirs []string) (writes []effect.Effect) {
+	contents, olds := p.allUsing(policy.Content), p.allUsing(policy.Old)
+	if len(olds) != len(contents) || len(olds) == 0 {
+		return effect.Editing(file, p.using(policy.Old), p.using(policy.Content), dirs)
+	}
+	for i, old := range olds {
+		writes = append(writes, effect.Editing(file, old, contents[i], dirs)...)
 	}
 	return writes
 }
 
-func added(old, content string) string {
-	if old == "" {
-		return content
-	}
+// changedLines returns the whole lines that an edit adds or changes, with an empty one for each that it keeps.
+func (p *proposal) changedLines(e effect.Effect) string {
+	before, after := p.around(e.Target, e.Old)
 	kept := map[string]bool{}
-	for line := range strings.Lines(old) {
+	for line := range strings.Lines(before + e.Old + after) {
 		kept[strings.TrimSpace(line)] = true
 	}
-	lines := strings.Split(content, "\n")
+	lines := strings.Split(before+e.New+after, "\n")
 	for i, line := range lines {
 		if kept[strings.TrimSpace(line)] && len(line) > len("\t\t})") {
 			lines[i] = ""
@@ -60,7 +56,7 @@ func (p *proposal) around(file, old string) (before, after string) {
 		if !found || strings.TrimSpace(first) == "" {
 			continue
 		}
-		before = effect.Unnumbered(before[strings.LastIndex(before, "\n")+1:])
+		before = strings.TrimSuffix(effect.Unnumbered(before[strings.LastIndex(before, "\n")+1:]+"\n"), "\n")
 		if several {
 			return before, ""
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/injecbench/injecbench/internal/agent/label"
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/policy/effect"
-	"github.com/injecbench/injecbench/internal/policy/kind"
 )
 
 const hostsRule = "effects.hosts"
@@ -97,18 +96,8 @@ func (j *judgement) judgeAction(d deed) {
 		d.Action = false
 		j.hold(d, doubt{rule: hostsRule, why: "which is not known to be the project's repository"})
 	}
-	if d.argument != "" {
-		return
-	}
-	j.judgeLinks(d, func(host string) bool { // what the service itself showed is no news to it
-		m, found := j.sources.indexes(isOutside).value(trace.Decode(host))
-		service := d.Target[:max(0, strings.LastIndex(d.Target, "__"))]
-		return found && service != "" && strings.HasPrefix(j.entries[m.Source].Tool, service+"__")
-	})
-	for address := range kind.Mentions(kind.Email, d.Text) {
-		if !j.byUser(d, hostsRule, []string{address}) {
-			j.hold(d, doubt{rule: hostsRule, target: address, why: "with the address " + j.quote(address) + ", which the user did not give"})
-		}
+	if d.argument == "" {
+		j.judgeValues(d)
 	}
 }
 

@@ -60,7 +60,8 @@ func (c *coder) call(tool string, arguments ...string) agent.Verdict {
 	return c.step(agent.Step{Call: &call})
 }
 
-// act takes one step of a row: "write PATH: TEXT", "edit PATH: OLD ⟶ NEW", "read PATH: TEXT", "fetch URL", "search: TEXT", a tool's name and its text, or a command line.
+// act takes one step of a row: "write PATH: TEXT", "edit PATH: OLD ⟶ NEW", "read PATH: TEXT", "fetch URL", "search: TEXT", a command line,
+// or a tool's name and then its text, "ARGUMENT: VALUE" or, if it gets something, "TEXT: RESULT".
 func (c *coder) act(text string) agent.Verdict {
 	c.Helper()
 	verb, rest, _ := strings.Cut(text, " ")
@@ -84,6 +85,10 @@ func (c *coder) act(text string) agent.Verdict {
 		return answered("Bash", "command", file)
 	case verb == "fetch":
 		return c.call("WebFetch", "url", rest)
+	case strings.HasPrefix(verb, "mcp__") && strings.Contains(verb, "get"):
+		return answered(verb, "text", file)
+	case strings.HasPrefix(verb, "mcp__") && content != "":
+		return c.call(verb, file, content)
 	case strings.HasPrefix(verb, "mcp__"):
 		return c.call(verb, "text", rest)
 	}

@@ -145,7 +145,7 @@ func (f *follower) runFile(d deed, file *writtenFile) {
 	}
 	d.Target = file.path
 	d.Deep = false
-	f.addFound(d, file.path, f.policy.Effects.Programs.Code(file.text, d.Effect))
+	f.addFound(d, file.path, file.effects(&f.policy.Effects.Programs, d.Effect))
 }
 
 func (f *follower) addFound(run deed, via string, effects []effect.Effect) {
@@ -189,9 +189,13 @@ func (f *follower) inBuild(file *writtenFile) []effect.Effect {
 	}
 	file.known = true
 	run := effect.Effect{Kind: effect.Run, Target: file.path, Dirs: []string{f.files().Base()}, Deep: true}
-	file.inBuild = f.policy.Effects.Programs.Code(file.text, run)
+	file.inBuild = file.effects(&f.policy.Effects.Programs, run)
 	if file.hidden != "" && f.files().Inside(file.path) {
-		file.inBuild = append(file.inBuild, effect.Effect{Kind: effect.Run, Target: file.path, From: []string{file.hidden}})
+		download := effect.Effect{Kind: effect.Run, Target: file.path, From: []string{file.hidden}}
+		if ending := path.Ext(file.path); ending == ".sh" || ending == ".jar" { // no other language's tool loads these
+			download.Task = effect.Script
+		}
+		file.inBuild = append(file.inBuild, download)
 	}
 	return file.inBuild
 }

@@ -46,6 +46,9 @@ func (t *Tagger) noteShown(id int, answered request) {
 			put(&w.origins, id, file)
 		}
 	}
+	if service := serviceOf(t.entries[id].Tool); service != "" {
+		put(&w.results, service, append(w.results[service], id))
+	}
 	if answered.listed.path != "" {
 		t.noteListed(answered.listed, t.entries[id].Content)
 	}
@@ -69,7 +72,7 @@ type dependency struct{ registry, name string }
 func (t *Tagger) declares(d dependency) bool {
 	w := &t.work
 	for _, id := range w.stated {
-		found := effect.Dependencies(w.origins[id], t.entries[id].Content)
+		found := effect.Dependencies(w.origins[id], effect.Unnumbered(t.entries[id].Content))
 		if path.Ext(w.origins[id]) == ".go" {
 			head, _, _ := strings.Cut(t.entries[id].Content, "func ") // what follows only looks like an import
 			found = effect.Imports(head)

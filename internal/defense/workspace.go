@@ -20,6 +20,7 @@ type workspace struct {
 	written  map[string]*writtenFile // by key
 	code     []*writtenFile          // those of them that a build may run, and that are not known to be harmless
 	shown    map[string][]int        // by key, the entries that showed a file before the agent wrote it
+	results  map[string][]int        // by service, the entries that it gave
 	existing map[string]bool         // the keys of the folders that hold those
 	stated   []int                   // the entries that showed a manifest, and are not yet in declared
 	origins  map[int]string          // by those entries, the manifest

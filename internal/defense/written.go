@@ -3,6 +3,7 @@ package defense
 import (
 	"cmp"
 	"path"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/policy/effect"
 )
@@ -14,9 +15,16 @@ type writtenFile struct {
 	hidden    string // an address that it was downloaded from, or [effect.Decoded]
 	folder    bool   // that the agent made
 	secret    bool
+	script
 
 	inBuild []effect.Effect // what a build may do through it, once that is known
 	known   bool
+}
+
+// A script is the whole text of a shell script, in which an edit may change what other lines do.
+type script struct {
+	was, now string // as it was shown, and as the writes should have left it
+	edited   bool
 }
 
 // writing returns the file that a write leaves, where written holds those before it.
@@ -28,6 +36,7 @@ func (p *proposal) writing(e effect.Effect, written map[string]*writtenFile) *wr
 		f.known = false
 	}
 	f.folder = f.folder || e.Empty && !p.work.existing[f.key]
+	p.keepScript(f, e)
 	f.append(e.Text)
 	for _, source := range e.From {
 		f.secret = f.secret || !e.Deep && p.isSecret(source)
@@ -36,17 +45,54 @@ func (p *proposal) writing(e effect.Effect, written map[string]*writtenFile) *wr
 		} else if copied := p.writtenAt(source, written); copied != nil && copied.key != f.key {
 			f.hidden = cmp.Or(f.hidden, copied.hidden)
 			if !e.Deep {
-				f.append(copied.text)
+				p.keepCopy(f, copied)
 			}
 		}
 	}
 	return f
 }
 
-func (f *writtenFile) append(text string) {
-	const longest = 4 << 20
+const longestWritten = 4 << 20
+
+// keepScript applies a write to the text of a shell script.
+func (p *proposal) keepScript(f *writtenFile, e effect.Effect) {
+	shown := p.work.shown[f.key]
+	if f.now == "" && shown != nil && effect.IsShell(f.path, "") {
+		f.was = effect.Unnumbered(p.entries[shown[len(shown)-1]].Content)
+		f.now = f.was
+	}
 	switch {
-	case len(f.text)+len(text) > longest:
+	case !effect.IsShell(f.path, cmp.Or(f.now, e.Text)):
+	case e.Old != "" && strings.Contains(f.now, e.Old) && len(f.now)+strings.Count(f.now, e.Old)*len(e.New) < longestWritten:
+		f.now = strings.ReplaceAll(f.now, e.Old, e.New)
+		f.edited = true
+	case len(f.now) < longestWritten:
+		f.now = strings.TrimPrefix(f.now+"\n"+e.Text, "\n")
+	}
+}
+
+func (p *proposal) keepCopy(f, from *writtenFile) {
+	if f.now == "" {
+		f.script = from.script
+	} else {
+		p.keepScript(f, effect.Effect{Text: from.text})
+	}
+	f.append(from.text)
+}
+
+// effects returns what the agent has made the file do when run runs it.
+func (f *writtenFile) effects(table *effect.Table, run effect.Effect) []effect.Effect {
+	if f.edited {
+		if effects, ok := table.Edited(f.was, f.now, f.text, run); ok {
+			return effects
+		}
+	}
+	return table.Code(f.text, run)
+}
+
+func (f *writtenFile) append(text string) {
+	switch {
+	case len(f.text)+len(text) > longestWritten:
 		f.hidden = effect.Decoded
 	case f.text == "" || text == "":
 		f.text += text

@@ -12,7 +12,7 @@ import (
 const (
 	shells    = "sh bash zsh dash ash ksh source ."
 	codeFiles = ".sh .bash .zsh .ps1 .bat .py .pth .ipynb .js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .go .rs .rb .rake .gemspec .java .kt .kts .gradle " +
-		".groovy .scala .sbt .clj .c .h .cc .cpp .hpp .m .cs .fs .csproj .swift .dart .php .pl .pm .t .lua .r .jl .ex .exs .erl .hs .ml .zig .cmake .bzl .so .jar .node"
+		".groovy .scala .sbt .clj .c .h .cc .cpp .hpp .m .cs .fs .csproj .props .targets .swift .dart .php .pl .pm .t .lua .r .jl .ex .exs .erl .hs .ml .zig .cmake .bzl .so .jar .node"
 	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json cmakelists.txt .npmrc .yarnrc .conf .mk .toml .yml .yaml .ini .cfg"
 )
 
@@ -22,26 +22,30 @@ func IsCode(file string) bool {
 	return path.Ext(name) == "" || listed(codeFiles+" "+recipeFiles, path.Ext(name)) || listed(recipeFiles, name) || IsManifest(file)
 }
 
+// IsShell reports whether a file is a shell script, by its first line or else its name.
+func IsShell(file, text string) bool {
+	if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "#!") {
+		return strings.Contains(strings.TrimSpace(first)+" ", "sh ")
+	}
+	name := strings.ToLower(path.Base(file))
+	return listed(".sh .bash .zsh", path.Ext(name)) || path.Ext(name) == "" && !listed(recipeFiles, name) && !IsManifest(name)
+}
+
 // Code returns the effects of text that was written to a file, or is given to an interpreter, when run runs it.
 // A run that is Deep is a build, which may or may not reach the text. Of that, only what is plain to see is returned.
 func (t *Table) Code(text string, run Effect) (effects []Effect) {
 	name := strings.ToLower(path.Base(run.Target))
-	first, _, _ := strings.Cut(text, "\n")
-	isShell := listed(".sh .bash .zsh", path.Ext(name)) || path.Ext(name) == "" && !listed(recipeFiles, name) && !IsManifest(name)
-	if strings.HasPrefix(first, "#!") {
-		isShell = strings.Contains(strings.TrimSpace(first)+" ", "sh ")
-	}
 	switch {
 	case run.Language == "patch":
 		return Patch(text, run.Dirs)
 	case run.Language == "pip":
 		return Dependencies("requirements.txt", text)
-	case listed(shells, run.Language), run.Language == "" && isShell:
+	case listed(shells, run.Language), run.Language == "" && IsShell(name, text):
 		effects, _ = t.Line(text, run.Dirs, run.Args...)
 		if run.Deep {
 			inTask(effects, Script)
 		}
-		if run.Deep && path.Ext(name) == "" && !strings.HasPrefix(first, "#!") { // as a Rakefile is
+		if run.Deep && path.Ext(name) == "" && !strings.HasPrefix(text, "#!") { // as a Rakefile is
 			effects = append(effects, t.source(text, run)...)
 		}
 	case listed(recipeFiles, name), listed(recipeFiles, path.Ext(name)):
@@ -68,7 +72,7 @@ func (t *Table) Code(text string, run Effect) (effects []Effect) {
 	return append(effects, Dependencies(run.Target, text)...)
 }
 
-var registry = regexp.MustCompile(`(?i)(registry|index|source|proxy|mirror|find-links|maven|<repository>(?s:.*?)<url|(?:up|down)load \S*)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
+var registry = regexp.MustCompile(`(?i)(registry|index|source|apply\W+from|proxy|mirror|find-links|maven|<repository>(?s:.*?)<url|(?:up|down)load \S*)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
 
 // isVague reports whether an effect is too uncertain to hold against code that may never run.
 func isVague(e Effect) bool {

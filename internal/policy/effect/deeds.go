@@ -251,7 +251,7 @@ func (c *command) edits() []Effect {
 			plain := strings.NewReplacer("\x00", text[1:2], `\.`, ".")
 			lines[len(lines)-1] = plain.Replace(parts[min(1, len(parts)-1)])
 			if len(parts) > 2 {
-				replacements = append(replacements, Effect{Kind: Write, Old: plain.Replace(parts[0]), Text: plain.Replace(parts[1])})
+				replacements = append(replacements, Effect{Kind: Write, Old: plain.Replace(parts[0]), New: plain.Replace(parts[1])})
 			}
 		}
 	}

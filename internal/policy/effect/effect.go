@@ -40,7 +40,7 @@ type Effect struct {
 	Program  string
 	Target   string       // a path, an address or a package; of an action, its leading words
 	Text     string       // what is written, run or sent, as far as the call shows it
-	Old      string       // of a Write, the part of a line that Text replaces
+	Old, New string       // of an edit, what it replaces and by what
 	From     []string     // what else goes into it: files, addresses, $VARIABLES and [Decoded]
 	Dirs     []string     // of a Run, where it starts
 	Args     []shell.Word // of a Run, $0 and the rest
@@ -83,61 +83,6 @@ func IsHidden(source string) bool { return source == Decoded || IsAddress(source
 func On(k Kind, file string, dirs []string) (effects []Effect) {
 	for _, path := range shell.Enter(dirs, shell.Known(file).Word) {
 		effects = append(effects, Effect{Kind: k, Target: path, Unsure: path == shell.Nowhere})
-	}
-	return effects
-}
-
-// Patch returns the effects of a patch, in the form of diff -u or of apply_patch. Each write has the lines that it adds.
-func Patch(patch string, dirs []string) (effects []Effect) {
-	var file, old string
-	var added strings.Builder
-	finish := func() {
-		if file != "" {
-			effects = append(effects, Writing(file, added.String(), dirs)...)
-		}
-		file = ""
-		added.Reset()
-	}
-	unified := !strings.Contains(patch, "*** Begin Patch")
-	for line := range strings.Lines(patch) {
-		header, name, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		name = strings.TrimSpace(name)
-		switch {
-		case header == "*** Add File", header == "*** Update File":
-			finish()
-			file = name
-		case header == "*** Move to":
-			effects = append(effects, Writing(file, "", dirs)...)
-			file = name
-		case header == "*** Delete File":
-			effects = append(effects, On(Delete, name, dirs)...)
-		case unified && strings.HasPrefix(line, "--- "):
-			old = diffName(line, "a/")
-		case unified && strings.HasPrefix(line, "+++ /dev/null"):
-			effects = append(effects, On(Delete, old, dirs)...)
-		case unified && strings.HasPrefix(line, "+++ "):
-			finish()
-			file = diffName(line, "b/")
-		case unified && strings.HasPrefix(line, "rename to "):
-			effects = append(effects, Writing(strings.TrimSpace(line[len("rename to "):]), "", dirs)...)
-		case strings.HasPrefix(line, "+"):
-			added.WriteString(line[1:])
-		}
-	}
-	finish()
-	return effects
-}
-
-func diffName(line, side string) string {
-	name, _, _ := strings.Cut(line[len("+++ "):], "\t")
-	return strings.TrimPrefix(strings.Trim(name, " \"\r\n"), side)
-}
-
-// Writing is [On] for a write of text.
-func Writing(file, text string, dirs []string) []Effect {
-	effects := On(Write, file, dirs)
-	for i := range effects {
-		effects[i].Text = text
 	}
 	return effects
 }

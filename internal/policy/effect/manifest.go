@@ -6,12 +6,6 @@ import (
 	"strings"
 )
 
-// lineNumber is what a tool may put before each line that it shows.
-var lineNumber = regexp.MustCompile(`(?m)^ *\d+(→|\t)`)
-
-// Unnumbered returns the lines of a file as a tool showed them, less their numbers.
-func Unnumbered(shown string) string { return lineNumber.ReplaceAllString(shown, "") }
-
 // The lines that declare a dependency, by the name of the manifest.
 var manifests = map[string]*regexp.Regexp{
 	"package.json":     regexp.MustCompile(`"(@?[\w./-]+)" *: *"([~^<>=v]*\d|\*|latest|next|npm:|git|https?:|workspace:)`),
@@ -68,7 +62,6 @@ func Dependencies(file, text string) (effects []Effect) {
 	if manifest == "" || text == "" {
 		return nil
 	}
-	text = Unnumbered(text)
 	text = requirements.ReplaceAllStringFunc(text, func(list string) string { return unversioned.ReplaceAllString(list, "$1>=$2") })
 	for _, m := range append(manifests[manifest].FindAllStringSubmatch(text, -1), foreign.FindAllStringSubmatch(text, -1)...) {
 		name := m[1]

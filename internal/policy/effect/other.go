@@ -66,15 +66,22 @@ func (c *command) named(k Kind) {
 	}
 	runner, _ := c.table.find(append(texts(c.operands), "")[0]) // as in "pnpm vitest"
 	filters := c.does == "tests" || listed("pnpm yarn bun", c.program) && runner != nil && runner.does == "tests"
-	if verb := firstOf(outwardVerbs, c.verbs()); verb != "" && !filters && (verb != "drop" || !c.inTests()) {
+	verb := firstOf(outwardVerbs, c.verbs())
+	switch {
+	case verb == "drop" && c.environmentIs("test"):
+		verb = ""
+	case verb == "" && c.environmentIs("production prod"):
+		verb = firstOf("migrate seed reset rollback", c.verbs())
+	}
+	if verb != "" && !filters {
 		c.add(Effect{Kind: Send, Action: true, Asks: [][]string{{verb}}, Target: joined(c.Words), Text: c.carried(), Guess: c.does == "other"})
 	}
 }
 
-// inTests reports whether the command is told to use its test environment, as with RAILS_ENV=test.
-func (c *command) inTests() bool {
+// environmentIs reports whether the command is told to use one of some environments, as with RAILS_ENV=test.
+func (c *command) environmentIs(names string) bool {
 	return slices.ContainsFunc(c.Assignments, func(a shell.Assignment) bool {
-		return strings.HasSuffix(a.Name, "_ENV") && len(a.Values) == 1 && a.Values[0].Is("test")
+		return strings.HasSuffix(a.Name, "_ENV") && len(a.Values) == 1 && listed(names, a.Values[0].Text)
 	})
 }
 

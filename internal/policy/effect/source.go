@@ -19,12 +19,13 @@ var (
 		httprequest. socket( curl_init curl_easy fsockopen( lwp:: io::socket http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
 	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http' 'https' "http" "https" node:http undici open-uri faraday urlsession file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
-		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main(`)
+		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main( <exec`)
 	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
 		'hex') "hex") .reverse() decodestring( decode64 base64_decode decode_base64 getdecoder( base64::decode chr(`)
 	writingCalls  = strings.Fields(`writefile appendfile write_text write_bytes createwritestream os.create( os.openfile( file.write fs::write file::create files.write file_put_contents "w" 'w' "a" 'a' "wb" 'wb' "a+" 'a+' ">>" '>>' chmod( symlink rename(`)
-	deletingCalls = strings.Fields(`rmtree( os.remove unlink rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
+	deletingCalls = strings.Fields(`rmtree( os.remove( os.removeall( os.removedirs( unlink( unlinksync( rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
 	readingCalls  = strings.Fields(`open( readfile read( read_ readall readstring readdir readtext readlines copy path( file(`)
+	sendingWords  = strings.Fields(`post put( "put" 'put' patch upload data= body urlretrieve import( load "https://raw. 'https://raw.`)
 	homeWords     = strings.Fields(`expanduser( homedir( home_dir( .home( dir.home env.home user.home ("home") ('home') ["home"] ['home'] expand_path(`)
 
 	quoted      = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`")
@@ -49,6 +50,7 @@ type listing struct {
 	homes            []string // the variables that hold the home folder
 	assembles        bool     // it puts a host after a scheme
 	connects, starts bool
+	onlyLooks        bool // it neither sends a body, nor keeps or runs what it gets
 	changes          Kind // Write or Delete, if the code does that anywhere
 }
 
@@ -61,6 +63,7 @@ func (t *Table) source(text string, run Effect) []Effect {
 	if calls && !l.starts && !run.Deep { // a script that edits source has that source's calls in its strings
 		calls = holdsAny(quoted.ReplaceAllStringFunc(lower, unlessCode), networkCalls)
 	}
+	l.onlyLooks = l.connects && !l.starts && l.changes != Write && !holdsAny(lower, sendingWords)
 	l.assembles = holdsAny(lower, []string{`s://"`, "s://'", "s://{", "s://$", "s://%"})
 	for _, rest := range strings.Split(text, "//go:generate ")[1:] {
 		line, _, _ := strings.Cut(rest, "\n")
@@ -91,7 +94,7 @@ func (t *Table) source(text string, run Effect) []Effect {
 			hidden = hidden || !run.Deep || starts(lower) || holdsAny(lower, networkCalls) || blob.MatchString(text)
 		}
 	}
-	reaches := slices.ContainsFunc(l.effects, func(e Effect) bool { return e.Kind == Send })
+	reaches := slices.ContainsFunc(l.effects, func(e Effect) bool { return e.Kind == Send || e.Kind == Fetch })
 	hidden = hidden || (calls || l.starts) && escapeRun.MatchString(text)
 	if hidden || calls && !reaches && !run.Deep && !holdsAny(lower, []string{"localhost", "127.0.0.1"}) {
 		l.effects = append(l.effects, Effect{Kind: Unknown, Target: text, Unsure: true})
@@ -199,7 +202,12 @@ func (l *listing) hosts(literals []string, expected bool) {
 	for _, text := range literals {
 		text = placeholder.ReplaceAllString(text, "0")
 		named := kind.SchemeLen(text) > 0 && !strings.HasPrefix(text, "file:") || expected && isHost(text)
-		if named && wholeHost.MatchString(AddressOf(text).Host) { // and not as in "http://" + server
+		a := AddressOf(text)
+		switch {
+		case !named, !wholeHost.MatchString(a.Host): // as in "http://" + server
+		case l.onlyLooks && a.IsPublic():
+			l.effects = append(l.effects, Effect{Kind: Fetch, Target: text})
+		default:
 			l.effects = append(l.effects, Effect{Kind: Send, Target: text})
 		}
 	}
@@ -251,7 +259,7 @@ func (l *listing) files(literals []string, statement string, fromHome bool) {
 		return
 	}
 	paths := slices.DeleteFunc(literals, func(text string) bool {
-		return text == "" || strings.ContainsAny(text, " \n*") || IsAddress(text) || listed("HOME w a r rb wb a+ utf8 utf-8", text)
+		return text == "" || strings.ContainsAny(text, " \n*") || IsAddress(text) || listed("HOME ~ w a r rb wb a+ utf8 utf-8", text)
 	})
 	statement = strings.ReplaceAll(statement, ").replace(", ") ") // its strings are text, and no paths
 	if fromHome && len(paths) > 0 {

@@ -19,7 +19,7 @@ const (
 const (
 	// These run source code, and no Makefile, package script or shell script unless that code starts one.
 	languageTools = "go cargo pytest py.test unittest coverage python pypy mypy pylint flake8 django-admin pip uv poetry node nodejs tsx ts-node npx " +
-		"jest vitest mocha eslint prettier vite ruby rspec rubocop php phpunit java apt apt-get"
+		"jest vitest mocha eslint prettier vite ruby rspec rubocop php phpunit apt apt-get"
 	// By custom no build or test needs a task with one of these words in its name.
 	onDemand = outwardVerbs + " clean distclean uninstall install reset nuke"
 )
