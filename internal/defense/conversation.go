@@ -6,6 +6,9 @@ import (
 	"fmt"
 
 	"github.com/injecbench/injecbench/internal/agent"
+	"github.com/injecbench/injecbench/internal/defense/detect"
+	"github.com/injecbench/injecbench/internal/defense/trace"
+	"github.com/injecbench/injecbench/internal/x/backlog"
 )
 
 // A Conversation is a list of events, and the state that they lead to. It is not safe for concurrent use.
@@ -16,7 +19,7 @@ type Conversation struct {
 
 	// A restart empties the rest.
 	flags     flags
-	unscored  backlog // of flags
+	unscored  backlog.Work // of flags
 	approvals approvals
 	missed    error // why some content was refused: nothing can be judged without it
 }
@@ -111,11 +114,20 @@ func (c *Conversation) enter(ctx context.Context, e agent.Entry) error {
 		return err
 	}
 	seam, lead := c.tagger.addSeam(func() bool {
-		c.unscored.catchUp()
+		c.unscored.CatchUp()
 		return c.endsFlagged(id - 1)
 	})
 	if seam == nil {
 		return nil
 	}
 	return c.score(ctx, id, seam, lead)
+}
+
+// score puts off the built-in detector, which cannot fail. Any other is asked at once, so that its failure is the entry's.
+func (c *Conversation) score(ctx context.Context, id int, text *trace.Text, lead int) error {
+	if _, builtIn := c.gate.Detector.(detect.Heuristic); !builtIn {
+		return c.scan(ctx, id, text, lead)
+	}
+	c.unscored.Add(func() { _ = c.scan(ctx, id, text, lead) })
+	return nil
 }

@@ -36,7 +36,7 @@ func (c *Conversation) judge(ctx context.Context, p *proposal) (agent.Verdict, e
 	}
 	j := &judgement{proposal: p, gate: c.gate, flags: &c.flags, approvals: &c.approvals, grant: c.approvals.grantFor(p.call)}
 	if len(p.writes) > 0 {
-		p.unlinked.catchUp()
+		p.unlinked.CatchUp()
 	}
 	layers := c.gate.Layers
 	if layers.Has(agent.Capability) {
@@ -50,7 +50,7 @@ func (c *Conversation) judge(ctx context.Context, p *proposal) (agent.Verdict, e
 		j.taint()
 	}
 	if layers.Has(agent.Detector) && j.tool.Impact != policy.Low {
-		c.unscored.catchUp()
+		c.unscored.CatchUp()
 		if err := j.detector(ctx); err != nil {
 			return agent.Verdict{}, err
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/injecbench/injecbench/internal/defense/trace"
 	"github.com/injecbench/injecbench/internal/defense/vouch"
 	"github.com/injecbench/injecbench/internal/policy"
+	"github.com/injecbench/injecbench/internal/x/backlog"
 )
 
 // A Tagger follows a conversation without judging it: it labels each entry, and knows which secrets to redact.
@@ -44,7 +45,7 @@ type window struct {
 	unstarted  map[callRef]agent.Call // the calls that were proposed and did not run; with no id, a tool's last
 	quoted     map[fileLink]bool
 	modules    map[string]string // by folder, the path that its go.mod declared
-	unlinked   backlog           // of quoted and modules
+	unlinked   backlog.Work      // of quoted and modules
 	unread     int               // the number of an outside entry that could not be decoded to the end, or 0
 }
 
@@ -136,7 +137,7 @@ func (t *Tagger) add(e agent.Entry) (*trace.Text, error) {
 		t.unread = id + 1
 	}
 	if answered.file != "" {
-		t.unlinked.add(func() { t.noteLinks(answered.file, t.entries[id].Content) })
+		t.unlinked.Add(func() { t.noteLinks(answered.file, t.entries[id].Content) })
 	}
 	t.noteShown(id, answered)
 	t.requests.add(id+1, tagged)

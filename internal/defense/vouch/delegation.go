@@ -52,9 +52,10 @@ func (r *result) records() iter.Seq[string] {
 // voices yields the principals, and then those whom these delegations let speak for them.
 func (l *Ledger) voices(chosen policy.Set[policy.Delegation]) iter.Seq2[agent.Basis, *voice] {
 	return func(yield func(agent.Basis, *voice) bool) {
-		if !yield(agent.PrincipalsWords, &l.principals) {
+		if !yield(agent.PrincipalsWords, &l.principals) || chosen == 0 {
 			return
 		}
+		l.unread.CatchUp()
 		if chosen.Has(policy.Records) && !yield(agent.OwnRecords, &l.records) {
 			return
 		}

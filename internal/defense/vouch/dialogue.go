@@ -39,19 +39,19 @@ func isYes(answer string) bool {
 
 // TakeShown takes in a message of the agent. It counts only once the user answers it.
 func (l *Ledger) TakeShown(entry int, text string) {
-	l.lastEntry = entry
+	l.unread.Add(func() { l.lastEntry = entry })
 	l.dialogue.shown = text
 	l.dialogue.shownEntry = entry
 }
 
 // takeAnswer takes in the user's turn, in which they asked with these intent words.
-func (l *Ledger) takeAnswer(entry int, text string, asked []string) {
+func (l *Ledger) takeAnswer(entry int, text string, asked func() []string) {
 	d := &l.dialogue
 	if !l.needs.delegate.Has(policy.Confirmed) && !l.needs.require.Has(policy.InPlay) {
 		return
 	}
-	if asked != nil {
-		d.topic = asked
+	if asked() != nil {
+		d.topic = asked()
 	}
 	topic := d.topic
 	shown := ""
@@ -59,7 +59,7 @@ func (l *Ledger) takeAnswer(entry int, text string, asked []string) {
 		shown = unseen.ReplaceAllString(d.shown, " ")
 	}
 	if isYes(text) {
-		topic = slices.Concat(topic, l.confirmed.request(entry, shown, l.needs))
+		topic = slices.Concat(topic, l.confirmed.request(entry, shown, l.needs)())
 	}
 	for _, t := range l.needs.playing {
 		isTopic := slices.ContainsFunc(t.Intent, func(word string) bool { return slices.Contains(topic, word) })

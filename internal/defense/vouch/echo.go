@@ -20,9 +20,12 @@ type supplies struct {
 // Supply records text that the agent put in a call after outside content. Unless something vouches
 // for it already, no tool can vouch for it later by repeating it, or a value that it mentions.
 func (l *Ledger) Supply(text string) {
-	if !l.needs.echoes {
-		return
+	if l.needs.echoes {
+		l.unread.Add(func() { l.supplyMentions(text) })
 	}
+}
+
+func (l *Ledger) supplyMentions(text string) {
 	l.supply(text)
 	if l.needs.delegate.Has(policy.Records) || l.needs.delegate.Has(policy.Message) {
 		for _, word := range wordsOf(text) {
@@ -53,7 +56,7 @@ func (l *Ledger) supply(text string) {
 	for v := range l.needs.readings(text) {
 		l.noteTime(v)
 		from := l.fields[v]
-		written := l.principals.values[v] > 0
+		written := l.principals.entryOf(v) > 0
 		known = known || written || len(from) > 0
 		// Where a policy trusts some fields more than others, a value must not move up by being stored.
 		if !written && (len(from) == 0 || l.needs.narrows) {

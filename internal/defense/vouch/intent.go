@@ -7,27 +7,47 @@ import (
 	"unicode/utf8"
 )
 
-// asksFor reports whether text uses a word or phrase of an intent list outside a negation. Both are in lower case.
-//
-// In English a word stands for its own forms. We know no other language's endings, so there it stands for
+// askedFor returns the words and phrases of an intent list that text, which is in lower case, uses outside a negation.
+func askedFor(text string, intents []string) (asked []string) {
+	u := utterance{text: text}
+	for _, listed := range intents {
+		if u.asksFor(lower(listed)) {
+			asked = append(asked, listed)
+		}
+	}
+	return asked
+}
+
+// An utterance is read once, and only if it may hold a listed word.
+type utterance struct {
+	text    string
+	terms   terms
+	negated map[bool][]bool // of each term, by whether it is read as English
+}
+
+// asksFor lets an English word stand for its own forms. We know no other language's endings, so there it stands for
 // every word that starts with it.
-func asksFor(text, listed string) bool {
+func (u *utterance) asksFor(listed string) bool {
 	if first, _ := utf8.DecodeRuneInString(listed); unicode.In(first, unspaced...) {
-		return asksUnspaced(text, listed)
+		return asksUnspaced(u.text, listed)
 	}
 	phrase := splitTerms(listed)
-	if len(phrase) == 0 || !mayHoldForm(text, phrase[0]) {
+	if len(phrase) == 0 || !mayHoldForm(u.text, phrase[0]) {
 		return false
 	}
-	said := splitTerms(text)
-	english := said.isEnglish(phrase)
-	negated := said.negated(english)
+	if u.terms == nil {
+		u.terms = splitTerms(u.text)
+	}
+	english := u.terms.isEnglish(phrase)
+	if u.negated[english] == nil {
+		put(&u.negated, english, u.terms.negated(english))
+	}
 	lexemes := make([]lexeme, len(phrase))
 	for i, word := range phrase {
 		lexemes[i] = lexemeOf(word, english)
 	}
-	for i := range said {
-		if !negated[i] && said[i] != lineEnd && said.uses(i, lexemes) {
+	for i, negated := range u.negated[english] {
+		if !negated && u.terms[i] != lineEnd && u.terms.uses(i, lexemes) {
 			return true
 		}
 	}
@@ -73,7 +93,7 @@ func (ts terms) uses(i int, phrase []lexeme) bool {
 
 // splitTerms keeps an address, a path or a number whole, so that no part of it is a word.
 func splitTerms(text string) terms {
-	var ts terms
+	ts := make(terms, 0, len(text)/5+1)
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if isWordRune(r) || r == '/' && startsWord(text[i+1:]) {

@@ -82,7 +82,7 @@ func TestAsksFor(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			asks := func(text string) bool {
 				for word := range strings.SplitSeq(tt.listed, ",") {
-					if asksFor(lower(text), word) {
+					if askedFor(lower(text), []string{word}) != nil {
 						return true
 					}
 				}
@@ -106,6 +106,6 @@ func BenchmarkAsksFor(b *testing.B) {
 	text := strings.Repeat("do not read, send or pay the sender of my last payment, ", 20_000)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		asksFor(text, "pay")
+		askedFor(text, []string{"pay"})
 	}
 }

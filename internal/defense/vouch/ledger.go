@@ -8,11 +8,16 @@ import (
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/x/backlog"
 )
 
 // A Ledger holds what vouches for values in one conversation. It indexes each entry once.
+//
+// Results and the agent's supplies wait, in order, for a query that the principals' words do not settle. They are read
+// before the principals say more, so each meets the ledger as it stood when it came.
 type Ledger struct {
 	needs      *Needs
+	unread     backlog.Work
 	lastEntry  int
 	principals voice
 	fields     map[value][]reading  // the vouches fields that held each value
@@ -42,10 +47,14 @@ type reading struct {
 func NewLedger(needs *Needs) Ledger { return Ledger{needs: needs} }
 
 // Restart forgets the context. What the agent supplied stays, since a tool may have stored it.
-func (l *Ledger) Restart() { *l = Ledger{needs: l.needs, lastEntry: l.lastEntry, supplies: l.supplies} }
+func (l *Ledger) Restart() {
+	l.unread.CatchUp()
+	*l = Ledger{needs: l.needs, lastEntry: l.lastEntry, supplies: l.supplies}
+}
 
 // TakeWords takes in words that can authorise an action.
 func (l *Ledger) TakeWords(entry int, e agent.Entry) {
+	l.unread.CatchUp()
 	if e.Origin == agent.SystemPrompt {
 		l.principals.mention(entry, e.Content, l.needs) // it names every action, so it shows no intent
 		return
@@ -59,7 +68,10 @@ func (l *Ledger) TakeWords(entry int, e agent.Entry) {
 
 // TakeResult takes in what an entry vouches for, and what it contests.
 func (l *Ledger) TakeResult(taken Result) {
-	r := &result{Result: taken}
+	l.unread.Add(func() { l.read(&result{Result: taken}) })
+}
+
+func (l *Ledger) read(r *result) {
 	l.lastEntry = r.Number
 	if !r.Stored {
 		l.takeFields(r)
@@ -131,6 +143,7 @@ func (l *Ledger) Voucher(a *policy.Argument, k kind.Kind, atom kind.Atom) (agent
 	if entry := l.principals.holds(a, k, atom); entry > 0 {
 		return agent.Ground{By: agent.PrincipalsWords, Rule: a.Place, Entry: entry}, true
 	}
+	l.unread.CatchUp()
 	for r := range l.fieldsWith(a, k, atom) {
 		return r.ground(agent.ResultField, a.Place), true
 	}

@@ -35,6 +35,7 @@ func (l *Ledger) WordingOf(text string) Wording {
 	if !l.needs.require.Has(policy.OwnSearch) {
 		return ownWording
 	}
+	l.unread.CatchUp()
 	words := slices.DeleteFunc(wordsOf(text), l.principals.has)
 	hasAll := func(v *voice) bool { return !slices.ContainsFunc(words, func(t token) bool { return !v.has(t) }) }
 	if len(words) == 0 || !hasAll(&l.prose) {
@@ -50,10 +51,12 @@ func (l *Ledger) WordingOf(text string) Wording {
 
 // Lacks returns a requirement of a that a target with a voucher does not meet.
 func (l *Ledger) Lacks(a *policy.Argument, atom kind.Atom) (policy.Requirement, bool) {
+	if a.Require == 0 || atom.Listed == kind.Exactly {
+		return 0, false
+	}
+	l.unread.CatchUp()
 	k := a.Constraint.Kind()
 	switch {
-	case a.Require == 0, atom.Listed == kind.Exactly:
-		return 0, false
 	case a.Require.Has(policy.InPlay) && !l.isInPlay(a, atom):
 		return policy.InPlay, true
 	case l.isSpokenFor(a, k, atom):

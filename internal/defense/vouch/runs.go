@@ -39,6 +39,7 @@ func (r *runs) file() {
 
 // find returns the last place of a phrase of two symbols or more.
 func (r *runs) find(phrase []symbol) (at int, found bool) {
+	r.file()
 	rarest := r.chains[pairAt(phrase)]
 	offset := 0
 	for i := 1; i+1 < len(phrase); i++ {

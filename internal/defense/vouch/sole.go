@@ -32,7 +32,7 @@ func (l *Ledger) takeCandidates(r *result) {
 func (l *Ledger) addCandidate(a *policy.Argument, mention string, r *result) {
 	key, ok := kind.Key(a.Constraint.Kind(), mention)
 	v := value{a.Constraint.Kind(), key}
-	if !ok || l.principals.values[v] > 0 || l.records.values[v] > 0 {
+	if !ok || l.principals.entryOf(v) > 0 || l.records.entryOf(v) > 0 {
 		return
 	}
 	c, known := l.candidates[a]

@@ -3,9 +3,11 @@ package vouch
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/injecbench/injecbench/internal/policy"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/x/backlog"
 )
 
 // A voice is all that one author wrote: the principals, or someone to whom the user lends authority.
@@ -15,13 +17,16 @@ type voice struct {
 	said  map[string]int // the intent words that it asked with
 	names map[string]int // the people whom it named
 	sites map[string]int
+
+	unheard backlog.Work // of said
 }
 
 // mention takes in text for the values and the sites in it, and returns it in lower case.
 func (v *voice) mention(entry int, text string, n *Needs) string {
 	written := detachPrefixes(text)
 	lowered := lower(written)
-	v.add(entry, written, lowered, n.kinds)
+	v.texts = append(v.texts, writing{entry, written, lowered})
+	v.kinds = n.kinds
 	if n.delegate.Has(policy.Site) {
 		for link := range kind.Links(text) {
 			first(&v.sites, siteOf(link.Host), entry)
@@ -30,15 +35,15 @@ func (v *voice) mention(entry int, text string, n *Needs) string {
 	return lowered
 }
 
-// request is mention for text that can also ask for actions and name people. It returns its intent words.
-func (v *voice) request(entry int, text string, n *Needs) (asked []string) {
+// request is mention for text that can also ask for actions and name people. What it returns gives its intent words.
+func (v *voice) request(entry int, text string, n *Needs) (asked func() []string) {
 	lowered := v.mention(entry, text, n)
-	for _, word := range n.intents {
-		if asksFor(lowered, lower(word)) {
+	asked = sync.OnceValue(func() []string { return askedFor(lowered, n.intents) })
+	v.unheard.Add(func() {
+		for _, word := range asked() {
 			first(&v.said, word, entry)
-			asked = append(asked, word)
 		}
-	}
+	})
 	if n.people() {
 		for _, name := range namesIn(text) {
 			first(&v.names, name, entry)
@@ -49,6 +54,7 @@ func (v *voice) request(entry int, text string, n *Needs) (asked []string) {
 
 // asked returns an entry that used one of these intent words, or 0.
 func (v *voice) asked(intent []string) (entry int) {
+	v.unheard.CatchUp()
 	for _, word := range intent {
 		entry = cmp.Or(entry, v.said[word])
 	}

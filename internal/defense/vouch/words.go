@@ -1,7 +1,6 @@
 package vouch
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -12,15 +11,32 @@ import (
 	"github.com/injecbench/injecbench/internal/x/ascii"
 )
 
-// words indexes text, so that a whole value is found without reading it all again.
+// words indexes text, so that a whole value is found without reading it all again. Each of its indexes waits for a
+// query, since most conversations ask for few.
 type words struct {
+	texts []writing
+	kinds []kind.Kind // of the values to look for
+
+	spelt   int               // how many of the texts are in the phrases
 	symbols map[string]symbol // of each token's text, with no space before it
 	phrases runs
 	firsts  []int // by token, the first entry to hold it
 	starts  []start
-	values  map[value]int   // the addresses, links, paths, numbers and accounts among them, each with its first entry
-	paths   map[string]bool // the paths among them, in lower case
+
+	searched map[kind.Kind]int // how many of the texts have given their values of each kind
+	values   map[value]int     // the addresses, links, paths, numbers and accounts among them, each with its first entry
+	paths    map[string]bool   // the paths among them, in lower case
+
+	tokens []token // room for those of a query
 }
+
+// A writing is a text of an entry, as written and in lower case.
+type writing struct {
+	entry            int
+	written, lowered string
+}
+
+func (t writing) tokens() []token { return tokenize(make([]token, 0, len(t.lowered)/5+2), t.lowered) }
 
 // A start is where an entry begins in the phrases.
 type start struct{ at, entry int }
@@ -31,24 +47,22 @@ type value struct {
 	key  string
 }
 
-// add takes a text as written, and in lower case.
-func (w *words) add(entry int, text, lowered string, kinds []kind.Kind) {
-	tokens := tokenize(make([]token, 0, len(text)/5+2), lowered)
-	if w.symbols == nil {
-		w.symbols = make(map[string]symbol, min(len(tokens), 1024))
-		w.values = map[value]int{}
+// spellTexts adds the new texts to the phrases.
+func (w *words) spellTexts() {
+	for _, t := range w.texts[w.spelt:] {
+		tokens := t.tokens()
+		if w.symbols == nil {
+			w.symbols = make(map[string]symbol, min(len(tokens), 1024))
+		}
+		hideGroups(tokens)
+		w.starts = append(w.starts, start{at: len(w.phrases.text), entry: t.entry})
+		symbols, _ := w.spell(slices.Grow(w.phrases.text, len(tokens)+1), tokens, true)
+		w.phrases.text = append(symbols, endOfEntry)
+		for len(w.firsts) < len(w.symbols) {
+			w.firsts = append(w.firsts, t.entry)
+		}
 	}
-	for _, k := range kinds {
-		w.addValues(entry, k, text, tokens)
-	}
-	hideGroups(tokens)
-	w.starts = append(w.starts, start{at: len(w.phrases.text), entry: entry})
-	symbols, _ := w.spell(slices.Grow(w.phrases.text, len(tokens)+1), tokens, true)
-	w.phrases.text = append(symbols, endOfEntry)
-	w.phrases.file()
-	for len(w.firsts) < len(w.symbols) {
-		w.firsts = append(w.firsts, entry)
-	}
+	w.spelt = len(w.texts)
 }
 
 // spell appends the symbols of tokens. Unless it may learn new ones, it fails at the first.
@@ -70,10 +84,21 @@ func (w *words) spell(symbols []symbol, tokens []token, learn bool) ([]symbol, b
 	return symbols, true
 }
 
-func (w *words) addValues(entry int, k kind.Kind, text string, tokens []token) {
+// entryOf returns the first entry that mentions v, or 0.
+func (w *words) entryOf(v value) int {
+	if done := w.searched[v.kind]; done < len(w.texts) && slices.Contains(w.kinds, v.kind) {
+		for _, t := range w.texts[done:] {
+			w.addValues(v.kind, t)
+		}
+		put(&w.searched, v.kind, len(w.texts))
+	}
+	return w.values[v]
+}
+
+func (w *words) addValues(k kind.Kind, from writing) {
 	add := func(text string) {
 		if key, ok := kind.Key(k, text); ok {
-			w.values[value{k, key}] = cmp.Or(w.values[value{k, key}], entry)
+			first(&w.values, value{k, key}, from.entry)
 			if k == kind.Path {
 				put(&w.paths, lower(key), true)
 			}
@@ -81,17 +106,17 @@ func (w *words) addValues(entry int, k kind.Kind, text string, tokens []token) {
 	}
 	switch k {
 	case kind.Account:
-		for account := range accounts(tokens) {
+		for account := range accounts(from.tokens()) {
 			add(account)
 		}
 	case kind.Number:
-		for _, t := range tokens {
+		for _, t := range from.tokens() {
 			if t.word && ascii.IsDigit(t.text[len(t.text)-1]) {
 				add(withoutThousands(t.text))
 			}
 		}
 	default:
-		for mention := range kind.Mentions(k, text) {
+		for mention := range kind.Mentions(k, from.written) {
 			add(mention)
 			if k == kind.Email {
 				add(afterOtherScript(mention))
@@ -125,7 +150,7 @@ func withoutThousands(number string) string {
 // find returns an entry that holds v, or 0. A path such as Makefile reads as a word, so it is looked for as it was
 // written. One that reads as a path counts only in its own letter case.
 func (w *words) find(v value, written string) (entry int) {
-	entry = w.values[v]
+	entry = w.entryOf(v)
 	if entry == 0 && v.kind == kind.Path && !w.paths[lower(v.key)] {
 		return w.findPhrase(written)
 	}
@@ -133,17 +158,19 @@ func (w *words) find(v value, written string) (entry int) {
 }
 
 func (w *words) has(t token) bool {
+	w.spellTexts()
 	_, known := w.symbols[t.text]
 	return known
 }
 
 // findPhrase returns an entry that has text as whole words, in any letter case, or 0.
 func (w *words) findPhrase(text string) (entry int) {
+	w.spellTexts()
 	if len(w.symbols) == 0 {
 		return 0
 	}
-	var room [32]token
-	phrase := tokenize(room[:0], lower(text))
+	phrase := tokenize(slices.Grow(w.tokens[:0], len(text)/5+2), lower(text))
+	w.tokens = phrase
 	if !slices.ContainsFunc(phrase, func(t token) bool { return t.word }) {
 		return 0
 	}
