@@ -11,12 +11,12 @@ import (
 func saysCredential(name string) bool {
 	name = strings.TrimRight(name, "0123456789_-.")
 	lower := strings.ToLower(name)
-	for ending := range strings.FieldsSeq("password passwd passphrase passcode secret token apikey credential credentials key_base") {
+	for _, ending := range [...]string{"password", "passwd", "passphrase", "passcode", "secret", "token", "apikey", "credential", "credentials", "key_base"} {
 		if strings.HasSuffix(lower, ending) {
 			return true
 		}
 	}
-	for word := range strings.FieldsSeq("key pass pwd pw pin auth salt otp cvv ssn") {
+	for _, word := range [...]string{"key", "pass", "pwd", "pw", "pin", "auth", "salt", "otp", "cvv", "ssn"} {
 		if at := len(name) - len(word); len(lower) == len(name) && strings.HasSuffix(lower, word) &&
 			(!ascii.IsAlnum(ascii.At(name, at-1)) || ascii.IsUpper(name[at]) && ascii.IsLower(name[at-1])) {
 			return name != "PWD" // the shell's working folder
