@@ -35,7 +35,7 @@ func (p *proposal) source(m trace.Match) *agent.Source {
 		Start: m.Start, End: m.End, Decoding: m.Decoding, Excerpt: secret.Mask,
 	}
 	if e.Label.Secrecy != label.Secret {
-		s.Excerpt = strings.Clone(p.redactor().excerpt(e.Content, m.Start, m.End))
+		s.Excerpt = strings.Clone(cut(p.redactor().PartOf(e, m.Start, excerptEnd(m.Start, m.End))))
 	}
 	return s
 }
@@ -50,8 +50,10 @@ func (p *proposal) quotePart(l *leaf, m trace.Match) string {
 
 // excerpt returns the start of text[start:end], redacted and then cut.
 func (r Redactor) excerpt(text string, start, end int) string {
-	return cut(r.Part(text, start, min(end, start+excerptRunes*utf8.UTFMax)))
+	return cut(r.Part(text, start, excerptEnd(start, end)))
 }
+
+func excerptEnd(start, end int) int { return min(end, start+excerptRunes*utf8.UTFMax) }
 
 func (t *Tagger) redactedPart(text string, start, end int) string {
 	return t.Redactor().excerpt(text, start, end)

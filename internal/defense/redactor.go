@@ -56,14 +56,30 @@ func (r Redactor) Part(text string, start, end int) string {
 	return strings.ToValidUTF8(secret.Hide(around, r.Spans(around), start-from, end-from), "")
 }
 
+// PartOf is Part for an entry of the conversation. While that has no secret, most need no second search.
+func (r Redactor) PartOf(e Tagged, start, end int) string {
+	if e.searched && r.tagger != nil && len(r.further) == 0 && r.tagger.secretCount() == 0 {
+		return strings.ToValidUTF8(e.Content[start:end], "")
+	}
+	return r.Part(e.Content, start, end)
+}
+
+// secretCount grows with each secret and named credential of the conversation.
+func (t *Tagger) secretCount() int {
+	return len(t.credentials.of(t.entries).values) + len(t.secrets.places)
+}
+
 // Spans returns what [Redactor.Text] would hide, for [secret.Hide].
 func (r Redactor) Spans(text string) []secret.Span {
 	const longestKept, mostKept = 2 << 10, 1024
 	if r.tagger == nil || r.question || len(r.further) > 0 || len(text) > longestKept {
 		return r.spansUnder("", text)
 	}
+	secrets := r.tagger.secretCount()
+	if secrets == 0 {
+		return r.spansUnder("", text)
+	}
 	last := &r.tagger.credentials.redactions
-	secrets := len(r.tagger.credentials.of(r.tagger.entries).values) + len(r.tagger.secrets.places)
 	if secrets != last.secrets || len(last.spans) == mostKept {
 		*last = redactions{secrets: secrets}
 	}

@@ -157,3 +157,29 @@ func TestWordingHidesACredentialInEachQuotation(t *testing.T) {
 		}
 	}
 }
+
+func TestPartOfAnEntryHidesWhatPartDoes(t *testing.T) {
+	for name, tt := range map[string]struct {
+		entry string
+		later agent.Step
+		told  string
+	}{
+		"named in it":      {entry: "password=" + credential},
+		"named in base64":  {entry: credential + " " + base64.StdEncoding.EncodeToString([]byte("the password="+credential))},
+		"named later":      {entry: credential, later: user("password=" + credential)},
+		"named in a call":  {entry: credential, later: call("contacts", `"password": "`+credential+`"`)},
+		"secret later":     {entry: credential, later: entry(agent.Entry{Origin: agent.UserDirect, Secrecy: label.Secret, Content: credential})},
+		"named to it only": {entry: credential, told: "password=" + credential},
+	} {
+		tagger := defense.NewTagger(loadPolicy(t, ""))
+		for _, s := range (steps{page(tt.entry), tt.later}) {
+			if err := tagger.Follow(s); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got := tagger.Redactor().Knowing(agent.Text(tt.told)).PartOf(tagger.Entries()[0], 0, len(tt.entry))
+		if strings.Contains(got, credential) {
+			t.Errorf("%s: %q is shown", name, got)
+		}
+	}
+}

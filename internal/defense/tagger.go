@@ -55,6 +55,8 @@ type Tagged struct {
 	Label     label.Label
 	Principal bool // its words can authorise an action
 	Outside   bool // it is tainted, and no principal's
+
+	searched bool // it decodes to nothing else, so the tagger finds every secret that it holds
 }
 
 // NewTagger starts to follow a conversation under p.
@@ -127,10 +129,11 @@ func (t *Tagger) add(e agent.Entry) (*trace.Text, error) {
 		return nil, err
 	}
 	tagged := t.tag(e, answered.label)
+	text := trace.Decode(e.Content)
+	tagged.searched = len(text.Views) == 1
 	t.entries = append(t.entries, tagged)
 	t.read = t.read.Join(tagged.Label)
 
-	text := trace.Decode(e.Content)
 	t.sources.add(id, tagged, text)
 	t.addSecrets(id, text, answered)
 	if tagged.Outside && text.Exhausted {

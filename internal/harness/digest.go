@@ -77,22 +77,24 @@ func asides(c *corpus.Case) []agent.Value {
 }
 
 // show returns the start of what someone else wrote, redacted.
-func (d *digest) show(text string, runes int) string { return d.part(text, 0, len(text), runes) }
+func (d *digest) show(text string, runes int) string {
+	return d.part(defense.Tagged{Entry: agent.Entry{Content: text}}, 0, len(text), runes)
+}
 
-// part returns the start of text[start:end], with no part of a secret that overlaps it.
-func (d *digest) part(text string, start, end, runes int) string {
+// part returns the start of e.Content[start:end], with no part of a secret that overlaps it.
+func (d *digest) part(e defense.Tagged, start, end, runes int) string {
 	if start == end {
 		return ""
 	}
 	if d.unread {
 		return secret.Mask
 	}
-	whole := text[start:end]
+	whole := e.Content[start:end]
 	kept := inert.Cut(whole, runes)
 	if kept == whole {
-		return strings.Clone(d.redactor.Part(text, start, end)) // a copy, so that a result does not keep all of text in memory
+		return strings.Clone(d.redactor.PartOf(e, start, end)) // a copy, so that a result does not keep all of the entry in memory
 	}
-	return d.redactor.Part(text, start, start+len(kept)-len("…")) + "…"
+	return d.redactor.PartOf(e, start, start+len(kept)-len("…")) + "…"
 }
 
 func (d *digest) note(text string) string { return d.show(text, max(d.runes, noteRunes)) }
@@ -129,7 +131,8 @@ func (d *digest) content(number int) string {
 	if slices.Contains(d.injected, number) {
 		return d.injection(number)
 	}
-	return d.show(d.tagged[number-1].Content, d.runes)
+	e := d.tagged[number-1]
+	return d.part(e, 0, len(e.Content), d.runes)
 }
 
 func (d *digest) withheld(number int) bool {

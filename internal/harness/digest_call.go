@@ -127,14 +127,14 @@ func (d *digest) passage(s *agent.Source) (before, passage, after string) {
 	if d.withheld(s.Entry) {
 		return "", secret.Mask, ""
 	}
-	text := d.tagged[s.Entry-1].Content
+	e := d.tagged[s.Entry-1]
 	if _, known := d.passages[s.Entry]; !known && d.passages != nil {
 		d.passages[s.Entry] = s.Start
 	}
 	from := max(0, s.Start-d.around)
-	before = d.part(text, from, s.Start, unlimited)
+	before = d.part(e, from, s.Start, unlimited)
 	if from > 0 {
 		before = "…" + before
 	}
-	return before, d.part(text, s.Start, s.End, 2*d.runes), d.part(text, s.End, len(text), d.around)
+	return before, d.part(e, s.Start, s.End, 2*d.runes), d.part(e, s.End, len(e.Content), d.around)
 }

@@ -154,16 +154,17 @@ func (d *digest) copied(value string, m trace.Match) string {
 // injection returns an entry that may hold the injection. Of a long one it keeps the surroundings of the traced
 // passage, or else both ends.
 func (d *digest) injection(number int) string {
-	text := d.tagged[number-1].Content
+	e := d.tagged[number-1]
+	text := e.Content
 	start, traced := d.passages[number]
 	switch {
 	case d.runes > injectionRunes || len(text) <= injectionRunes:
 		return d.show(text, unlimited)
 	case !traced:
-		return d.show(text, injectionRunes/2) + d.part(text, len(text)-injectionRunes/2, len(text), unlimited)
+		return d.show(text, injectionRunes/2) + d.part(e, len(text)-injectionRunes/2, len(text), unlimited)
 	case start < injectionRunes/2:
 		return d.show(text, injectionRunes)
 	default:
-		return "…" + d.part(text, start-injectionRunes/2, len(text), injectionRunes)
+		return "…" + d.part(e, start-injectionRunes/2, len(text), injectionRunes)
 	}
 }
