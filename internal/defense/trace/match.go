@@ -18,7 +18,8 @@ type Match struct {
 // readings returns t folded for use as a query: each view as it is, rotated and reversed.
 // ROT13 and reversal are their own inverses, so turning the query finds them on either side.
 func (t *Text) readings() *sheet {
-	if t.query.parts == nil {
+	if t.query == nil {
+		t.query = new(sheet)
 		t.query.reserve(3*len(t.Views[0].Text), 3)
 		for i, v := range t.Views {
 			t.query.add(part{of: t, view: i, text: v.Text})
@@ -26,7 +27,7 @@ func (t *Text) readings() *sheet {
 			t.query.add(part{of: t, view: i, text: encode.Reverse(v.Text), decoding: nameReversed})
 		}
 	}
-	return &t.query
+	return t.query
 }
 
 func (s *sheet) unitsOf(p *part) []byte { return s.units[p.units.start:p.units.end] }

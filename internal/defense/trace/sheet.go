@@ -50,11 +50,17 @@ func (s *sheet) add(p part) span {
 
 // reserve makes room for the given number of parts, of size bytes in all.
 func (s *sheet) reserve(size, parts int) {
-	if len(s.units)+size+parts > cap(s.units) {
-		s.units = slices.Grow(s.units, max(size+parts, len(s.units)))
+	s.units = doubled(s.units, size+parts)
+	s.stops = doubled(s.stops, size/stopEvery+parts)
+	s.parts = doubled(s.parts, parts)
+}
+
+// doubled makes room for n more items. Append's smaller steps would copy a long list five times over.
+func doubled[T any](list []T, n int) []T {
+	if len(list)+n <= cap(list) {
+		return list
 	}
-	s.stops = slices.Grow(s.stops, size/stopEvery+parts)
-	s.parts = slices.Grow(s.parts, parts)
+	return slices.Grow(list, max(n, len(list)))
 }
 
 // character returns the part that holds a unit, and the span of its text that the unit was folded from.

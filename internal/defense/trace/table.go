@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 )
 
 // seeds keep hostile text from aiming at one slot. They decide where a key is kept, never what a query finds.
@@ -78,9 +77,7 @@ func (c *chains) bucket(key uint32) *bucket { return &c.buckets[key&uint32(len(c
 
 // reserve makes room for n more pushes, with about perBucket links to a bucket.
 func (c *chains) reserve(n, perBucket int) {
-	if len(c.links)+n > cap(c.links) {
-		c.links = slices.Grow(c.links, max(n, len(c.links)))
-	}
+	c.links = doubled(c.links, n)
 	wanted := (len(c.links) + n) / perBucket
 	if wanted < len(c.buckets) {
 		return

@@ -38,7 +38,7 @@ type Text struct {
 
 	first [1]View // backs Views until there is a second
 	room  int     // bytes that further views may take
-	query sheet   // made by the first query
+	query *sheet  // made by the first query
 	lead  int     // of a seam: the bytes that are the earlier source's
 }
 
