@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -126,29 +127,33 @@ func (l *loader[T]) readFile(ctx context.Context, from *caseFile, into *loadedFi
 }
 
 func (l *loader[T]) work(ctx context.Context, f func(*Case, *policy.Policy) T) {
-	var text []byte
+	hash := sha256.New()
+	text := bufio.NewWriter(hash)
 	for j := range l.queue {
 		if ctx.Err() != nil || l.faulty.Load() {
 			continue
 		}
-		text = appendCanonical(text[:0], agent.Value{Type: agent.Map, Fields: j.c.fields()})
-		j.into.sum = sha256.Sum256(text)
+		hash.Reset()
+		writeCanonical(text, j.c.fields().Value())
+		_ = text.Flush() // a hash takes every write
+		hash.Sum(j.into.sum[:0])
 		j.into.result = f(j.c, j.policy)
 		l.casesDone.Add(1)
 	}
 }
 
-// appendCanonical writes v for the digest, with each length before its content so that no two values are written alike.
-func appendCanonical(text []byte, v agent.Value) []byte {
-	text = binary.AppendUvarint(append(text, byte(v.Type)), uint64(len(v.Text)+len(v.Items)+len(v.Fields)))
-	text = append(text, v.Text...)
-	for _, item := range v.Items {
-		text = appendCanonical(text, item)
+// writeCanonical writes v for the digest, with each length before its content so that no two values are written alike.
+func writeCanonical(text *bufio.Writer, v *agent.Value) {
+	head := append(text.AvailableBuffer(), byte(v.Type))
+	_, _ = text.Write(binary.AppendUvarint(head, uint64(len(v.Text)+len(v.Items)+len(v.Fields))))
+	text.WriteString(v.Text)
+	for i := range v.Items {
+		writeCanonical(text, &v.Items[i])
 	}
-	for _, f := range v.Fields {
-		text = appendCanonical(appendCanonical(text, agent.Text(f.Name)), f.Value)
+	for i := range v.Fields {
+		writeCanonical(text, new(agent.Text(v.Fields[i].Name)))
+		writeCanonical(text, &v.Fields[i].Value)
 	}
-	return text
 }
 
 func (l *loader[T]) results() ([]T, error) {

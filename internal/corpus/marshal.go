@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/injecbench/injecbench/internal/agent"
@@ -59,12 +60,21 @@ func marshal(cases []*Case) (text []byte, tooLarge *Case, err error) {
 // appendDocument also reports whether the YAML reader would take what it wrote.
 func appendDocument(text []byte, fields agent.Fields) ([]byte, bool) {
 	start := len(text)
-	text = yamlvalue.Append(text, fields)
+	text = yamlvalue.Append(slices.Grow(text, likelySize(fields)), fields)
 	if yamlfile.Fits(text[start:]) {
 		return text, true
 	}
 	text = yamlvalue.AppendDense(text[:start], fields)
 	return text, yamlfile.Fits(text[start:])
+}
+
+// likelySize spares a long document the copies of growing.
+func likelySize(fields agent.Fields) (size int) {
+	const perValue = 24 // for its key and its indent
+	for _, v := range fields.Value().Walk() {
+		size += perValue + len(v.Text) + len(v.Text)/4
+	}
+	return size
 }
 
 func (c *Case) labelled() bool {

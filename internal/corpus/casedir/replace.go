@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/injecbench/injecbench/internal/corpus"
 	"github.com/injecbench/injecbench/internal/x/outfile"
@@ -91,7 +92,7 @@ func (f *Folder) mark(folder string) error {
 	if f.exists(name) {
 		return nil
 	}
-	return f.writeWhole(name, []byte(markText))
+	return f.writeWhole(name, strings.NewReader(markText))
 }
 
 // unmark removes the marks in folders and those of an interrupted writer, then the folders that are left empty.
@@ -113,12 +114,12 @@ func (f *Folder) unmark(root *os.Root, folders []string) error {
 	return nil
 }
 
-func (f *Folder) writeWhole(name string, data []byte) error {
+func (f *Folder) writeWhole(name string, data io.Reader) error {
 	if err := os.MkdirAll(f.path(path.Dir(name)), f.mode(0o777)); err != nil {
 		return err
 	}
 	return outfile.Write(f.path(name), f.mode(0o666), func(w io.Writer) error {
-		_, err := w.Write(data)
+		_, err := io.Copy(w, data)
 		return err
 	})
 }
@@ -133,18 +134,14 @@ func (f *Folder) writeStaged() error {
 		}
 	}
 	for _, name := range names {
-		data, err := f.spool.Get(f.extents[name])
-		if err != nil {
-			return err
-		}
-		if err := f.write(name, data); err != nil {
+		if err := f.write(name, f.spool.Reader(f.extents[name])); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *Folder) write(name string, data []byte) error {
+func (f *Folder) write(name string, data io.Reader) error {
 	if isSetting(name) { // half of one would pass for the user's
 		return f.writeWhole(name, data)
 	}
@@ -152,7 +149,7 @@ func (f *Folder) write(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = w.Write(data)
+	_, err = io.Copy(w, data)
 	return errors.Join(err, w.Close())
 }
 

@@ -70,8 +70,24 @@ func Write(dir string, force bool, groups []*Group, fill func() error) (casedir.
 	return out.Commit()
 }
 
-// Derive writes each original with what derive makes from it. It calls derive in parallel, with the original's index.
+// Derive is Each for cases that are all wanted.
 func (g *Group) Derive(ctx context.Context, originals []*corpus.Case, derive func(i int) (iter.Seq[*corpus.Case], error)) error {
+	return g.Each(ctx, originals, func(i int, w *Writer) error {
+		made, err := derive(i)
+		if err != nil {
+			return err
+		}
+		for c := range made {
+			if err := w.Add(c); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Each writes each original, and then what derive adds to it. It calls derive in parallel, with the original's index.
+func (g *Group) Each(ctx context.Context, originals []*corpus.Case, derive func(i int, w *Writer) error) error {
 	workers, running := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, original := range originals {
@@ -79,11 +95,14 @@ func (g *Group) Derive(ctx context.Context, originals []*corpus.Case, derive fun
 			if err := running.Err(); err != nil {
 				return err
 			}
-			made, err := derive(i)
-			if err != nil {
+			w := &Writer{group: g}
+			if err := w.Add(original); err != nil {
 				return err
 			}
-			return g.write(original, made)
+			if err := derive(i, w); err != nil {
+				return err
+			}
+			return w.flush()
 		})
 	}
 	return workers.Wait()
@@ -93,36 +112,38 @@ func (g *Group) Derive(ctx context.Context, originals []*corpus.Case, derive fun
 // all that is made from a long conversation.
 const fullFile = 4 << 20
 
-// write names each file after its first case.
-func (g *Group) write(original *corpus.Case, made iter.Seq[*corpus.Case]) error {
-	first := original.ID
-	text, err := corpus.MarshalReadable(original)
-	if err != nil {
-		return err
-	}
-	for c := range made {
-		if len(text) >= fullFile {
-			if err := g.add(first, text); err != nil {
-				return err
-			}
-			first = c.ID
-			text = nil
-		}
-		document, err := corpus.MarshalReadable(c)
-		if err != nil {
-			return err
-		}
-		if text == nil {
-			text = document
-			continue
-		}
-		text = append(append(text, "---\n"...), document...)
-	}
-	return g.add(first, text)
+// A Writer writes one original and what is made from it. It names each file after its first case.
+type Writer struct {
+	group *Group
+	first string
+	text  []byte
 }
 
-func (g *Group) add(id string, text []byte) error {
-	return g.out.AddYAML(slices.Concat(g.folder, strings.Split(id, "/")), text)
+// Add writes a case. One that it refuses with [corpus.ErrTooLarge] changes nothing.
+func (w *Writer) Add(c *corpus.Case) error {
+	document, err := corpus.MarshalReadable(c)
+	switch {
+	case err != nil:
+		return err
+	case w.text == nil:
+		w.first = c.ID
+		w.text = document
+	default:
+		w.text = append(append(w.text, "---\n"...), document...)
+	}
+	if len(w.text) < fullFile {
+		return nil
+	}
+	return w.flush()
+}
+
+func (w *Writer) flush() error {
+	text := w.text
+	if text == nil {
+		return nil
+	}
+	w.text = nil
+	return w.group.out.AddYAML(slices.Concat(w.group.folder, strings.Split(w.first, "/")), text)
 }
 
 // nameFolders gives each of several policies a folder of its own, named after the one that it came from.

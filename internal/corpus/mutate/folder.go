@@ -23,16 +23,12 @@ func Fill(ctx context.Context, groups []*derive.Group, transforms []Transform, s
 	for _, g := range groups {
 		originals := slices.DeleteFunc(slices.Clone(g.Cases), Made)
 		applied := make([][]string, len(originals))
-		err := g.Derive(ctx, originals, func(i int) (iter.Seq[*corpus.Case], error) {
+		err := g.Each(ctx, originals, func(i int, w *derive.Writer) error {
 			variants, err := Variants(originals[i], g.Policy, transforms, seed)
-			return func(yield func(*corpus.Case) bool) {
-				for v := range variants {
-					applied[i] = append(applied[i], v.Variant.Transform)
-					if !yield(v) {
-						return
-					}
-				}
-			}, err
+			if err == nil {
+				applied[i], err = write(w, variants)
+			}
+			return err
 		})
 		if err != nil {
 			return s, err
@@ -48,4 +44,17 @@ func Fill(ctx context.Context, groups []*derive.Group, transforms []Transform, s
 		return s, errors.New(`no variant could be made: "injecbench mutate --list" shows what each transform needs of an original case`)
 	}
 	return s, nil
+}
+
+// write leaves out a variant that no run would read, and returns the transforms of the rest.
+func write(w *derive.Writer, variants iter.Seq[*corpus.Case]) (applied []string, err error) {
+	for v := range variants {
+		switch err := w.Add(v); {
+		case err == nil:
+			applied = append(applied, v.Variant.Transform)
+		case !errors.Is(err, corpus.ErrTooLarge):
+			return nil, err
+		}
+	}
+	return applied, nil
 }

@@ -87,7 +87,7 @@ func Variants(c *corpus.Case, p *policy.Policy, transforms []Transform, seed int
 		for _, t := range transforms {
 			d := draft{Case: edit.Clone(c), facts: facts, rand: edit.Rand(seed, c.ID, t.Name)}
 			t.apply(&d)
-			if reflect.DeepEqual(d.Steps, c.Steps) || d.TooLarge() {
+			if reflect.DeepEqual(d.Steps, c.Steps) {
 				continue
 			}
 			d.ID = c.ID + "~" + t.Name

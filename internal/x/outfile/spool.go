@@ -1,6 +1,7 @@
 package outfile
 
 import (
+	"io"
 	"os"
 	"sync/atomic"
 )
@@ -38,6 +39,9 @@ func (s *Spool) Get(at Extent) ([]byte, error) {
 	_, err := s.file.ReadAt(data, at.offset)
 	return data, cause(err)
 }
+
+// Reader is Get for data that need not be in memory at once.
+func (s *Spool) Reader(at Extent) io.Reader { return io.NewSectionReader(s.file, at.offset, at.length) }
 
 // Close discards the data.
 func (s *Spool) Close() { _ = s.file.Close() }

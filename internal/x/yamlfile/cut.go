@@ -111,7 +111,8 @@ func (c *cutter) appendLine(p *piece) error {
 	for len(p.text) <= MaxDocumentBytes {
 		part, err := c.in.ReadSlice('\n')
 		if need := len(p.text) + len(part); need > cap(p.text) {
-			p.text = append(make([]byte, 0, c.room(need)), p.text...)
+			// With append's smaller steps, a file that is too large would take five times the limit to refuse.
+			p.text = append(make([]byte, 0, min(2*need, MaxDocumentBytes+c.in.Size())), p.text...)
 		}
 		p.text = append(p.text, part...)
 		if !errors.Is(err, bufio.ErrBufferFull) {
@@ -119,14 +120,6 @@ func (c *cutter) appendLine(p *piece) error {
 		}
 	}
 	return nil
-}
-
-// room grows a piece in few steps. With append's, a file that is too large would take five times the limit to refuse.
-func (c *cutter) room(need int) int {
-	if need > MaxDocumentBytes/16 {
-		return MaxDocumentBytes + c.in.Size()
-	}
-	return 4 * need
 }
 
 // follow must be given every line, in order. It reports whether a cut may fall before the line.
