@@ -105,8 +105,9 @@ func (p *Proxy) RunAll(ctx context.Context, in io.Reader, out io.Writer) error {
 		for deadline := time.Now().Add(grace); p.grace() == workingGrace && time.Now().Before(deadline) && ctx.Err() == nil; {
 			time.Sleep(10 * time.Millisecond)
 		}
+		deserted := len(h.living()) == 0 // the client may have left in the same moment
 		h.stop(min(grace, idleGrace))
-		return ending{cause: errors.New("every server has ended")}
+		return ending{cause: errors.New("every server has ended"), failed: deserted}
 	})
 }
 
