@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -147,8 +149,15 @@ func (f *hookFlags) addToSettings(file string) (changed bool, err error) {
 	if err != nil {
 		return false, fmt.Errorf("cannot find my own binary: %w", err)
 	}
+	running, _ := os.Executable() // where it is unknown, so is its maker
+	if builtByGoRun.MatchString(filepath.ToSlash(running)) {
+		return false, errors.New(`"go run" keeps no binary, and a hook whose binary is gone blocks every call: use "go install ./cmd/injecbench" first`)
+	}
 	return f.Install(file, f.commandLine(self))
 }
+
+// builtByGoRun matches a path in Go's temporary folder or its build cache.
+var builtByGoRun = regexp.MustCompile(`/go-build\d+/|/[0-9a-f]{64}-d/`)
 
 // commandLine names every file by its absolute path, since the agent runs the hook from its own working folder.
 func (f *hookFlags) commandLine(self string) []string {
