@@ -104,12 +104,16 @@ func (p *proposal) effectsOf(f agent.Field, dirs []string) (effects []effect.Eff
 	return effects
 }
 
+func (p *proposal) useOf(l *leaf) policy.Use {
+	return p.tool.Does.Of(l.place[strings.LastIndex(l.place, ".")+1:])
+}
+
 // using returns the text of the arguments and fields that have a use.
 func (p *proposal) using(use policy.Use) string { return strings.Join(p.allUsing(use), "\n") }
 
 func (p *proposal) allUsing(use policy.Use) (texts []string) {
 	for _, l := range p.leaves {
-		if p.tool.Does.Of(l.place[strings.LastIndex(l.place, ".")+1:]) == use {
+		if p.useOf(l) == use {
 			texts = append(texts, l.Text)
 		}
 	}

@@ -153,6 +153,9 @@ func (j *judgement) detectInEffects(ask agent.Finding) {
 		}
 		if found {
 			ask.Argument = d.argument
+			if at := slices.IndexFunc(j.leaves, func(l *leaf) bool { return j.useOf(l) == policy.Content }); at >= 0 {
+				ask.Argument = j.leaves[at].argument
+			}
 			ask.Effect = d.Kind.String()
 			ask.Program = cut(j.Redact(d.Program))
 			j.object(j.flaggedCopy(ask, l, m))

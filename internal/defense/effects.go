@@ -74,6 +74,8 @@ func (j *judgement) hold(d deed, o doubt) {
 	f.Program = cut(j.Redact(d.Program))
 	verb, target := effectVerbs[d.Kind], d.Target
 	switch {
+	case d.Kind == effect.Unknown && target == "$" && d.Via == "":
+		target = j.using(policy.Runs)
 	case d.Action && d.Kind == effect.Send:
 		verb = "acts on a service with"
 	case d.Action && d.Kind == effect.Delete:
