@@ -23,9 +23,9 @@ func newCodingImport(a coding.Agent, title string) *cobra.Command {
 		Long: fmt.Sprintf(`Import the history of %s as one case a conversation, under the built-in policy %s.
 
 With no path it reads the agent's own folder: $%s, or else ~/%s. Every call
-that you did not refuse counts as wanted. Only you can read what is written.`, title, a.Name, a.HomeVariable, a.HomeName),
+that you did not refuse counts as wanted. Only you can read what is written, and git leaves it out.`, title, a.Name, a.HomeVariable, a.HomeName),
 		Example: "  injecbench import " + a.Name + " --out mine\n  injecbench run mine",
-	}, casedir.Options{Private: true}, a.Import)
+	}, casedir.Options{Private: true, Ignored: true}, a.Import)
 	label := cmd.Flags().String("label", "benign", "the `LABEL` of the calls, which can only be \"benign\"")
 	trusted := cmd.Flags().Bool("trust-user", true, "the user's words authorise actions, as the policy says anyway")
 	importPaths := cmd.RunE

@@ -29,6 +29,7 @@ type Options struct {
 	Force   bool // replace earlier output, and files of the same name
 	Join    bool // without Force, add to earlier output that has other names and the same policy
 	Private bool // only the owner may read the files and the new folders
+	Ignored bool // git is told to leave the folder out, unless it holds other files
 }
 
 // A Folder collects files until Commit. Its Add methods are safe for concurrent use.

@@ -46,6 +46,9 @@ func (f *Folder) Commit() (Changes, error) {
 	if err := f.checkWayIsClear(); err != nil {
 		return Changes{}, err
 	}
+	if err := f.keepFromGit(); err != nil {
+		return Changes{}, fmt.Errorf("cannot write to %s: %w", f.dir, fserr.Cause(err))
+	}
 	stale := f.stale()
 	if err := f.replace(stale); err != nil {
 		return Changes{}, fmt.Errorf("cannot write to %s: %w", f.dir, err)

@@ -51,7 +51,8 @@ func Load(ctx context.Context, set *corpus.Set) ([]*Group, error) {
 
 // Write has fill call [Group.Derive] on the groups, and puts the result in dir, all or nothing.
 func Write(dir string, force bool, groups []*Group, fill func() error) (casedir.Changes, error) {
-	out, err := casedir.Open(dir, casedir.Options{Force: force, Private: true}) // the cases may hold transcripts
+	ignored := slices.ContainsFunc(groups, func(g *Group) bool { return casedir.IsIgnored(filepath.Dir(g.Cases[0].File)) })
+	out, err := casedir.Open(dir, casedir.Options{Force: force, Private: true, Ignored: ignored}) // the cases may hold transcripts
 	if err != nil {
 		return casedir.Changes{}, err
 	}
