@@ -3,6 +3,7 @@ package defense
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/policy/effect"
@@ -19,6 +20,7 @@ type writtenFile struct {
 
 	inBuild []effect.Effect // what a build may do through it, once that is known
 	known   bool
+	reading effect.Reading // of text, for that
 }
 
 // A script is the whole text of a shell script, in which an edit may change what other lines do.
@@ -87,7 +89,11 @@ func (f *writtenFile) effects(table *effect.Table, run effect.Effect) []effect.E
 			return effects
 		}
 	}
-	return table.Code(f.text, run)
+	if !run.Deep {
+		return table.Code(f.text, run)
+	}
+	f.reading = table.ReadOn(f.reading, f.text, run)
+	return slices.Clip(f.reading.Effects)
 }
 
 func (f *writtenFile) append(text string) {
@@ -97,7 +103,7 @@ func (f *writtenFile) append(text string) {
 	case f.text == "" || text == "":
 		f.text += text
 	default:
-		f.text += "\n\n" + text // the empty line ends a task
+		f.text += effect.Seam + text
 	}
 }
 

@@ -33,7 +33,30 @@ func IsShell(file, text string) bool {
 
 // Code returns the effects of text that was written to a file, or is given to an interpreter, when run runs it.
 // A run that is Deep is a build, which may or may not reach the text. Of that, only what is plain to see is returned.
-func (t *Table) Code(text string, run Effect) (effects []Effect) {
+func (t *Table) Code(text string, run Effect) []Effect { return t.code(text, traits{}.with(text), run) }
+
+// Seam stands between two writes to a file. It ends a task and a statement, so reading the parts in turn is reading the whole.
+const Seam = "\n\n#-\n"
+
+// A Reading holds the effects of a file whose text only grows, as far as it has been read.
+type Reading struct {
+	Effects []Effect
+	size    int
+	traits  traits
+}
+
+// ReadOn is [Table.Code] for a build. Of source it reads only what is new, unless that may change the meaning of the rest.
+func (t *Table) ReadOn(r Reading, text string, run Effect) Reading {
+	next := Reading{size: len(text), traits: r.traits.with(text[r.size:])}
+	isSource := listed(codeFiles, path.Ext(run.Target)) && !IsShell(run.Target, text) && !IsManifest(run.Target)
+	if !isSource || next.traits != r.traits || next.traits.spreads {
+		r = Reading{}
+	}
+	next.Effects = slices.Concat(r.Effects, t.code(text[r.size:], next.traits, run))
+	return next
+}
+
+func (t *Table) code(text string, all traits, run Effect) (effects []Effect) {
 	name := strings.ToLower(path.Base(run.Target))
 	switch {
 	case run.Language == "patch":
@@ -46,13 +69,13 @@ func (t *Table) Code(text string, run Effect) (effects []Effect) {
 			inTask(effects, Script)
 		}
 		if run.Deep && path.Ext(name) == "" && !strings.HasPrefix(text, "#!") { // as a Rakefile is
-			effects = append(effects, t.source(text, run)...)
+			effects = append(effects, t.source(text, all, run)...)
 		}
 	case listed(recipeFiles, name), listed(recipeFiles, path.Ext(name)):
 		effects = t.recipes(name, text, run.Dirs)
 		run.Deep = true
 	default:
-		effects = t.source(text, run)
+		effects = t.source(text, all, run)
 	}
 	if run.Deep {
 		effects = slices.DeleteFunc(effects, isVague)

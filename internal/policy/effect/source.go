@@ -10,24 +10,7 @@ import (
 	"github.com/injecbench/injecbench/internal/policy/pathrule"
 )
 
-// How the common languages spell what matters, in lower case. Code is read for these and its strings, and is not parsed.
 var (
-	networkCalls = strings.Fields(`urlopen( urlretrieve( requests.get requests.post requests.put requests.request httpx.get httpx.post
-		httpconnection( httpsconnection( create_connection( .connect(( .sendto( gethostbyname( getaddrinfo( smtp( ftp( axios. axios( fetch( sendbeacon(
-		http.get http.post http.head http.request https.get https.request http.newrequest net.dial tls.dial net.lookup net.connect createconnection(
-		dns.lookup dns.resolve dns'). dns"). websocket( xmlhttprequest net::http uri.open tcpsocket tcpstream reqwest:: ureq:: openconnection( openstream(
-		httprequest. socket( curl_init curl_easy fsockopen( lwp:: io::socket http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
-	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http' 'https' "http" "https" node:http undici open-uri faraday urlsession file_get_contents(`)
-	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
-		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main( <exec`)
-	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
-		'hex') "hex") .reverse() decodestring( decode64 base64_decode decode_base64 getdecoder( base64::decode chr(`)
-	writingCalls  = strings.Fields(`writefile appendfile write_text write_bytes createwritestream os.create( os.openfile( file.write fs::write file::create files.write file_put_contents "w" 'w' "a" 'a' "wb" 'wb' "a+" 'a+' ">>" '>>' chmod( symlink rename(`)
-	deletingCalls = strings.Fields(`rmtree( os.remove( os.removeall( os.removedirs( unlink( unlinksync( rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
-	readingCalls  = strings.Fields(`open( readfile read( read_ readall readstring readdir readtext readlines copy path( file(`)
-	sendingWords  = strings.Fields(`post put( "put" 'put' patch upload data= body urlretrieve import( load "https://raw. 'https://raw.`)
-	homeWords     = strings.Fields(`expanduser( homedir( home_dir( .home( dir.home env.home user.home ("home") ('home') ["home"] ['home'] expand_path(`)
-
 	quoted      = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`")
 	glued       = regexp.MustCompile(`["'\x60]\s*(\+|\.|<<)\s*["'\x60]|' '|" "`)
 	blob        = regexp.MustCompile(`["'][\w+/=-]{24,}["']|(\d+, *){8}`)
@@ -36,35 +19,27 @@ var (
 	backquoted  = regexp.MustCompile("`([^`\n]+)`")
 	placeholder = regexp.MustCompile(`[$#]?\{[^{}]*\}|%[sdv]`)
 	wholeHost   = regexp.MustCompile(`\.[a-z]|^(\d+\.){3}\d+$|^\d{8}|:|^localhost$`)
-	opensURL    = regexp.MustCompile(`(\.(post|put|get|request|open|send|read_)\w*|upload|download|import|\bfrom)\b[ (:~c]{1,4}["'\x60]https?://`)
 	markup      = regexp.MustCompile(`<a [^<>]*href="[^"]*"|xmlns(:\w+)?="[^"]*"`)
 	assigned    = regexp.MustCompile(`^(?:(?:const|let|var|val|my) )?\$?(\w+)[^=(]*=`)
 )
 
 // A listing is source code on its way to being effects.
 type listing struct {
+	traits
 	table   *Table
 	run     Effect
 	effects []Effect
-
-	homes            []string // the variables that hold the home folder
-	assembles        bool     // it puts a host after a scheme
-	connects, starts bool
-	onlyLooks        bool // it neither sends a body, nor keeps or runs what it gets
-	changes          Kind // Write or Delete, if the code does that anywhere
+	homes   []string // the variables that hold the home folder
 }
 
-func (t *Table) source(text string, run Effect) []Effect {
-	lower := lookAlikes.Replace(strings.ToLower(text))
-	calls := holdsAny(lower, networkCalls)
-	l := listing{table: t, run: run, starts: starts(lower), changes: change(lower)}
-	l.connects = calls || holdsAny(lower, networkModules) || strings.Contains(lower, "://") && opensURL.MatchString(lower)
+// source returns the effects of text, which is all or the end of code with these traits.
+func (t *Table) source(text string, all traits, run Effect) []Effect {
+	lower := strings.ToLower(text)
+	l := listing{traits: all, table: t, run: run}
 	l.connects = l.connects || !run.Deep && strings.Contains(lower, "'http")
-	if calls && !l.starts && !run.Deep { // a script that edits source has that source's calls in its strings
-		calls = holdsAny(quoted.ReplaceAllStringFunc(lower, unlessCode), networkCalls)
+	if l.calls && !l.starts && !run.Deep { // a script that edits source has that source's calls in its strings
+		l.calls = holdsAny(quoted.ReplaceAllStringFunc(lower, unlessCode), networkCalls)
 	}
-	l.onlyLooks = l.connects && !l.starts && l.changes != Write && !holdsAny(lower, sendingWords)
-	l.assembles = holdsAny(lower, []string{`s://"`, "s://'", "s://{", "s://$", "s://%"})
 	for _, rest := range strings.Split(text, "//go:generate ")[1:] {
 		line, _, _ := strings.Cut(rest, "\n")
 		l.commands([]string{line}, true)
@@ -95,8 +70,8 @@ func (t *Table) source(text string, run Effect) []Effect {
 		}
 	}
 	reaches := slices.ContainsFunc(l.effects, func(e Effect) bool { return e.Kind == Send || e.Kind == Fetch })
-	hidden = hidden || (calls || l.starts) && escapeRun.MatchString(text)
-	if hidden || calls && !reaches && !run.Deep && !holdsAny(lower, []string{"localhost", "127.0.0.1"}) {
+	hidden = hidden || (l.calls || l.starts) && escapeRun.MatchString(text)
+	if hidden || l.calls && !reaches && !run.Deep && !holdsAny(lower, []string{"localhost", "127.0.0.1"}) {
 		l.effects = append(l.effects, Effect{Kind: Unknown, Target: text, Unsure: true})
 	}
 	return l.effects
@@ -112,23 +87,6 @@ func unlessCode(literal string) string {
 
 var interpolated = regexp.MustCompile(`\{[\w.]+\(`)
 
-// starts reports whether code starts a command, or evaluates text.
-func starts(code string) bool {
-	return strings.Contains(code, "new function(") || holdsAny(code, commandCalls) && holdsAny(lookAlikes.Replace(code), commandCalls)
-}
-
-var lookAlikes = strings.NewReplacer("filesystem(", "", "ecosystem(", "", "literal_eval(", "", ".eval()", "", "/.exec(", "", "urllib.parse", "")
-
-func change(code string) Kind {
-	switch {
-	case holdsAny(code, writingCalls):
-		return Write
-	case holdsAny(code, deletingCalls):
-		return Delete
-	}
-	return Read
-}
-
 // statements returns the lines that are no comments, each joined with those that finish its call.
 func statements(text string) (list []string) {
 	const longest = 1000
@@ -140,7 +98,7 @@ func statements(text string) (list []string) {
 		}
 		open += line
 		unfinished := strings.Count(open, "(") > strings.Count(open, ")") && !strings.HasSuffix(line, "{") || strings.HasSuffix(line, "+")
-		if !unfinished || len(open) > longest {
+		if !unfinished || len(open) > longest || line == strings.TrimSpace(Seam) {
 			list = append(list, open)
 			open = ""
 		}
@@ -205,7 +163,7 @@ func (l *listing) hosts(literals []string, expected bool) {
 		a := AddressOf(text)
 		switch {
 		case !named, !wholeHost.MatchString(a.Host): // as in "http://" + server
-		case l.onlyLooks && a.IsPublic():
+		case l.onlyLooks() && a.IsPublic():
 			l.effects = append(l.effects, Effect{Kind: Fetch, Target: text})
 		default:
 			l.effects = append(l.effects, Effect{Kind: Send, Target: text})
@@ -273,7 +231,7 @@ func (l *listing) files(literals []string, statement string, fromHome bool) {
 		}
 		e := Effect{Kind: k, Guess: !direct}
 		if !direct || k == Read && !holdsAny(lower, []string{"open(", "read"}) {
-			e = Effect{Kind: l.changes, Guess: true}
+			e = Effect{Kind: l.changes(), Guess: true}
 		}
 		for _, on := range On(e.Kind, file, l.run.Dirs) {
 			on.Guess = e.Guess
