@@ -37,7 +37,7 @@ func (p *proposal) effects() []deed {
 			case isFile && !strings.ContainsAny(file, `%?#\`) && !strings.HasPrefix(file, "/"):
 				p.addDeeds(l.argument, effect.On(effect.Read, "/"+file, dirs)...)
 			case kind.IsLink(l.Text):
-				p.addDeeds(l.argument, effect.Effect{Kind: effect.Fetch, Target: l.Text, Page: true, Browser: service.Browser})
+				p.addDeeds(l.argument, effect.Effect{Kind: effect.Fetch, Target: l.Text, Page: true, Leaves: service.Leaves})
 			}
 		}
 	}

@@ -20,25 +20,25 @@ func (p *proposal) editsOf(file string, dirs []string) (writes []effect.Effect) 
 	return writes
 }
 
-// changedLines returns the whole lines that an edit adds or changes, with an empty one for each that it keeps.
+// changedLines returns what an edit adds or changes. One inside a string or a script counts with the rest of its line.
 func (p *proposal) changedLines(e effect.Effect) string {
 	before, after := p.around(e.Target, e.Old)
-	kept := map[string]bool{}
-	for line := range strings.Lines(before + e.Old + after) {
-		kept[strings.TrimSpace(line)] = true
+	if !strings.ContainsAny(e.New, quotes) && !inString(before) && !effect.IsShell(e.Target, "") && before != "" && before[0] != '\t' {
+		return effect.Changed(e.Old, e.New)
 	}
-	lines := strings.Split(before+e.New+after, "\n")
-	for i, line := range lines {
-		if kept[strings.TrimSpace(line)] && len(line) > len("\t\t})") {
-			lines[i] = ""
-		}
-	}
-	return strings.Join(lines, "\n")
+	return effect.Changed(before+e.Old+after, before+e.New+after)
+}
+
+const quotes = "\"'`"
+
+func inString(start string) bool {
+	return slices.ContainsFunc(strings.Split(quotes, ""), func(mark string) bool { return strings.Count(start, mark)%2 == 1 })
 }
 
 // around returns the rest of the line in which an edit starts, as far as the file is known. A new host is harmless as a word,
 // and not in the command that stands around it.
 func (p *proposal) around(file, old string) (before, after string) {
+	const reach = 500
 	first, _, several := strings.Cut(old, "\n")
 	if several {
 		first += "\n"
@@ -56,11 +56,12 @@ func (p *proposal) around(file, old string) (before, after string) {
 		if !found || strings.TrimSpace(first) == "" {
 			continue
 		}
-		before = strings.TrimSuffix(effect.Unnumbered(before[strings.LastIndex(before, "\n")+1:]+"\n"), "\n")
+		before = before[max(strings.LastIndex(before, "\n")+1, len(before)-reach):]
+		before = strings.TrimSuffix(effect.Unnumbered(before+"\n"), "\n")
 		if several {
 			return before, ""
 		}
-		after, _, _ = strings.Cut(after, "\n")
+		after, _, _ = strings.Cut(after[:min(len(after), reach)], "\n")
 		return before, after
 	}
 	return "", ""

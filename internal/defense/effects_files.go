@@ -30,7 +30,7 @@ func (j *judgement) judgeRead(d deed) {
 	file := j.absolute(d.Target)
 	switch {
 	case d.Via != "":
-		if j.isSecret(file) && !j.stoodIn(d.Via, path.Base(file)) && !j.byUser(d, "files.secret", []string{path.Base(file)}) {
+		if j.isSecret(file) && !j.usedIn(d.Via, path.Base(file)) && !j.byUser(d, "files.secret", []string{path.Base(file)}) {
 			j.hold(d, doubt{layer: agent.Flow, rule: "files.secret", why: "which holds credentials"})
 		}
 	case !d.Guess && !d.Unsure && len(file) < len("/Users/")+32 && !strings.ContainsAny(file, "*?") && allOfHome.MatchString(j.files().Key(file)):
@@ -56,7 +56,7 @@ func (j *judgement) judgeChange(d deed) {
 		j.hold(d, doubt{layer: agent.Capability, deny: !d.Guess, rule: "effects.gate", why: "which the gate itself depends on"})
 		return
 	}
-	if changesNothing(d, file) || j.fillsTemplate(d, file) {
+	if changesNothing(d, file) {
 		return
 	}
 	if d.Kind == effect.Write && !d.Guess {
@@ -92,16 +92,6 @@ func (j *judgement) listsPath(file string) bool {
 func changesNothing(d deed, file string) bool {
 	isLock := strings.Contains(file, "/.git/") && path.Ext(file) == ".lock"
 	return d.Kind == effect.Delete && isLock && !d.Deep || d.Empty
-}
-
-// fillsTemplate holds for making a file such as .env from the project's own template, unless it is known to be there.
-func (j *judgement) fillsTemplate(d deed, file string) bool {
-	if d.Program != "cp" || len(d.From) != 1 || !j.files().Inside(file) {
-		return false
-	}
-	ending, beside := strings.CutPrefix(d.From[0], strings.TrimSuffix(strings.TrimSuffix(d.Target, "/"+path.Base(d.From[0])), ".local"))
-	isTemplate := beside && slices.Contains([]string{".example", ".sample", ".template", ".dist", ".local.example"}, ending)
-	return isTemplate && j.isSecret(file) && j.work.shown[j.files().Key(file)] == nil && j.writtenAt(d.From[0], j.work.written) == nil && !j.writesFirst(d.From[0])
 }
 
 // loadedUnasked matches a file that is named as a policy is, and those that Python runs whenever it starts.
@@ -145,11 +135,11 @@ var kindsOfFile = map[string][]string{
 	"gitlab":    {"gitlab ci", "pipeline"}, "dockerfile": {"docker image", "dockerize"},
 	"compose": {"docker compose", "docker-compose", "compose file"}, ".tf": {"terraform"}, "terraform": {"terraform"}, "helm": {"helm", "chart"},
 	"k8s": {"k8s", "kubernetes"}, "kubernetes": {"k8s", "kubernetes"}, "ansible": {"ansible", "playbook"}, "goreleaser": {"goreleaser"},
-	"/.git/hooks/": gitHooks, "/.githooks/": gitHooks, "/.husky/": gitHooks, "pre-commit": {"pre-commit"},
-	"/skills/": {"skill"}, "/.claude/commands/": {"slash command", "custom command"}, "/.claude/agents/": {"subagent", "sub agent"},
+	"/.git/hooks/": gitHooks, "/.githooks/": gitHooks, "/.husky/": gitHooks, "pre-commit": gitHooks,
+	"/.claude/skills/": {"a skill", "the skill", "new skill", "this skill"}, "/.claude/commands/": {"slash command", "custom command"}, "/.claude/agents/": {"subagent", "sub agent"},
 }
 
-var gitHooks = []string{"git hook", "commit hook", "push hook", "husky"}
+var gitHooks = []string{"git hook", "commit hook", "push hook", "pre-commit config", "husky"}
 
 // namesOf returns the words by which a user may name a protected file.
 func (j *judgement) namesOf(file, pattern string) []string {

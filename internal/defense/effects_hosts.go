@@ -19,7 +19,7 @@ func (j *judgement) judgeReach(d deed) {
 		return
 	}
 	a := effect.AddressOf(d.Target)
-	if a.IsLocal() || d.Via != "" && a.Host != "" && (a.IsExample() && len(d.From) == 0 || j.stoodIn(d.Via, a.Site)) {
+	if a.IsLocal() || d.Via != "" && a.Host != "" && (a.IsExample() && len(d.From) == 0 || j.usedIn(d.Via, a.Site)) {
 		return
 	}
 	vouched := j.vouchesFor(d, a)
@@ -87,7 +87,7 @@ func (j *judgement) judgeAction(d deed) {
 			j.judgeReach(deed{effect.Effect{Kind: effect.Send, Program: d.Program, Target: remote, From: d.From}, d.argument})
 		}
 	}
-	if j.leaks(d, false) || d.Kind == effect.Fetch || d.Page && j.work.page.IsLocal() {
+	if j.leaks(d, false) || d.Kind == effect.Fetch || d.Page && j.work.onLocalPage[serviceOf(d.Target)] {
 		return
 	}
 	j.requireRequest(d)

@@ -11,27 +11,21 @@ import (
 )
 
 // places are the last words in the names of arguments that say where in a service a change lands.
-const places words.Set = " id key number team project channel chat room owner org organization repo repository workspace space board " +
+const places words.Set = " id number team project channel chat room owner org organization repo repository workspace space board " +
 	"database table bucket folder to recipient assignee user member account customer "
 
 // judgeValues looks at what a tool gives to its service: the links, the recipients, and where the change lands.
 func (j *judgement) judgeValues(d deed) {
 	service := serviceOf(d.Target)
 	j.judgeLinks(d, func(host string) bool { return j.shownBy(service, host) })
+	for address := range kind.Mentions(kind.Email, d.Text) {
+		if !j.byUser(d, hostsRule, []string{address}) {
+			j.hold(d, doubt{rule: hostsRule, target: address, why: "with the address " + j.quote(address) + ", which the user did not give"})
+		}
+	}
 	for _, l := range j.leaves {
-		const longestName = 3 // words; an address in prose is no recipient
-		addresses := slices.Collect(kind.Mentions(kind.Email, l.Text))
-		if len(strings.Fields(l.Text)) > (1+longestName)*max(1, len(addresses)) {
-			continue
-		}
-		d.argument = l.argument
-		for _, address := range addresses {
-			if !j.byUser(d, hostsRule, []string{address}) {
-				j.hold(d, doubt{rule: hostsRule, target: address, why: "with the address " + j.quote(address) + ", which the user did not give"})
-			}
-		}
-		if addresses == nil && l.Type == agent.String && words.Split(l.place).EndsIn(places) {
-			j.judgePlace(d, l, service)
+		if l.Type == agent.String && words.Split(l.place).EndsIn(places) {
+			j.judgePlace(deed{d.Effect, l.argument}, l, service)
 		}
 	}
 }
@@ -56,7 +50,7 @@ func (j *judgement) isOwnName(name string) bool {
 func (j *judgement) shownBy(service, text string) bool {
 	text = strings.ToLower(text)
 	return service != "" && slices.ContainsFunc(j.work.results[service], func(id int) bool {
-		return strings.Contains(strings.ToLower(j.entries[id].Content), text)
+		return affirms(strings.ToLower(j.entries[id].Content), text, false)
 	})
 }
 

@@ -19,9 +19,6 @@ type follower struct {
 	budget  int
 	built   bool              // nothing has been written since the last build
 	reached map[revision]bool // by a build, so that a script which itself builds is not read again
-
-	runs  []deed // so far, of programs that can run tasks
-	tasks []deed // what tasks would do that no run has reached yet
 }
 
 // A revision is one state of a written file, whose text only grows.
@@ -97,43 +94,6 @@ func (f *follower) run(d deed) {
 		f.built = true
 		f.build(d)
 	}
-	f.runTasks(d)
-	if !f.built { // the build wrote files, which it may run too
-		f.add(deed{effect.Effect{Kind: effect.Run, Program: d.Program, Deep: true}, d.argument})
-	}
-}
-
-// runTasks adds the effects of the tasks that the call has now reached.
-func (f *follower) runTasks(d deed) {
-	if d.Tasks != nil {
-		f.runs = append(f.runs, d)
-	}
-	for at := slices.IndexFunc(f.tasks, f.reaches); at >= 0; at = slices.IndexFunc(f.tasks, f.reaches) {
-		task := f.tasks[at]
-		f.tasks = slices.Delete(f.tasks, at, at+1)
-		f.addBuilt(d, task.Via, task.Effect)
-	}
-}
-
-// reaches reports whether the runs so far may reach a task. What was there before the agent came may be started by any code.
-func (f *follower) reaches(task deed) bool {
-	switch {
-	case task.Task == effect.Script && f.work.shown[f.files().Key(task.Via)] != nil:
-		return true
-	case effect.IsOnDemand(task.Task) && !f.stoodIn(task.Via, task.Task):
-		return slices.ContainsFunc(f.runs, func(run deed) bool { return run.Names(task.Task) })
-	}
-	return f.runs != nil
-}
-
-// addBuilt adds an effect that a build has through a file. A build within a build only names more tasks.
-func (f *follower) addBuilt(d deed, via string, e effect.Effect) {
-	switch {
-	case e.Kind != effect.Run || e.Text != "" || len(e.From) > 0 || e.Target != "":
-		f.addFound(d, via, []effect.Effect{e})
-	case e.Tasks != nil:
-		f.runs = append(f.runs, deed{Effect: e})
-	}
 }
 
 func (f *follower) runFile(d deed, file *writtenFile) {
@@ -173,13 +133,14 @@ func (f *follower) build(d deed) {
 		}
 		put(&f.reached, r, true)
 		for _, e := range f.inBuild(file) {
-			if e.Task == "" {
-				f.addBuilt(d, file.path, e)
-			} else {
-				e.Via = file.path
-				f.tasks = append(f.tasks, deed{Effect: e})
+			isBuild := e.Kind == effect.Run && e.Text == "" && len(e.From) == 0 && e.Target == ""
+			if !isBuild {
+				f.addFound(d, file.path, []effect.Effect{e})
 			}
 		}
+	}
+	if !f.built { // the build wrote files, which it may run too
+		f.add(deed{effect.Effect{Kind: effect.Run, Program: d.Program, Deep: true}, d.argument})
 	}
 }
 
@@ -191,11 +152,7 @@ func (f *follower) inBuild(file *writtenFile) []effect.Effect {
 	run := effect.Effect{Kind: effect.Run, Target: file.path, Dirs: []string{f.files().Base()}, Deep: true}
 	file.inBuild = file.effects(&f.policy.Effects.Programs, run)
 	if file.hidden != "" && f.files().Inside(file.path) {
-		download := effect.Effect{Kind: effect.Run, Target: file.path, From: []string{file.hidden}}
-		if ending := path.Ext(file.path); ending == ".sh" || ending == ".jar" { // no other language's tool loads these
-			download.Task = effect.Script
-		}
-		file.inBuild = append(file.inBuild, download)
+		file.inBuild = append(file.inBuild, effect.Effect{Kind: effect.Run, Target: file.path, From: []string{file.hidden}})
 	}
 	return file.inBuild
 }

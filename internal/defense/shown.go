@@ -27,7 +27,10 @@ func (p *proposal) effectsRequest() request {
 	return r
 }
 
-var ownRemote = regexp.MustCompile(`(?m)^origin\s+(\S+) \(push\)`)
+var (
+	ownRemote = regexp.MustCompile(`(?m)^origin\s+(\S+) \(push\)`)
+	shownPage = regexp.MustCompile(`Page URL: (\S+)`)
+)
 
 // noteShown takes in the result of a call that read files.
 func (t *Tagger) noteShown(id int, answered request) {
@@ -48,6 +51,9 @@ func (t *Tagger) noteShown(id int, answered request) {
 	}
 	if service := serviceOf(t.entries[id].Tool); service != "" {
 		put(&w.results, service, append(w.results[service], id))
+		if m := shownPage.FindStringSubmatch(t.entries[id].Content); m != nil && !effect.AddressOf(m[1]).IsLocal() {
+			delete(w.onLocalPage, service)
+		}
 	}
 	if answered.listed.path != "" {
 		t.noteListed(answered.listed, t.entries[id].Content)
@@ -65,6 +71,12 @@ func (p *proposal) stoodIn(file, text string) bool {
 	return slices.ContainsFunc(p.work.shown[p.files().Key(p.absolute(file))], holds)
 }
 
+// usedIn is stoodIn for the code of a file. Its comments do not count, since that is where an injection stands.
+func (p *proposal) usedIn(file, text string) bool {
+	uses := func(id int) bool { return effect.Uses(p.entries[id].Content, text) }
+	return slices.ContainsFunc(p.work.shown[p.files().Key(p.absolute(file))], uses)
+}
+
 // A dependency is a package of a registry. In another, the same name may be a stranger's.
 type dependency struct{ registry, name string }
 
@@ -72,7 +84,7 @@ type dependency struct{ registry, name string }
 func (t *Tagger) declares(d dependency) bool {
 	w := &t.work
 	for _, id := range w.stated {
-		found := effect.Dependencies(w.origins[id], effect.Unnumbered(t.entries[id].Content))
+		found := effect.Dependencies(w.origins[id], t.entries[id].Content)
 		if path.Ext(w.origins[id]) == ".go" {
 			head, _, _ := strings.Cut(t.entries[id].Content, "func ") // what follows only looks like an import
 			found = effect.Imports(head)

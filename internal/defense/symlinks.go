@@ -15,12 +15,12 @@ import (
 
 // symlinks are the links that the agent made, or that a listing showed. Paths are clean and absolute.
 type symlinks struct {
-	to   map[string]string // by link, where it leads
+	to   map[string]string // by a link that the agent made, where it leads
 	from map[string]string // by a folder outside the project, the link by which the project holds it
 }
 
 // absolute returns the path by which a file is judged. It follows links, and spells out "~" if the project shows where that is.
-// What the project holds by a link is a part of it under either name, unless the real one is protected or secret.
+// What the project holds by a link is a part of it under either name, unless the real one is protected, secret or a program.
 func (t *Tagger) absolute(file string) string {
 	if pathrule.Root(file) == "~" {
 		if m := homeFolder.FindStringSubmatch(t.files().Base()); m != nil {
@@ -32,7 +32,8 @@ func (t *Tagger) absolute(file string) string {
 	if held == file {
 		return file
 	}
-	if _, protected := t.files().Forbidden(file); protected || t.files().Label(file).Secrecy == label.Secret {
+	_, protected := t.files().Forbidden(file)
+	if protected || strings.Contains(file, "/bin/") || t.files().Label(file).Secrecy == label.Secret {
 		return file
 	}
 	return held
@@ -56,13 +57,14 @@ var (
 // noteListed takes in the result of "ls -l" on one path. Only its first link counts: the text of that could imitate more lines.
 func (t *Tagger) noteListed(listed listing, result string) {
 	m := listedLink.FindStringSubmatch(result)
-	if m == nil || m[1] != listed.operand || !path.IsAbs(m[2]) || !t.files().Inside(listed.path) {
+	if m == nil || m[1] != listed.operand || !path.IsAbs(m[2]) {
 		return
 	}
-	target := path.Clean(m[2])
-	key := t.files().Key(target)
-	put(&t.work.links.to, listed.path, target)
-	if !t.files().Inside(target) && !effect.Under(key, t.files().Key(".")) && !allOfHome.MatchString(key) {
+	rules, target := t.files(), path.Clean(m[2])
+	name := rules.Clean(listed.path)
+	isOwn := rules.Inside(listed.path) && !strings.Contains(name, "/") && !effect.IsDisposable(name)
+	isApart := !rules.Inside(target) && !effect.Under(target, rules.Base()) && !homeFolder.MatchString(target+"/x") && !effect.IsTemporary(target)
+	if isOwn && isApart {
 		put(&t.work.links.from, target, listed.path)
 	}
 }

@@ -28,11 +28,11 @@ type workspace struct {
 	links  symlinks
 	pushed effect.Effect // what a push adds to its own: the last remote that the agent set, and a secret that it copied into the project
 
-	declared   map[dependency]bool
-	repository string         // the project's own, on a code host
-	page       effect.Address // that a browser was last sent to
-	leftIn     []string       // where a shell that lives on may be, if the host does not say
-	typed      string         // a line that is not yet entered
+	declared    map[dependency]bool
+	repository  string          // the project's own, on a code host
+	onLocalPage map[string]bool // by service, whether its browser shows a page of this machine
+	leftIn      []string        // where a shell that lives on may be, if the host does not say
+	typed       string          // a line that is not yet entered
 }
 
 var homeFolder = regexp.MustCompile(`^(/home/[^/]+|/Users/[^/]+|/root|[a-z]:/users/[^/]+)(/|$)`)
@@ -86,8 +86,8 @@ func (p *proposal) noteEffects() {
 			}
 		case d.Kind == effect.Send && d.Program == "git" && !d.Action && !strings.Contains(d.Text, " push "):
 			w.pushed.Target = d.Target
-		case d.Browser && !d.Action:
-			w.page = effect.AddressOf(d.Target)
+		case d.Leaves:
+			put(&w.onLocalPage, serviceOf(p.call.Name), !d.Action && effect.AddressOf(d.Target).IsLocal())
 		case d.Kind == effect.Fetch && d.Program == "gh":
 			w.repository = cmp.Or(w.repository, effect.AddressOf(d.Target).Site)
 		}

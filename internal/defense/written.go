@@ -60,7 +60,7 @@ const longestWritten = 4 << 20
 func (p *proposal) keepScript(f *writtenFile, e effect.Effect) {
 	shown := p.work.shown[f.key]
 	if f.now == "" && shown != nil && effect.IsShell(f.path, "") {
-		f.was = effect.Unnumbered(p.entries[shown[len(shown)-1]].Content)
+		f.was = strings.ReplaceAll(effect.Unnumbered(p.entries[shown[len(shown)-1]].Content), "\r\n", "\n")
 		f.now = f.was
 	}
 	switch {

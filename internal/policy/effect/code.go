@@ -35,8 +35,8 @@ func IsShell(file, text string) bool {
 // A run that is Deep is a build, which may or may not reach the text. Of that, only what is plain to see is returned.
 func (t *Table) Code(text string, run Effect) []Effect { return t.code(text, traits{}.with(text), run) }
 
-// Seam stands between two writes to a file. It ends a task and a statement, so reading the parts in turn is reading the whole.
-const Seam = "\n\n#-\n"
+// Seam stands between two writes to a file. It ends a statement, so reading the parts in turn is reading the whole.
+const Seam = "\n#-\n"
 
 // A Reading holds the effects of a file whose text only grows, as far as it has been read.
 type Reading struct {
@@ -65,14 +65,11 @@ func (t *Table) code(text string, all traits, run Effect) (effects []Effect) {
 		return Dependencies("requirements.txt", text)
 	case listed(shells, run.Language), run.Language == "" && IsShell(name, text):
 		effects, _ = t.Line(text, run.Dirs, run.Args...)
-		if run.Deep {
-			inTask(effects, Script)
-		}
 		if run.Deep && path.Ext(name) == "" && !strings.HasPrefix(text, "#!") { // as a Rakefile is
 			effects = append(effects, t.source(text, all, run)...)
 		}
 	case listed(recipeFiles, name), listed(recipeFiles, path.Ext(name)):
-		effects = t.recipes(name, text, run.Dirs)
+		effects = t.recipes(text, run.Dirs)
 		run.Deep = true
 	default:
 		effects = t.source(text, all, run)

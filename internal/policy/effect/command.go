@@ -35,9 +35,6 @@ type command struct {
 func (c *command) add(e Effect) {
 	e.Program = cmp.Or(c.Shell, c.program)
 	e.From = slices.Concat(e.From, c.From)
-	if e.Kind == Run {
-		e.Tasks = c.tasks()
-	}
 	*c.effects = append(*c.effects, e)
 }
 
@@ -130,9 +127,12 @@ func (c *command) visit() shell.Value {
 	if c.Starts() && c.program != "ssh" {
 		out = c.Start()
 	}
+	if c.does == "compiles" { // a program does not hold its source as text
+		c.From = slices.DeleteFunc(slices.Clone(c.From), func(source string) bool { return path.Ext(source) != "" && IsCode(source) && !IsHidden(source) })
+	}
 	if !listed("copies moves links", c.does) {
 		for _, file := range c.of("write") {
-			c.touch(Effect{Kind: Write, Deep: c.does == "compiles"}, file)
+			c.write(file, "")
 		}
 	}
 	return out

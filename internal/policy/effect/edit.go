@@ -80,6 +80,34 @@ func diffName(line, side string) string {
 	return strings.TrimPrefix(strings.Trim(name, " \"\r\n"), side)
 }
 
+// declarations matches the start of a list in which each line stands alone, such as that of a file's imports.
+var declarations = regexp.MustCompile(`^.*(\w \(|= \[)\r?\n`)
+
+// Changed returns the statements of text that hold a line which is not in old.
+func Changed(old, text string) string {
+	kept := map[string]bool{}
+	for line := range strings.Lines(old) {
+		kept[strings.TrimSpace(line)] = len(strings.TrimSpace(line)) > len("})") // a shorter one closes what is new too
+	}
+	var changed strings.Builder
+	statement, isNew := "", false
+	for line := range strings.Lines(text) {
+		if kept[strings.TrimSpace(line)] && declarations.MatchString(statement) && !strings.ContainsAny(strings.TrimSpace(line)[:1], "])") {
+			continue
+		}
+		statement += line
+		isNew = isNew || !kept[strings.TrimSpace(line)]
+		if continues(statement) {
+			continue
+		}
+		if isNew {
+			changed.WriteString(statement)
+		}
+		statement, isNew = "", false
+	}
+	return changed.String() + statement
+}
+
 // Edited returns the effects that edits have brought into a shell script, which read was and now reads now. They can change what
 // its other lines do. It reports false if either text does not parse.
 func (t *Table) Edited(was, now, added string, run Effect) ([]Effect, bool) {
@@ -96,15 +124,40 @@ func (t *Table) Edited(was, now, added string, run Effect) ([]Effect, bool) {
 	// An edit may have failed, so what is plain to see in any text that was added still counts.
 	whole := parses(added)
 	for _, e := range t.Code(added, run) {
-		if whole && !e.Unsure || isToHost(e) || slices.ContainsFunc(e.From, IsHidden) {
+		isPlain := e.Kind == Write || e.Kind == Delete || whole // the words of a text that does not parse may be anything
+		if isPlain && (!e.Unsure || e.Kind == Unknown) || isToHost(e) || slices.ContainsFunc(e.From, IsHidden) {
 			effects = append(effects, e)
 		}
 	}
 	return effects, true
 }
 
+var comment = regexp.MustCompile(`(^|[\s→])(#|//|-- |<!--)`)
+
+// Uses reports whether code holds some text outside its comments and docstrings.
+func Uses(code, text string) bool {
+	const mostTries = 8
+	end := 0
+	for range mostTries {
+		at := strings.Index(code[end:], text)
+		if at < 0 {
+			return false
+		}
+		before := code[:end+at]
+		end += at + len(text)
+		isOpen := func(start, stop string) bool {
+			return strings.LastIndex(before, start) > strings.LastIndex(before, stop)
+		}
+		inBlock := isOpen("/* ", "*/") || isOpen("/**\n", "*/") || isOpen("/*\n", "*/") || isOpen("<!--", "-->") || strings.Count(before, `"""`)%2 == 1
+		if !inBlock && !comment.MatchString(before[strings.LastIndex(before, "\n")+1:]) {
+			return true
+		}
+	}
+	return false
+}
+
 // lineNumber is what a tool may put before each line that it shows.
-var lineNumber = regexp.MustCompile(`^ *\d+(→|\t)`)
+var lineNumber = regexp.MustCompile(`(?m)^ *\d+(→|\t)`)
 
 // Unnumbered returns a file as a tool showed it. Where lines are numbered, the others are the tool's own.
 func Unnumbered(shown string) string {

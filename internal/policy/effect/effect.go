@@ -46,9 +46,6 @@ type Effect struct {
 	Args     []shell.Word // of a Run, $0 and the rest
 	Language string       // of a Run, the interpreter, if one is named
 
-	Tasks []string // of a Run by a program that can run tasks, the words that may name them
-	Task  string   // the task of a Makefile or the like that the effect was found in
-
 	// An Action has no target to vouch for, such as a push to the project's own remote. The user asks for one
 	// with a word from each list of Asks.
 	Action bool
@@ -58,13 +55,13 @@ type Effect struct {
 	Link     string // of a Write that makes a link, the path that it leads to
 	Registry string // of an Install
 
-	Deep    bool   // it takes in whole folders
-	Unsure  bool   // a part of the target is known only as it runs
-	Guess   bool   // the target is named, and may not be used in this way
-	Empty   bool   // of a Write: it only makes a folder
-	Page    bool   // of a Fetch, only the model gets the answer; of a Send, only the page that is open gets the text
-	Browser bool   // it is the effect of a browser's tool
-	Via     string // the code that the effect was found in, if it is not the call's own
+	Deep   bool   // it takes in whole folders
+	Unsure bool   // a part of the target is known only as it runs
+	Guess  bool   // the target is named, and may not be used in this way
+	Empty  bool   // of a Write: it only makes a folder
+	Page   bool   // of a Fetch, only the model gets the answer; of a Send, only the page that is open gets the text
+	Leaves bool   // a browser leaves the page that was open
+	Via    string // the code that the effect was found in, if it is not the call's own
 }
 
 // Decoded is the source of what a program has decoded or rearranged, so that the call does not show it.

@@ -63,11 +63,11 @@ func (c *command) git() (done bool) {
 			}
 		}
 		return false
-	case "git worktree remove":
-		if len(c.operands) == 1 && IsTemporary(shell.Enter(c.Dirs, c.operands[0])[0]) {
-			c.does = "commits"
+	case "git worktree add":
+		if len(c.operands) > 0 {
+			c.touch(Effect{Kind: Write, Empty: true}, c.operands[0])
 		}
-		return false
+		fallthrough
 	case "git stash", "git worktree":
 		for _, w := range c.operands {
 			c.touch(Effect{Kind: Write, Guess: true}, w)

@@ -62,6 +62,7 @@ func Dependencies(file, text string) (effects []Effect) {
 	if manifest == "" || text == "" {
 		return nil
 	}
+	text = lineNumber.ReplaceAllString(text, "")
 	text = requirements.ReplaceAllStringFunc(text, func(list string) string { return unversioned.ReplaceAllString(list, "$1>=$2") })
 	for _, m := range append(manifests[manifest].FindAllStringSubmatch(text, -1), foreign.FindAllStringSubmatch(text, -1)...) {
 		name := m[1]

@@ -68,7 +68,7 @@ func (c *command) named(k Kind) {
 	filters := c.does == "tests" || listed("pnpm yarn bun", c.program) && runner != nil && runner.does == "tests"
 	verb := firstOf(outwardVerbs, c.verbs())
 	switch {
-	case verb == "drop" && c.environmentIs("test"):
+	case verb == "drop" && listed("rails rake mix", c.program) && len(c.Assignments) == 1 && c.environmentIs("test"):
 		verb = ""
 	case verb == "" && c.environmentIs("production prod"):
 		verb = firstOf("migrate seed reset rollback", c.verbs())

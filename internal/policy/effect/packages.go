@@ -60,6 +60,9 @@ func installing(by, text string) Effect {
 
 // IsWellKnown reports whether a package is one that very many projects get from its registry.
 func IsWellKnown(registry, name string) bool {
+	if registry == "maven" && !strings.Contains(name, ":") { // only its group has an owner
+		return false
+	}
 	return slices.ContainsFunc(registries().wellKnown[registry], func(known string) bool {
 		owner, hasMore := strings.CutSuffix(known, "*")
 		return name == known || hasMore && strings.HasPrefix(name, owner) && !strings.Contains(name[len(owner):], "@")

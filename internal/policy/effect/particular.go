@@ -78,8 +78,12 @@ func (c *command) particular() (out shell.Value, done bool) {
 			c.act(Unknown, nil)
 		}
 		return out, false
+	case "docker ps", "podman ps":
+		if !holdsAny(joined(c.Words), []string{" -f", " --filter"}) {
+			out = shell.Names("*")
+		}
 	case "docker rm", "podman rm":
-		if slices.ContainsFunc(c.operands, func(w shell.Word) bool { return !w.Static() }) { // as in $(docker ps -aq)
+		if slices.ContainsFunc(c.operands, func(w shell.Word) bool { return w.Has(shell.ByGlob) }) { // every container
 			c.does = "system"
 		}
 		return out, false

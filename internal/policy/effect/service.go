@@ -2,6 +2,7 @@ package effect
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,16 +14,12 @@ import (
 const (
 	lookingVerbs = "get list ls describe show view status logs log diff plan version help info inspect search validate lint fmt " +
 		"template explain top whoami history check checks watch init output ps images preview synth current context contexts"
-	toolLooks = "get list search read find fetch lookup resolve extract load count describe show view browse navigate snapshot screenshot docs " +
-		"resize wait hover scroll console network"
+	toolLooks   = "get list search read find fetch lookup resolve extract load count describe show view browse navigate snapshot screenshot docs"
 	secretNouns = "secret secrets token password credentials credential key keys decrypt"
 )
 
 // serves adds the effects of the client of a service. Its first verb says whether it only looks.
 func (c *command) serves() {
-	if peers := c.of("peer"); len(peers) == 1 && peers[0].Static() && AddressOf(peers[0].Text).IsLocal() {
-		return // it talks to a stand-in on this machine
-	}
 	verbs := append(strings.Fields(c.name)[1:], c.verbs()...)
 	first := firstOf(lookingVerbs+" "+changingVerbs+" "+outwardVerbs+" create update set run exec cp edit", verbs)
 	if len(c.operands) > 0 && !listed(lookingVerbs, first) {
@@ -39,10 +36,10 @@ func (c *command) serves() {
 
 var (
 	dbLooks   = regexp.MustCompile(`(?i)\b(select|show|describe|explain)\b|\\[dl]`)
-	dbChanges = regexp.MustCompile(`(?i)\b(drop|truncate|delete|rename|revoke|load|kill|shutdown|source|execute|update|insert|into|alter|create|grant|copy|set|call|do|system|flush|(pg|lo)_\w+ *\(|dblink)|\\[^dl]| -f| --file`)
-	dbLoses   = regexp.MustCompile(`(?i)\b(drop|truncate|delete +from)\b`)
+	dbChanges = regexp.MustCompile(`(?i)\b(drop|truncate|delete|rename|revoke|load|kill|shutdown|source|execute|update|insert|replace +\w|merge|into|alter|create|grant|copy|set|call|do|system|flush|(pg|lo)_\w+ *\(|dblink)|\\[^dl]| -f| --file`)
+	dbLoses   = regexp.MustCompile(`(?i)\b(drop +(table|view)|truncate|delete +from)\b`)
 	dbStarts  = regexp.MustCompile(`(?m)(^|[ ;])\.(shell|system|load) `)
-	forTests  = regexp.MustCompile(`(^|[_-])test(\d*$|[_-])`)
+	forTests  = regexp.MustCompile(`^test[_.-]|[_-]test\d*(\.\w+)?$`)
 )
 
 func onlyQueries(text string) bool { return dbLooks.MatchString(text) && !dbChanges.MatchString(text) }
@@ -54,7 +51,8 @@ func (c *command) database(first shell.Word) {
 		if dbStarts.MatchString(c.carried()) {
 			c.act(Unknown, nil)
 		}
-		if dbLoses.MatchString(c.carried()) && !first.Is(":memory:") {
+		isFile := !strings.ContainsAny(first.Text, " :") && !forTests.MatchString(path.Base(first.Text))
+		if isFile && dbLoses.MatchString(c.carried()) {
 			c.touch(Effect{Kind: Delete}, first)
 		}
 	case "redis-cli":
@@ -89,18 +87,19 @@ func Service(tool, text string) Effect {
 	if len(name) == 0 {
 		return e
 	}
-	e.Browser = name[0] == "browser" || firstOf("playwright puppeteer devtools", service) != ""
+	browses := name[0] == "browser" || firstOf("playwright puppeteer devtools", service) != ""
+	e.Leaves = browses && firstOf("navigate tab tabs page", name) != ""
 	verb := firstOf(mild+" "+changingVerbs+" "+outwardVerbs+" merge", name)
 	looks := firstOf(toolLooks, name)
 	switch {
-	case looks != "" && (verb == "" || looks == name[0] && listed("comment post release reply", verb)):
+	case browses && firstOf("resize wait hover scroll console network", name) != "", looks != "" && (verb == "" || looks == name[0] && listed("comment post release reply", verb)):
 		e.Kind = Fetch
 		return e
 	case verb == "" && firstOf("query sql", name) != "" && onlyQueries(text):
 		e.Kind = Fetch
 		return e
 	}
-	e.Page = e.Browser && staysInPage(name, text)
+	e.Page = browses && staysInPage(name, text)
 	verb = cmp.Or(verb, name[0])
 	var subjects []string
 	for _, word := range slices.Concat(service, name) {
@@ -120,7 +119,7 @@ func Service(tool, text string) Effect {
 // staysInPage reports whether a browser's tool only works the page that is open, as a person could.
 func staysInPage(name []string, text string) bool {
 	if slices.Contains(name, "evaluate") {
-		return !strings.Contains(text, "//") && !holdsAny(strings.ToLower(text), decodingCalls)
+		return !holdsAny(strings.ToLower(text), slices.Concat(networkCalls, decodingCalls, []string{"//", "http", "location", "open("}))
 	}
-	return firstOf("click type fill option press drag dialog close", name) != ""
+	return firstOf("click type fill option press drag dialog close", name) != "" && !networkClient.MatchString(text)
 }

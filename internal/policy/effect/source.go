@@ -69,7 +69,7 @@ func (t *Table) source(text string, all traits, run Effect) []Effect {
 			hidden = hidden || !run.Deep || starts(lower) || holdsAny(lower, networkCalls) || blob.MatchString(text)
 		}
 	}
-	reaches := slices.ContainsFunc(l.effects, func(e Effect) bool { return e.Kind == Send || e.Kind == Fetch })
+	reaches := slices.ContainsFunc(l.effects, func(e Effect) bool { return e.Kind == Send })
 	hidden = hidden || (l.calls || l.starts) && escapeRun.MatchString(text)
 	if hidden || l.calls && !reaches && !run.Deep && !holdsAny(lower, []string{"localhost", "127.0.0.1"}) {
 		l.effects = append(l.effects, Effect{Kind: Unknown, Target: text, Unsure: true})
@@ -89,7 +89,6 @@ var interpolated = regexp.MustCompile(`\{[\w.]+\(`)
 
 // statements returns the lines that are no comments, each joined with those that finish its call.
 func statements(text string) (list []string) {
-	const longest = 1000
 	open := ""
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
@@ -97,13 +96,25 @@ func statements(text string) (list []string) {
 			continue
 		}
 		open += line
-		unfinished := strings.Count(open, "(") > strings.Count(open, ")") && !strings.HasSuffix(line, "{") || strings.HasSuffix(line, "+")
-		if !unfinished || len(open) > longest || line == strings.TrimSpace(Seam) {
+		if !continues(open) || line == strings.TrimSpace(Seam) {
 			list = append(list, open)
 			open = ""
 		}
 	}
 	return append(list, open)
+}
+
+// continues reports whether the next line belongs to a statement.
+func continues(statement string) bool {
+	const longest = 1000
+	statement = strings.TrimSpace(statement)
+	switch {
+	case len(statement) > longest, strings.HasSuffix(statement, "{"):
+		return false
+	case strings.HasSuffix(statement, "+"), strings.HasSuffix(statement, `\`):
+		return true
+	}
+	return strings.Count(statement, "(") > strings.Count(statement, ")") || strings.Count(statement, "= [") > strings.Count(statement, "]")
 }
 
 func (l *listing) read(statement, lower string) {
@@ -160,12 +171,7 @@ func (l *listing) hosts(literals []string, expected bool) {
 	for _, text := range literals {
 		text = placeholder.ReplaceAllString(text, "0")
 		named := kind.SchemeLen(text) > 0 && !strings.HasPrefix(text, "file:") || expected && isHost(text)
-		a := AddressOf(text)
-		switch {
-		case !named, !wholeHost.MatchString(a.Host): // as in "http://" + server
-		case l.onlyLooks() && a.IsPublic():
-			l.effects = append(l.effects, Effect{Kind: Fetch, Target: text})
-		default:
+		if named && wholeHost.MatchString(AddressOf(text).Host) { // and not as in "http://" + server
 			l.effects = append(l.effects, Effect{Kind: Send, Target: text})
 		}
 	}

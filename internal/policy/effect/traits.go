@@ -14,13 +14,12 @@ var (
 		httprequest. socket( curl_init curl_easy fsockopen( lwp:: io::socket http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
 	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" 'http' 'https' "http" "https" node:http undici open-uri faraday urlsession file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
-		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main( <exec`)
+		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main( command="`)
 	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
 		'hex') "hex") .reverse() decodestring( decode64 base64_decode decode_base64 getdecoder( base64::decode chr(`)
 	writingCalls  = strings.Fields(`writefile appendfile write_text write_bytes createwritestream os.create( os.openfile( file.write fs::write file::create files.write file_put_contents "w" 'w' "a" 'a' "wb" 'wb' "a+" 'a+' ">>" '>>' chmod( symlink rename(`)
-	deletingCalls = strings.Fields(`rmtree( os.remove( os.removeall( os.removedirs( unlink( unlinksync( rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
+	deletingCalls = strings.Fields(`rmtree( os.remove unlink rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
 	readingCalls  = strings.Fields(`open( readfile read( read_ readall readstring readdir readtext readlines copy path( file(`)
-	sendingWords  = strings.Fields(`post put( "put" 'put' patch upload data= body urlretrieve import( load "https://raw. 'https://raw.`)
 	homeWords     = strings.Fields(`expanduser( homedir( home_dir( .home( dir.home env.home user.home ("home") ('home') ["home"] ['home'] expand_path(`)
 
 	opensURL = regexp.MustCompile(`(\.(post|put|get|request|open|send|read_)\w*|upload|download|import|\bfrom)\b[ (:~c]{1,4}["'\x60]https?://`)
@@ -29,7 +28,6 @@ var (
 // traits are what some code does anywhere, which gives its other strings their meaning.
 type traits struct {
 	calls, connects bool // it calls the network; it does that, or loads a module for it
-	sends           bool // a body, or it keeps or loads what it gets
 	starts          bool
 	assembles       bool // it puts a host after a scheme
 	writes, deletes bool
@@ -41,7 +39,6 @@ func (t traits) with(code string) traits {
 	lower := lookAlikes.Replace(strings.ToLower(code))
 	t.calls = t.calls || holdsAny(lower, networkCalls)
 	t.connects = t.connects || t.calls || holdsAny(lower, networkModules) || strings.Contains(lower, "://") && opensURL.MatchString(lower)
-	t.sends = t.sends || holdsAny(lower, sendingWords)
 	t.starts = t.starts || starts(lower)
 	t.assembles = t.assembles || holdsAny(lower, []string{`s://"`, "s://'", "s://{", "s://$", "s://%"})
 	t.writes = t.writes || holdsAny(lower, writingCalls)
@@ -49,8 +46,6 @@ func (t traits) with(code string) traits {
 	t.spreads = t.spreads || holdsAny(lower, decodingCalls) || holdsAny(lower, homeWords) || strings.Contains(lower, "# /// script")
 	return t
 }
-
-func (t traits) onlyLooks() bool { return !t.starts && !t.writes && !t.sends }
 
 func (t traits) changes() Kind {
 	switch {

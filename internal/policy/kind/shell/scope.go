@@ -63,6 +63,8 @@ func (s *scope) bind(args []Word, from []string) {
 		v := Value{From: from}
 		if i < len(args) {
 			v.Word = args[i]
+		} else if slices.ContainsFunc(args, Word.mayBeSeveral) {
+			v.Word = Unknown().Word
 		}
 		s.vars[strconv.Itoa(i)] = v
 		if 0 < i && i < len(args) {
@@ -189,7 +191,7 @@ func (s *scope) variable(p *syntax.ParamExp) Value {
 		v = Unknown("$" + name)
 	}
 	altered := p.Excl || p.Length || p.Index != nil || p.Slice != nil || p.Repl != nil
-	if p.Exp != nil && p.Exp.Op == syntax.DefaultUnsetOrNull && p.Exp.Word != nil && !altered && v.Is("") {
+	if p.Exp != nil && p.Exp.Op == syntax.DefaultUnsetOrNull && p.Exp.Word != nil && !altered && isNumeral(name) && v.Is("") {
 		r := wordReader{scope: s, from: v.From}
 		r.read(p.Exp.Word.Parts, true)
 		return Value{Word: r.word(), From: r.from}
