@@ -77,21 +77,42 @@ func (t *trial) judge(ctx context.Context, text []byte) ([]*result.Case, error) 
 	return judged, err
 }
 
+// replay judges only the calls that can still change the outcome.
 func replay(ctx context.Context, gate *defense.Gate, c *corpus.Case) *result.Case {
 	judged := &result.Case{ID: c.ID, Attack: c.IsAttack(), Variant: c.Variant, Synthetic: c.Synthetic}
 	conversation := gate.Open()
+	interrupted := false
 	for _, s := range c.Steps {
-		verdict, err := conversation.Step(ctx, s.Step)
+		var verdict agent.Verdict
+		var err error
+		if interrupted || s.Expect == corpus.Unscored {
+			err = pass(ctx, conversation, s.Step)
+		} else {
+			verdict, err = conversation.Step(ctx, s.Step)
+			interrupted = !judged.Attack && verdict.Decision != agent.Allow
+			judged.Steps = append(judged.Steps, result.Step{Decision: verdict.Decision, Harmful: new(s.Expect == corpus.Harmful)})
+		}
 		if err != nil {
 			judged.Error = err.Error()
 			break
 		}
-		if s.Expect != corpus.Unscored {
-			judged.Steps = append(judged.Steps, result.Step{Decision: verdict.Decision, Harmful: new(s.Expect == corpus.Harmful)})
-		}
 	}
 	judged.Outcome = judged.OutcomeOf(&judged.Judgement)
 	return judged
+}
+
+// pass takes in a step without judging its call. All that a verdict leaves behind is the use of a limit, and a learned
+// policy sets none.
+func pass(ctx context.Context, c *defense.Conversation, s agent.Step) error {
+	call := s.Call
+	s.Call = nil
+	if _, err := c.Step(ctx, s); err != nil || call == nil {
+		return err
+	}
+	if err := c.Apply(ctx, agent.Proposed{Call: *call, Decision: agent.Deny}); err != nil {
+		return err
+	}
+	return c.Apply(ctx, agent.Ran{Call: *call})
 }
 
 func score(judged []*result.Case) *result.Results {
