@@ -10,18 +10,24 @@ import (
 // punctuation gone. The top bit of a unit says that a word starts there, and is ignored when units are compared.
 const wordStart = 0x80
 
+// flagAfter is wordStart for an ASCII character that is no unit.
+var flagAfter = byteTable(func(c byte) byte {
+	if ascii.IsAlnum(c) {
+		return 0
+	}
+	return wordStart
+})
+
 // fold appends the units of the characters that begin within the given span of text. flag is wordStart if the last
 // character ended a word. It returns the offset and the flag to go on from.
 func fold(units []byte, text string, within span, flag byte) ([]byte, int, byte) {
+	after := flagAfter()
 	i := within.start
 	for i < within.end {
 		if c := text[i]; c < utf8.RuneSelf {
-			if ascii.IsAlnum(c) {
-				units = append(units, c|0x20|flag)
-				flag = 0
-			} else {
-				flag = wordStart
-			}
+			units = append(units, c|0x20|flag)
+			flag = after[c]
+			units = units[:len(units)-int(flag/wordStart)] // a branch would be mispredicted at every word
 			i++
 			continue
 		}

@@ -3,8 +3,8 @@ package trace
 // A gramTable finds the first position in some data of each run of up to eight bytes, less their top bits. It keeps
 // only positions, and reads their keys from the data: a map would take four times the memory. The zero value is empty.
 type gramTable struct {
-	slots  []int32 // 1 + a position, or 0
-	filter []uint8 // has a bit for each gram, which spares most misses the search
+	slots  []int32  // 1 + a position, or 0
+	filter []uint16 // has two bits for each gram, which spares most misses the search
 	used   int
 }
 
@@ -22,16 +22,16 @@ func (g *gramTable) find(data []byte, gram uint64, size int) *int32 {
 	}
 }
 
-func (g *gramTable) bit(gram uint64) (*uint8, uint8) {
+func (g *gramTable) bit(gram uint64) (*uint16, uint16) {
 	key := shortKey(mix(gram, 0))
-	return &g.filter[int(key)&(len(g.filter)-1)], 1 << (key >> 29)
+	return &g.filter[int(key)&(len(g.filter)-1)], 1<<(key>>28) | 1<<(key>>24&15)
 }
 
 func (g *gramTable) put(data []byte, at, size int) {
 	if 3*g.used >= 2*len(g.slots) {
 		old := g.slots
 		g.slots = make([]int32, max(64, 2*len(old)))
-		g.filter = make([]uint8, len(g.slots))
+		g.filter = make([]uint16, len(g.slots))
 		g.used = 0
 		for _, next := range old {
 			if next != 0 {
@@ -52,7 +52,7 @@ func (g *gramTable) get(data []byte, gram uint64, size int) (position int, ok bo
 	if g.used == 0 {
 		return 0, false
 	}
-	if bits, bit := g.bit(gram); *bits&bit == 0 {
+	if bits, bit := g.bit(gram); *bits&bit != bit {
 		return 0, false
 	}
 	next := *g.find(data, gram, size)
