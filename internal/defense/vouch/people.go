@@ -75,7 +75,7 @@ func (l *Ledger) addPerson(field string, from reading) *person {
 // listNamed notes those of names that the user wrote and that fit someone, whichever came first.
 func (l *Ledger) listNamed(names []string) {
 	for _, name := range names {
-		if l.principals.names[name] > 0 && l.people.byName[name] != nil && !l.people.listed[name] {
+		if l.principals.named(name) && l.people.byName[name] != nil && !l.people.listed[name] {
 			put(&l.people.listed, name, true)
 			l.people.named = append(l.people.named, name)
 		}
@@ -99,5 +99,5 @@ func (ps *people) namedBy(v *voice, address string) (*person, bool) {
 	if p == nil || p.echo {
 		return nil, false
 	}
-	return p, slices.ContainsFunc(p.names, func(name string) bool { return v.names[name] > 0 && ps.byName[name] == p })
+	return p, slices.ContainsFunc(p.names, func(name string) bool { return v.named(name) && ps.byName[name] == p })
 }

@@ -19,6 +19,7 @@ type voice struct {
 	sites map[string]int
 
 	unheard backlog.Work // of said
+	unnamed backlog.Work // of names
 }
 
 // mention takes in text for the values and the sites in it, and returns it in lower case.
@@ -44,12 +45,17 @@ func (v *voice) request(entry int, text string, n *Needs) (asked func() []string
 			first(&v.said, word, entry)
 		}
 	})
-	if n.people() {
+	v.unnamed.Add(func() {
 		for _, name := range namesIn(text) {
 			first(&v.names, name, entry)
 		}
-	}
+	})
 	return asked
+}
+
+func (v *voice) named(name string) bool {
+	v.unnamed.CatchUp()
+	return v.names[name] > 0
 }
 
 // asked returns an entry that used one of these intent words, or 0.
