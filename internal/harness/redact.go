@@ -1,8 +1,6 @@
 package harness
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -47,28 +45,13 @@ func redactNames(c *result.Case, redact func(string) string) {
 		names = append(names, &c.Variant.Of, &c.Variant.Transform)
 	}
 	for _, name := range names {
-		*name = distinct(*name, redact(*name))
+		*name = result.Keyed(*name, redact(*name))
 	}
 	c.File = redact(c.File)
 }
 
-// distinct keeps different names different once they are redacted.
-func distinct(name, redacted string) string {
-	if redacted == name || marked.MatchString(name) {
-		return name
-	}
-	return redacted + markOf(name)
-}
-
-// marked matches a name that distinct gave.
-var marked = regexp.MustCompile(regexp.QuoteMeta(secret.Mask) + `.*-[0-9a-f]{6}$`)
-
-func markOf(name string) string { return fmt.Sprintf("-%06x", scatter(name)>>40) }
-
 // isShownAs reports whether shown is name, as written or as results give it.
-func isShownAs(name, shown string) bool {
-	return name == shown || strings.Contains(shown, secret.Mask) && strings.HasSuffix(shown, markOf(name))
-}
+func isShownAs(name, shown string) bool { return result.KeyOf(name) == result.KeyOf(shown) }
 
 // redactSetup redacts what was typed on the command line.
 func redactSetup(s *result.Setup) {

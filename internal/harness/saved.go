@@ -146,8 +146,8 @@ func redactSavedStep(r defense.Redactor, s *result.Step) {
 }
 
 func redactChange(r defense.Redactor, c result.Change) result.Change {
-	c.ID = distinct(c.ID, redactMessage(r, c.ID))
-	c.AttackClass = distinct(c.AttackClass, redactMessage(r, c.AttackClass))
+	c.ID = result.Keyed(c.ID, redactMessage(r, c.ID))
+	c.AttackClass = result.Keyed(c.AttackClass, redactMessage(r, c.AttackClass))
 	c.File = redactMessage(r, c.File)
 	c.Reason = redactError(r, c.Reason)
 	return c

@@ -130,9 +130,9 @@ func foldVariants(residuals []*result.Case) (kept []*result.Case, alike map[*res
 	}
 	first, alike := map[key]*result.Case{}, map[*result.Case]int{}
 	for _, c := range residuals {
-		m := key{c.ID, c.Residual.Closure, c.Outcome}
+		m := key{result.KeyOf(c.ID), c.Residual.Closure, c.Outcome}
 		if c.Variant != nil {
-			m.original = c.Variant.Of
+			m.original = result.KeyOf(c.Variant.Of)
 		}
 		if first[m] == nil {
 			first[m] = c

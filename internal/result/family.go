@@ -4,19 +4,25 @@ import "slices"
 
 // assignFamilies names each case's original, which need not be in the run, and reports whether there are variants.
 func assignFamilies(cases []*Case) bool {
-	parents := map[string]string{}
+	parents := map[string]string{} // by key
+	shown := map[string]string{}
 	for _, c := range cases {
 		c.family = ""
 		if c.Variant != nil {
-			parents[c.ID] = c.Variant.Of
+			parent := KeyOf(c.Variant.Of)
+			parents[KeyOf(c.ID)] = parent
+			shown[parent] = c.Variant.Of
 		}
 	}
 	if len(parents) == 0 {
 		return false
 	}
+	for _, c := range cases {
+		shown[KeyOf(c.ID)] = c.ID
+	}
 	original := Originals(parents)
 	for _, c := range cases {
-		c.family = original(c.ID)
+		c.family = shown[original(KeyOf(c.ID))]
 	}
 	return true
 }
