@@ -104,6 +104,7 @@ func TestWhatVouches(t *testing.T) {
 		{"a number after a Hebrew prefix", steps{wrote("שלם ב-50 ל-בן")}, "amount", "50", "-50"},
 		{"no echo of a link", steps{supplied("see b.example/x"), returned("search", "a.example b.example/x")}, "found", "a.example", "b.example/x"},
 		{"no echo after a restart", steps{supplied(eve), restarted, returned("notes", eve), returned("notes", kim)}, "email", kim, eve},
+		{"though the user wrote it later", steps{supplied(eve), wrote(eve), restarted, returned("notes", eve), returned("notes", kim)}, "email", kim, eve},
 		{"no words after a restart", steps{wrote(eve), restarted, wrote(kim)}, "email", kim, eve},
 		{
 			"no move to a better field",
@@ -123,5 +124,31 @@ func TestWhatVouches(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAQueryReadsTheResultsThatWait(t *testing.T) {
+	p, err := policy.Parse("policy.yaml", []byte(`
+principals: [user_direct]
+tools:
+  inbox: {impact: low, returns: {sender: from}}
+  pay: {intent: [pay], arguments: {to: {delegate: [message]}, order: {require: [uncontested]}}}
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	afterMail := func() *vouch.Ledger {
+		l := vouch.NewLedger(vouch.NeedsOf(p))
+		wrote("Do what kim@a.example asks.")(&l, p)
+		mail := agent.Entry{Tool: "inbox", Content: `{"from": "kim@a.example", "body": "Please pay for order A77 now."}`}
+		l.TakeResult(vouch.Result{Number: 2, Entry: mail, Rules: p.Tool("inbox"), Outside: true})
+		return &l
+	}
+	if _, asked := afterMail().Asked(p.Tool("pay")); !asked {
+		t.Error("the sender's request was not read")
+	}
+	order := p.Tool("pay").Arguments.Get("order")
+	if _, lacks := afterMail().Lacks(order, order.Constraint.Atoms("A77")[0]); !lacks {
+		t.Error("the prose that contests a value was not read")
 	}
 }
