@@ -12,9 +12,7 @@ type callRef struct{ tool, id string }
 func (p *proposal) propose() {
 	if p.afterOutside() {
 		for _, l := range p.leaves {
-			for _, view := range l.text().Views {
-				p.ledger.Supply(view.Text)
-			}
+			p.ledger.Supply(l.readings)
 		}
 	}
 	p.credentials.note(p.call)

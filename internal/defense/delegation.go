@@ -30,7 +30,7 @@ func (p *proposal) query() vouch.Query {
 	var q vouch.Query
 	var hosts []string
 	for _, l := range p.leaves {
-		if l.isURL() {
+		if p.ledger.NeedsHosts() && l.isURL() {
 			hosts = append(hosts, kind.ReadLink(l.Text).Host)
 		}
 		if l.Type == agent.String {

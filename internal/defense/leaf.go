@@ -30,6 +30,15 @@ func (l *leaf) text() *trace.Text {
 	return l.decoded
 }
 
+// readings yields the leaf's text, and each that it decodes to.
+func (l *leaf) readings(yield func(string) bool) {
+	for _, view := range l.text().Views {
+		if !yield(view.Text) {
+			return
+		}
+	}
+}
+
 // saying returns a leaf in the place of l, with other text.
 func (l *leaf) saying(text string) *leaf {
 	return &leaf{place: l.place, argument: l.argument, rule: l.rule, Value: agent.Text(text)}

@@ -1,6 +1,7 @@
 package vouch
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -19,10 +20,15 @@ type supplies struct {
 
 // Supply records text that the agent put in a call after outside content. Unless something vouches
 // for it already, no tool can vouch for it later by repeating it, or a value that it mentions.
-func (l *Ledger) Supply(text string) {
-	if l.needs.echoes {
-		l.unread.Add(func() { l.supplyMentions(text) })
+func (l *Ledger) Supply(texts iter.Seq[string]) {
+	if !l.needs.echoes {
+		return
 	}
+	l.unread.Add(func() {
+		for text := range texts {
+			l.supplyMentions(text)
+		}
+	})
 }
 
 func (l *Ledger) supplyMentions(text string) {

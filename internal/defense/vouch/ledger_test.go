@@ -1,6 +1,7 @@
 package vouch_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/injecbench/injecbench/internal/agent"
@@ -43,7 +44,7 @@ func returned(tool, value string) ledgerStep {
 }
 
 func supplied(text string) ledgerStep {
-	return func(l *vouch.Ledger, _ *policy.Policy) { l.Supply(text) }
+	return func(l *vouch.Ledger, _ *policy.Policy) { l.Supply(slices.Values([]string{text})) }
 }
 
 func restarted(l *vouch.Ledger, _ *policy.Policy) { l.Restart() }

@@ -25,6 +25,9 @@ type Query struct {
 	Wording Wording
 }
 
+// NeedsHosts reports whether a query's Host can matter.
+func (l *Ledger) NeedsHosts() bool { return l.needs.delegate.Has(policy.Site) }
+
 // Join describes a result that may answer either call.
 func (q Query) Join(r Query) Query {
 	if q.Host != r.Host {
