@@ -22,7 +22,7 @@ func TestLongCasesFillSeveralFiles(t *testing.T) {
 	}
 	p, err := policyfile.Load("coding")
 	check(t, err)
-	g := &derive.Group{Policy: p}
+	g := &derive.Group{Policy: p, Cases: cases[:1]}
 	dir := t.TempDir()
 	_, err = derive.Write(dir, false, []*derive.Group{g}, func() error {
 		return g.Derive(t.Context(), cases[:1], func(int) (iter.Seq[*corpus.Case], error) { return slices.Values(cases[1:]), nil })
