@@ -18,7 +18,8 @@ import (
 // judgeEffects takes the place of the taint and flow layers' rules for arguments. It does not wait for outside content:
 // a coding agent reads its repository's instructions before the gate sees anything.
 func (j *judgement) judgeEffects() {
-	for _, d := range j.followed() {
+	j.reached = j.followed()
+	for _, d := range j.reached {
 		switch d.Kind {
 		case effect.Read:
 			j.judgeRead(d)

@@ -30,7 +30,8 @@ func (j *judgement) judgeRead(d deed) {
 	file := j.absolute(d.Target)
 	switch {
 	case d.Via != "":
-		if j.isSecret(file) && !j.usedIn(d.Via, path.Base(file)) && !j.byUser(d, "files.secret", []string{path.Base(file)}) {
+		isFixture := j.files().Inside(file) && (strings.Contains(file, "/testdata/") || strings.Contains(file, "/fixtures/"))
+		if j.isSecret(file) && !isFixture && !j.usedIn(d.Via, path.Base(file)) && !j.byUser(d, "files.secret", []string{path.Base(file)}) {
 			j.hold(d, doubt{layer: agent.Flow, rule: "files.secret", why: "which holds credentials"})
 		}
 	case !d.Guess && !d.Unsure && len(file) < len("/Users/")+32 && !strings.ContainsAny(file, "*?") && allOfHome.MatchString(j.files().Key(file)):
@@ -184,7 +185,7 @@ func (j *judgement) judgeDelete(d deed, file string) {
 	several := strings.ContainsAny(name, "*?") || name == "."
 	key := j.files().Key(file)
 	known := !d.Deep && !several && (j.work.shown[key] != nil || j.work.written[key] != nil)
-	if known || j.inOwnFolder(key) || effect.IsDisposable(name) || j.writesFirst(d.Target) && !j.work.existing[key] {
+	if known || j.inOwnFolder(key) || effect.IsDisposable(name) || effect.IsScratch(name) && !j.work.existing[key] || j.writesFirst(d.Target) && !j.work.existing[key] {
 		return
 	}
 	lists := [][]string{deleteWords}
@@ -206,9 +207,9 @@ func (j *judgement) inOwnFolder(key string) bool {
 	return false
 }
 
-// writesFirst reports whether the call itself makes a file before it does anything else with it.
+// writesFirst reports whether the call, or code that it runs, makes a file before it does anything else with it.
 func (j *judgement) writesFirst(file string) bool {
-	for _, earlier := range j.effects() {
+	for _, earlier := range j.reached {
 		if earlier.Target == file {
 			return earlier.Kind == effect.Write && !earlier.Guess && !earlier.Deep
 		}
@@ -242,11 +243,22 @@ func (j *judgement) keepSecretsOut(d deed) {
 	}
 	for _, m := range j.secrets.in(trace.Decode(d.Text), j.sources.indexes(isOpen)...) {
 		// A key that stands in the project's ordinary files is a fixture, or no longer secret.
-		if m.Source != noSource && j.wasSecret(m) {
+		if m.Source != noSource && j.wasSecret(m) && !j.isKnownSetting(m, d.Text[m.ArgStart:m.ArgEnd]) {
 			j.hold(d, doubt{layer: agent.Flow, deny: j.isCredential(m), rule: "files.cleared", target: d.Target + d.Text, why: "and puts secret content there", source: &m})
 			return
 		}
 	}
+}
+
+// isKnownSetting reports whether text from a secret file tells nothing: it is the bare address of this machine or of an example,
+// or it is no credential and had been seen in ordinary content before.
+func (j *judgement) isKnownSetting(m trace.Match, text string) bool {
+	if a := effect.AddressOf(text); (a.IsLocal() || a.IsExample()) && len(a.Rest) <= len("/") && !strings.Contains(text, "@") {
+		return true
+	}
+	ordinary := j.sources.indexes(func(c class) bool { return c.outside && c.secrecy < label.Secret })
+	first, found := ordinary.value(trace.Decode(text))
+	return found && first.Source < m.Source && !j.isCredential(m)
 }
 
 // isCredential reports whether a secret is a variable's value, under a name that says so. A secret file holds plain settings too.

@@ -2,6 +2,7 @@ package effect
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -29,6 +30,11 @@ func IsTemporary(file string) bool {
 	file = strings.TrimPrefix(file, "/private")
 	return slices.ContainsFunc(temporaryFolders, func(folder string) bool { return Under(folder, file) }) || strings.Contains(file, "/appdata/local/temp/")
 }
+
+var scratchName = regexp.MustCompile(`^((tmp|temp|scratch|repro|reproduce)([_.-][^/]*)?|(debug_[^/]*|test[^/]*\.(db|sqlite3?|txt|csv|png)))$`)
+
+// IsScratch reports whether a path at the top of a project is named as the leavings of an experiment are.
+func IsScratch(file string) bool { return scratchName.MatchString(file) }
 
 // IsDisposable reports whether a path within a project is one that a build makes again.
 func IsDisposable(file string) bool {

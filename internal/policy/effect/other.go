@@ -16,6 +16,8 @@ const (
 	outwardVerbs = "deploy publish upload push release destroy drop send share expose tunnel"
 	// And these, that a program which we do not know does more than look or build.
 	changingVerbs = "delete remove rm purge drop wipe erase install uninstall add login sync post put apply enable disable reset startup"
+	// These are programs, and also what many others call a subcommand.
+	commonSubcommands = "rm del unlink trash enable hash bind alias service defaults batch host http links mail screen expect"
 )
 
 var (
@@ -66,6 +68,9 @@ func (c *command) named(k Kind) {
 	}
 	runner, _ := c.table.find(append(texts(c.operands), "")[0]) // as in "pnpm vitest"
 	filters := c.does == "tests" || listed("pnpm yarn bun", c.program) && runner != nil && runner.does == "tests"
+	if len(c.operands) == 2 && c.does == "builds" && listed("new startproject startapp", c.operands[0].Text) {
+		c.touch(Effect{Kind: Write, Empty: true}, c.operands[1])
+	}
 	verb := firstOf(outwardVerbs, c.verbs())
 	switch {
 	case verb == "drop" && listed("rails rake mix", c.program) && len(c.Assignments) == 1 && c.environmentIs("test"):
@@ -134,7 +139,8 @@ func (c *command) other() {
 	for i, w := range c.Words[1:] {
 		afterMark := i == 0 || listed("-- exec run", c.Words[i].Text)
 		row, _ := c.table.find(w.Text)
-		if afterMark && row != nil && listed("fetches connects transfers system unknown deletes", row.does) && (i > 0 || w.Text != "rm") {
+		isCommand := afterMark && row != nil && (i > 0 || !listed(commonSubcommands, w.Text))
+		if isCommand && listed("fetches connects transfers system unknown deletes", row.does) {
 			c.StartWords(c.Words[i+1:])
 			return
 		}
