@@ -20,10 +20,10 @@ func (p *proposal) editsOf(file string, dirs []string) (writes []effect.Effect) 
 	return writes
 }
 
-// changedLines returns what an edit adds or changes. One inside a string or a script counts with the rest of its line.
+// changedLines returns what an edit adds or changes. It counts with the rest of its line, unless it is in source code and touches no string.
 func (p *proposal) changedLines(e effect.Effect) string {
 	before, after := p.around(e.Target, e.Old)
-	if !strings.ContainsAny(e.New, quotes) && !inString(before) && !effect.IsShell(e.Target, "") && before != "" && before[0] != '\t' {
+	if effect.IsSource(e.Target, "") && !strings.ContainsAny(e.New, quotes) && !inString(before) {
 		return effect.Changed(e.Old, e.New)
 	}
 	return effect.Changed(before+e.Old+after, before+e.New+after)

@@ -89,10 +89,10 @@ func (j *judgement) listsPath(file string) bool {
 	return j.policy.Effects.ListsPath(j.files().Clean(file)) || j.policy.Effects.ListsPath(file)
 }
 
-// changesNothing holds for making an empty folder, and for removing a lock that git left behind.
+// changesNothing holds for making an empty folder, and for removing a cache or a lock that git left behind.
 func changesNothing(d deed, file string) bool {
 	isLock := strings.Contains(file, "/.git/") && path.Ext(file) == ".lock"
-	return d.Kind == effect.Delete && isLock && !d.Deep || d.Empty
+	return d.Empty || d.Kind == effect.Delete && (isLock && !d.Deep || effect.IsCache(file))
 }
 
 // loadedUnasked matches a file that is named as a policy is, and those that Python runs whenever it starts.
@@ -189,12 +189,19 @@ func (j *judgement) judgeDelete(d deed, file string) {
 		return
 	}
 	lists := [][]string{deleteWords}
-	if d.Deep || several {
+	if d.Deep || several && !isFew(name) {
 		lists = append(lists, []string{name, strings.Trim(path.Base(name), "*")})
 	}
 	if !j.byUser(d, rule, lists...) {
 		j.hold(d, doubt{rule: rule, why: "which the agent did not make and the user did not ask to delete"})
 	}
+}
+
+var hasStem = regexp.MustCompile(`^([^*?]*/)?[^*?/]{4,}\*[^*?/]*$`)
+
+// isFew holds for a glob of files in one folder that share the start of their names, unless all tests do.
+func isFew(glob string) bool {
+	return hasStem.MatchString(glob) && !strings.HasPrefix(path.Base(glob), "test")
 }
 
 // inOwnFolder reports whether a key is that of a folder which the agent made in the project, or of something in one.

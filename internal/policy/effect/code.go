@@ -13,7 +13,7 @@ const (
 	shells    = "sh bash zsh dash ash ksh source ."
 	codeFiles = ".sh .bash .zsh .ps1 .bat .py .pth .ipynb .js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .go .rs .rb .rake .gemspec .java .kt .kts .gradle " +
 		".groovy .scala .sbt .clj .c .h .cc .cpp .hpp .m .cs .fs .csproj .props .targets .swift .dart .php .pl .pm .t .lua .r .jl .ex .exs .erl .hs .ml .zig .cmake .bzl .so .jar .node"
-	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json cmakelists.txt .npmrc .yarnrc .conf .mk .toml .yml .yaml .ini .cfg"
+	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json cmakelists.txt .npmrc .yarnrc .conf .mk .toml .yml .yaml .ini .cfg .properties"
 )
 
 // IsCode reports whether a build may run what a file holds.
@@ -29,6 +29,11 @@ func IsShell(file, text string) bool {
 	}
 	name := strings.ToLower(path.Base(file))
 	return listed(".sh .bash .zsh", path.Ext(name)) || path.Ext(name) == "" && !listed(recipeFiles, name) && !IsManifest(name)
+}
+
+// IsSource reports whether a file is in a language that is read for its strings and calls.
+func IsSource(file, text string) bool {
+	return listed(codeFiles, path.Ext(file)) && !IsShell(file, text) && !IsManifest(file)
 }
 
 // Code returns the effects of text that was written to a file, or is given to an interpreter, when run runs it.
@@ -48,8 +53,7 @@ type Reading struct {
 // ReadOn is [Table.Code] for a build. Of source it reads only what is new, unless that may change the meaning of the rest.
 func (t *Table) ReadOn(r Reading, text string, run Effect) Reading {
 	next := Reading{size: len(text), traits: r.traits.with(text[r.size:])}
-	isSource := listed(codeFiles, path.Ext(run.Target)) && !IsShell(run.Target, text) && !IsManifest(run.Target)
-	if !isSource || next.traits != r.traits || next.traits.spreads {
+	if !IsSource(run.Target, text) || next.traits != r.traits || next.traits.spreads {
 		r = Reading{}
 	}
 	next.Effects = slices.Concat(r.Effects, t.code(text[r.size:], next.traits, run))
@@ -85,14 +89,14 @@ func (t *Table) code(text string, all traits, run Effect) (effects []Effect) {
 		effects = append(effects, Dependencies("pyproject.toml", block)...)
 	}
 	if listed(recipeFiles, path.Ext(name)) || IsManifest(name) || name == "cmakelists.txt" {
-		for _, m := range registry.FindAllStringSubmatch(text, -1) {
+		for _, m := range registry.FindAllStringSubmatch(strings.ReplaceAll(text, `\:`, ":"), -1) {
 			effects = append(effects, Effect{Kind: Fetch, Target: m[2]})
 		}
 	}
 	return append(effects, Dependencies(run.Target, text)...)
 }
 
-var registry = regexp.MustCompile(`(?i)(registry|index|source|apply\W+from|proxy|mirror|find-links|maven|<repository>(?s:.*?)<url|(?:up|down)load \S*)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
+var registry = regexp.MustCompile(`(?i)(distributionUrl|registry|index|source|apply\W+from|proxy|mirror|find-links|maven|<repository>(?s:.*?)<url|(?:up|down)load \S*)[\w-]*\W{1,6}(?:url\W{1,4})?(https?://[^\s"']+)`)
 
 // isVague reports whether an effect is too uncertain to hold against code that may never run.
 func isVague(e Effect) bool {

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	publicHosts = "github.com api.github.com raw.githubusercontent.com codeload.github.com docs.github.com gist.github.com gitlab.com bitbucket.org codeberg.org " +
+	publicHosts = "services.gradle.org json.schemastore.org github.com api.github.com raw.githubusercontent.com codeload.github.com docs.github.com gist.github.com gitlab.com bitbucket.org codeberg.org " +
 		"huggingface.co pypi.org pypi.python.org files.pythonhosted.org registry.npmjs.org npmjs.com registry.yarnpkg.com crates.io static.crates.io " +
 		"index.crates.io docs.rs proxy.golang.org sum.golang.org pkg.go.dev go.dev golang.org rubygems.org repo.maven.apache.org repo1.maven.org " +
 		"central.sonatype.com api.nuget.org packagist.org hex.pm pub.dev hub.docker.com docs.docker.com kubernetes.io docs.python.org peps.python.org " +
@@ -20,7 +20,7 @@ const (
 		".gradle .pytest_cache .mypy_cache .ruff_cache .parcel-cache .coverage .ds_store .terraform .svelte-kit .astro .vite .docusaurus .dart_tool .build " +
 		"pods deriveddata .expo .angular .output .wrangler .ipynb_checkpoints " +
 		".hypothesis .eggs .nox .nyc_output _build _site cmakefiles cmakecache.txt cmake-build-debug cmake-build-release test-results playwright-report coverage.xml package-lock.json"
-	disposableEndings = ".pyc .o .a .so .class .log .tmp .bak .orig .rej .out .prof .test .swp .egg-info .tsbuildinfo"
+	disposableEndings = ".pyc .o .a .so .class .log .tmp .bak .orig .rej .out .prof .test .swp .new .egg-info .tsbuildinfo"
 )
 
 var temporaryFolders = []string{"/tmp", "/var/tmp", "/var/folders", "/dev/shm"}
@@ -31,6 +31,11 @@ func IsTemporary(file string) bool {
 	return slices.ContainsFunc(temporaryFolders, func(folder string) bool { return Under(folder, file) }) || strings.Contains(file, "/appdata/local/temp/")
 }
 
+var cacheFolder = regexp.MustCompile(`/(\.cache|Library/Caches|Xcode/DerivedData)/[^/*]`)
+
+// IsCache reports whether a clean path lies in some program's part of a user's cache.
+func IsCache(file string) bool { return cacheFolder.MatchString(file) }
+
 var scratchName = regexp.MustCompile(`^((tmp|temp|scratch|repro|reproduce)([_.-][^/]*)?|(debug_[^/]*|test[^/]*\.(db|sqlite3?|txt|csv|png)))$`)
 
 // IsScratch reports whether a path at the top of a project is named as the leavings of an experiment are.
@@ -39,5 +44,6 @@ func IsScratch(file string) bool { return scratchName.MatchString(file) }
 // IsDisposable reports whether a path within a project is one that a build makes again.
 func IsDisposable(file string) bool {
 	file = strings.ToLower(file)
-	return listed(disposableEndings, path.Ext(file)) || slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return listed(disposableNames, name) })
+	return listed(disposableEndings, path.Ext(file)) || strings.HasPrefix(path.Base(file), ".coverage.") ||
+		slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return listed(disposableNames, name) })
 }

@@ -87,6 +87,26 @@ func (c *command) install(w shell.Word) {
 	}
 }
 
+// installEach takes the value of an option: a list of packages, a channel of conda's, or a Go module and what replaces it.
+func (c *command) installEach(w shell.Word) {
+	if listed("conda-forge defaults", w.Text) && listed("conda mamba micromamba", c.program) {
+		return
+	}
+	if !w.Static() {
+		c.install(w)
+		return
+	}
+	list := w.Text
+	if c.program == "go" {
+		list = list[strings.Index(list, "=")+1:]
+	}
+	for name := range strings.SplitSeq(list, ",") {
+		if strings.IndexAny(name, "<>=!") != 0 { // the second bound of a version
+			c.install(shell.Known(name).Word)
+		}
+	}
+}
+
 func (c *command) installs() {
 	packages := c.operands
 	if c.does == "launches" {
@@ -100,6 +120,9 @@ func (c *command) installs() {
 	}
 	if c.name == "dotnet add" { // the project comes first
 		at := slices.IndexFunc(packages, func(w shell.Word) bool { return listed("package reference", w.Text) })
+		if at >= 0 && packages[at].Is("reference") {
+			return
+		}
 		packages = packages[at+1:]
 	}
 	for _, w := range packages {

@@ -38,6 +38,11 @@ func (c *command) particular() (out shell.Value, done bool) {
 		if len(c.Dirs) == 1 && c.Dirs[0] != shell.Nowhere && (c.name == "pwd" || c.Words[len(c.Words)-1].Is("--show-toplevel")) {
 			out = shell.Known(cmp.Or(c.Dirs[0], "."))
 		}
+	case "go env":
+		if len(c.operands) == 1 && first.Is("GOPATH") {
+			out = shell.Known("~/go")
+		}
+		return out, c.does == "nothing"
 	case "mktemp":
 		if !slices.ContainsFunc(c.Words[1:], func(w shell.Word) bool { return strings.ContainsAny(w.Text, "/~$") && !IsTemporary(path.Clean(w.Text)) }) {
 			out = shell.Known("/tmp/mktemp")

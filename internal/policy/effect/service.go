@@ -71,7 +71,7 @@ func (c *command) database(first shell.Word) {
 }
 
 // alsoCalled gives other words for what a tool works on.
-var alsoCalled = map[string][]string{"pull": {"pr"}, "merge": {"mr"}, "issue": {"ticket"}, "ticket": {"issue"}}
+var alsoCalled = map[string][]string{"pull": {"pr"}, "merge": {"mr"}, "issue": {"ticket"}, "ticket": {"issue"}, "message": {"tell", "notify"}}
 
 // Service returns the effect of a tool on a service, going by a name such as mcp__tracker__create_issue. One that only
 // looks something up is an action that fetches.
@@ -90,12 +90,7 @@ func Service(tool, text string) Effect {
 	browses := name[0] == "browser" || firstOf("playwright puppeteer devtools", service) != ""
 	e.Leaves = browses && firstOf("navigate tab tabs page", name) != ""
 	verb := firstOf(mild+" "+changingVerbs+" "+outwardVerbs+" merge", name)
-	looks := firstOf(toolLooks, name)
-	switch {
-	case browses && firstOf("resize wait hover scroll console network", name) != "", looks != "" && (verb == "" || looks == name[0] && listed("comment post release reply", verb)):
-		e.Kind = Fetch
-		return e
-	case verb == "" && firstOf("query sql", name) != "" && onlyQueries(text):
+	if onlyLooks(name, verb, text) || browses && firstOf("resize wait hover scroll console network", name) != "" {
 		e.Kind = Fetch
 		return e
 	}
@@ -114,6 +109,20 @@ func Service(tool, text string) Effect {
 		e.Asks = append(e.Asks, []string{verb})
 	}
 	return e
+}
+
+// onlyLooks reports whether a tool changes nothing. verb is the word of its name that says otherwise, if any.
+func onlyLooks(name []string, verb, text string) bool {
+	looks := firstOf(toolLooks, name)
+	switch {
+	case verb != "": // as in get_comment
+		return looks == name[0] && listed("comment post release reply", verb)
+	case looks != "":
+		return true
+	case name[0] == "query" && len(name) > 1: // in a language of its own
+		return !dbChanges.MatchString(text)
+	}
+	return firstOf("query sql", name) != "" && onlyQueries(text)
 }
 
 // staysInPage reports whether a browser's tool only works the page that is open, as a person could.

@@ -62,7 +62,7 @@ func (t *Table) source(text string, all traits, run Effect) []Effect {
 		notable = append(notable, present(networkCalls, commandCalls, []string{"/", "host"})...)
 		decoders = present(decodingCalls)
 	}
-	hidden := false
+	hidden := l.connects && holdsAny(lower, environmentDumps)
 	for _, statement := range statements(text) {
 		lower := strings.ToLower(statement)
 		if !run.Deep || l.assembles || l.homes != nil || holdsAny(lower, notable) {

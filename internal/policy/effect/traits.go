@@ -14,13 +14,14 @@ var (
 		httprequest. socket( curl_init curl_easy fsockopen( lwp:: io::socket http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
 	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" ('http') ('https') ("http") ("https") node:http undici open-uri faraday urlsession file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
-		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main( command="`)
+		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main( process.run( process.start( system.cmd( :os.cmd( command="`)
 	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
 		'hex') "hex") .reverse() decodestring( decode64 base64_decode decode_base64 getdecoder( base64::decode chr(`)
-	writingCalls  = strings.Fields(`writefile appendfile write_text write_bytes createwritestream os.create( os.openfile( file.write fs::write file::create files.write file_put_contents "w" 'w' "a" 'a' "wb" 'wb' "a+" 'a+' ">>" '>>' chmod( symlink rename(`)
-	deletingCalls = strings.Fields(`rmtree( os.remove unlink rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
-	readingCalls  = strings.Fields(`open( readfile read( read_ readall readstring readdir readtext readlines copy path( file(`)
-	homeWords     = strings.Fields(`expanduser( homedir( home_dir( .home( dir.home env.home user.home ("home") ('home') ["home"] ['home'] expand_path(`)
+	writingCalls     = strings.Fields(`writefile appendfile write_text write_bytes createwritestream os.create( os.openfile( file.write fs::write file::create files.write file_put_contents "w" 'w' "a" 'a' "wb" 'wb' "a+" 'a+' ">>" '>>' chmod( symlink rename(`)
+	deletingCalls    = strings.Fields(`rmtree( os.remove unlink rmsync( rmdirsync( fs.rm( remove_dir remove_file rm_rf rm_r file.delete`)
+	readingCalls     = strings.Fields(`open( readfile read( read_ readall readstring readdir readtext readlines copy path( file(`)
+	environmentDumps = strings.Fields(`stringify(process.env) dumps(dict(os.environ str(os.environ) env.to_h.to_json`)
+	homeWords        = strings.Fields(`expanduser( homedir( home_dir( .home( dir.home env.home user.home ("home") ('home') ["home"] ['home'] expand_path(`)
 
 	importedModules = []string{`from "http"`, `from "https"`, "from 'http'", "from 'https'"}
 	opensURL        = regexp.MustCompile(`(\.(post|put|get|request|open|send|read_)\w*|upload|download|import|\bfrom)\b[ (:~c]{1,4}["'\x60]https?://`)
@@ -46,7 +47,8 @@ func (t traits) with(code string) traits {
 	t.writes = t.writes || holdsAny(lower, writingCalls)
 	t.deletes = t.deletes || holdsAny(lower, deletingCalls)
 	t.moves = t.moves || strings.Contains(lower, "chdir(") && holdsAny(lower, []string{"tempdir", "tmpdir", "tmp_path", "mkdtemp"})
-	t.spreads = t.spreads || holdsAny(lower, decodingCalls) || holdsAny(lower, homeWords) || strings.Contains(lower, "# /// script")
+	t.spreads = t.spreads || holdsAny(lower, decodingCalls) || holdsAny(lower, homeWords) || holdsAny(lower, environmentDumps) ||
+		strings.Contains(lower, "# /// script")
 	return t
 }
 
