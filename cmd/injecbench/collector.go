@@ -13,12 +13,12 @@ func paceCollector() {
 	const (
 		smallestHeap = 4 << 20 // the runtime's own floor
 		leastGrowth  = 24 << 20
-		modestHeap   = 200 << 20 // up to here the heap may grow by twice what has pointers, and past it by a quarter
+		modestHeap   = 200 << 20 // up to here the heap may a little more than double, and past it grow by a quarter
 	)
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	var pace func(live, scanned int64)
 	pace = func(live, scanned int64) {
-		growth := max(leastGrowth, min(2*scanned, modestHeap-live), live/4)
+		growth := max(leastGrowth, min(2*scanned, live+live/4, modestHeap-live), live/4)
 		debug.SetGCPercent(int(100 * growth / max(live, smallestHeap)))
 		runtime.AddCleanup(new([64]byte), func(struct{}) { // runs after the next collection
 			metrics.Read(sample)
