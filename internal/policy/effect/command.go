@@ -49,8 +49,8 @@ func (c *command) touch(e Effect, w shell.Word) []string {
 		return nil
 	}
 	var paths []string
-	if first, rest, ok := strings.Cut(w.Text, orName); ok && w.Has(shell.ByGlob) {
-		paths = c.touch(e, shell.Word{Text: first[:strings.LastIndex(first, "/")+1] + rest, Expands: w.Expands})
+	if first, rest, ok := strings.Cut(w.Text, orGlob); ok && w.Has(shell.ByGlob) {
+		paths = c.touch(e, shell.Word{Text: rest, Expands: w.Expands})
 		w.Text = first
 	}
 	for _, file := range shell.Enter(c.Dirs, w) {
@@ -152,10 +152,10 @@ func (c *command) isInToolFolder() bool {
 
 // onlyParses holds for a shell that checks the syntax of a script. Any further option could undo that.
 func (c *command) onlyParses() bool {
-	if !listed("sh bash zsh dash", c.program) || len(c.Words) < 3 || !c.Words[1].Is("-n") {
+	if !listed("sh bash zsh dash", c.program) || len(c.Words) < 2 || !c.Words[1].Is("-n") {
 		return false
 	}
-	return c.Words[2].Start != "" && !strings.ContainsAny(c.Words[2].Start[:1], "-+")
+	return len(c.Words) == 2 || c.Words[2].Start != "" && !strings.ContainsAny(c.Words[2].Start[:1], "-+")
 }
 
 // pinFolders takes the unknown words of find for folders, and not for actions, unless they are decoded or downloaded.

@@ -142,61 +142,6 @@ func (c *command) printed() shell.Value {
 	return out
 }
 
-// found returns the names that a listing prints.
-func (c *command) found() shell.Value {
-	folder, name := ".", "*"
-	folders := c.files()
-	if c.program == "find" {
-		folders = c.Words[1:max(1, slices.IndexFunc(append(texts(c.Words), "-"), func(text string) bool { return strings.IndexAny(text, "-(!") == 0 }))]
-	}
-	for _, w := range folders {
-		if w.Has(shell.ByVariable) {
-			return shell.Unknown(c.From...)
-		}
-		if len(folders) == 1 || pathrule.Root(w.Text) != "" || strings.HasPrefix(w.Text, "..") {
-			folder = w.Text
-		}
-	}
-	if patterns := c.namePatterns(); patterns != nil {
-		name = strings.Join(patterns, orName)
-	}
-	if strings.Contains(path.Base(folder), "*.") {
-		return shell.Names(folder)
-	}
-	return shell.Names(strings.TrimSuffix(folder, "/") + "/**/" + name)
-}
-
-// orName stands between the patterns of a listing's names. No file's name holds it.
-const orName = "\x01"
-
-var namePattern = regexp.MustCompile(`(! |-not |-o )?(-i?name|--include|-g)[ =]([^\s!/]+)`)
-
-// namePatterns returns patterns of which each listed name matches one, or nil.
-func (c *command) namePatterns() (patterns []string) {
-	line := joined(c.Words)
-	if _, pathspecs, ok := strings.Cut(line, " -- "); ok && c.program == "git" && !strings.ContainsAny(pathspecs, "/:") {
-		patterns = strings.Fields(pathspecs)
-		if slices.ContainsFunc(patterns, func(pattern string) bool { return !strings.HasPrefix(pattern, "*.") }) {
-			return nil
-		}
-		return patterns
-	}
-	otherwise := strings.Count(line, " -o ") + strings.Count(line, " -or ") + strings.Count(line, " , ")
-	for _, m := range namePattern.FindAllStringSubmatch(line, -1) {
-		switch m[1] {
-		case "-o ":
-			otherwise--
-			fallthrough
-		case "":
-			patterns = append(patterns, m[3])
-		}
-	}
-	if otherwise > 0 || strings.Contains(line, "! (") || strings.Contains(line, "-not (") {
-		return nil
-	}
-	return patterns
-}
-
 func (c *command) changeFiles() {
 	files := c.files()
 	switch c.does {

@@ -17,6 +17,9 @@ var (
 // git reads settings, remotes and what a push names.
 func (c *command) git() (done bool) {
 	for i, w := range c.Words[1:] {
+		if w.Is("run") && c.name == "git bisect run" { // the rest is another program's
+			break
+		}
 		if key, _, found := strings.Cut(w.Start, "="); found && c.Words[i].Is("-c") {
 			c.configure(key, after(w, len(key+"=")))
 		}

@@ -47,10 +47,36 @@ func (s *scope) merge(other *scope) {
 		s.dirs = []string{Nowhere}
 	}
 	for name, v := range s.vars {
-		if old := other.vars[name]; old.Word != v.Word {
-			s.vars[name] = Unknown(union(v.From, old.From)...)
+		if old := other.vars[name]; old.Word != v.Word || old.orEmpty != v.orEmpty {
+			either := Unknown(union(v.From, old.From)...)
+			if _, wasSet := other.vars[name]; !wasSet && v.Static() && isOwnName(name) {
+				either.orEmpty = v.Text
+			}
+			s.vars[name] = either
 		}
 	}
+}
+
+// isOwnName reports whether a variable is unlikely to come from the environment.
+func isOwnName(name string) bool {
+	return name == strings.ToLower(name) || strings.Contains(name, "TMP") || strings.Contains(name, "TEMP") || strings.HasPrefix(name, "TEST")
+}
+
+// alone returns the value of a word such as "$dir", whose variable has that value or none. To rm, none is harmless.
+func (s *scope) alone(word *syntax.Word) (Value, bool) {
+	parts := word.Parts
+	if quoted, ok := parts[0].(*syntax.DblQuoted); ok && len(parts) == 1 {
+		parts = quoted.Parts
+	}
+	if len(parts) != 1 {
+		return Value{}, false
+	}
+	p, ok := parts[0].(*syntax.ParamExp)
+	if !ok || !p.Short || p.Param == nil || !IsBare(s.vars[p.Param.Value].orEmpty) {
+		return Value{}, false
+	}
+	v := s.vars[p.Param.Value]
+	return Value{Word: literal(v.orEmpty), From: v.From}, true
 }
 
 // bind sets $0 and the arguments after it.
@@ -77,6 +103,11 @@ func (s *scope) bind(args []Word, from []string) {
 
 func (s *scope) words(words []*syntax.Word) (read []Word, from []string) {
 	for _, written := range words {
+		if v, ok := s.alone(written); ok && len(read) > 0 && read[0].Is("rm") {
+			read = append(read, v.Word)
+			from = union(from, v.From)
+			continue
+		}
 		for _, word := range braces(written) {
 			r := wordReader{scope: s}
 			r.read(word.Parts, false)

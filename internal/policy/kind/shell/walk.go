@@ -15,6 +15,8 @@ const mostSteps = 4000
 type Value struct {
 	Word
 	From []string // where it comes from, in the terms of the [Visitor]
+
+	orEmpty string // of a variable that only some branches set, its value there
 }
 
 // Known returns the value that is exactly text.
