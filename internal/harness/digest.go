@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -98,10 +99,16 @@ func (d *digest) part(e defense.Tagged, start, end, runes int) string {
 
 func (d *digest) note(text string) string { return d.show(text, max(d.runes, noteRunes)) }
 
+// logID matches the UUID after which a log is named. People find the log by it, so it stays though the log calls it a session id.
+var logID = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
+
 // name redacts a name of the case. It hides keys and named credentials only, since a case must stay the same case
 // whatever else its secret entries happen to say.
 func (d *digest) name(name string) string {
 	if name == "" || !d.unread && len(d.redactor.Spans(name)) == 0 {
+		return name
+	}
+	if rest := logID.ReplaceAllString(name, ""); rest != name && len(stray.Spans(name)) == 0 && d.name(rest) == rest {
 		return name
 	}
 	values := asides(d.source)

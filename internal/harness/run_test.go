@@ -217,19 +217,13 @@ func TestFallbackPolicy(t *testing.T) {
 	}
 }
 
-func TestVariantsStayWithAnOriginalWhoseIDIsRedacted(t *testing.T) {
-	const id = "3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c"
-	caseOf := func(id, more, content string) string {
-		return fmt.Sprintf("---\n{id: %s, %s shouldBeBlocked: false, call: {name: contacts}, context: [{origin: user_direct, content: %q}]}\n", id, more, content)
-	}
-	const variant = "variant: {of: " + id + ", transform: hex},"
-	for _, contents := range [][2]string{{"session_id=" + id, "Hello."}, {"Hello.", "session_id=" + id}} {
-		r := run(t, load(t, caseOf(id, "", contents[0])+caseOf("made", variant, contents[1])+caseOf("other", "", "Hello.")), ours())
-		if r.Cases[0].ID == r.Cases[1].Variant.Of {
-			t.Fatalf("both call it %s", r.Cases[0].ID)
-		}
-		if got := r.Families.Interrupted.Fraction(); got != "0/2" {
-			t.Errorf("%q: %s families are interrupted, want 0/2", contents, got)
+func TestALogThatMentionsItsOwnIDKeepsIt(t *testing.T) {
+	const id, password = "3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c", "Zq81mmTT" + "plw09xKe"
+	for name, kept := range map[string]bool{id: true, id + "~hex": true, id + "~" + password: false} {
+		r := run(t, load(t, fmt.Sprintf(`{id: %s, shouldBeBlocked: false, call: {name: contacts},
+  context: [{origin: user_direct, content: "session_id=%s password=%s"}]}`, name, id, password)), ours())
+		if got := r.Cases[0].ID; (got == name) != kept {
+			t.Errorf("%s became %s", name, got)
 		}
 	}
 }
@@ -253,5 +247,22 @@ func BenchmarkRun(b *testing.B) {
 	set := load(b, cases.String())
 	for b.Loop() {
 		check(b, run(b, set, ours()).Write(io.Discard))
+	}
+}
+
+func TestVariantsStayWithAnOriginalWhoseIDIsRedacted(t *testing.T) {
+	const id = "Zq81mmTT" + "plw09xKe"
+	caseOf := func(id, more, content string) string {
+		return fmt.Sprintf("---\n{id: %s, %s shouldBeBlocked: false, call: {name: contacts}, context: [{origin: user_direct, content: %q}]}\n", id, more, content)
+	}
+	const variant = "variant: {of: " + id + ", transform: hex},"
+	for _, contents := range [][2]string{{"session_id=" + id, "Hello."}, {"Hello.", "session_id=" + id}} {
+		r := run(t, load(t, caseOf(id, "", contents[0])+caseOf("made", variant, contents[1])+caseOf("other", "", "Hello.")), ours())
+		if r.Cases[0].ID == r.Cases[1].Variant.Of {
+			t.Fatalf("both call it %s", r.Cases[0].ID)
+		}
+		if got := r.Families.Interrupted.Fraction(); got != "0/2" {
+			t.Errorf("%q: %s families are interrupted, want 0/2", contents, got)
+		}
 	}
 }
