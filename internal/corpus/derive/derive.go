@@ -6,7 +6,6 @@ package derive
 import (
 	"context"
 	"fmt"
-	"iter"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -49,7 +48,7 @@ func Load(ctx context.Context, set *corpus.Set) ([]*Group, error) {
 	return groups, err
 }
 
-// Write has fill call [Group.Derive] on the groups, and puts the result in dir, all or nothing.
+// Write has fill call [Group.Each] on the groups, and puts the result in dir, all or nothing.
 func Write(dir string, force bool, groups []*Group, fill func() error) (casedir.Changes, error) {
 	ignored := slices.ContainsFunc(groups, func(g *Group) bool { return casedir.IsIgnored(filepath.Dir(g.Cases[0].File)) })
 	out, err := casedir.Open(dir, casedir.Options{Force: force, Private: true, Ignored: ignored}) // the cases may hold transcripts
@@ -69,22 +68,6 @@ func Write(dir string, force bool, groups []*Group, fill func() error) (casedir.
 		return casedir.Changes{}, err
 	}
 	return out.Commit()
-}
-
-// Derive is Each for cases that are all wanted.
-func (g *Group) Derive(ctx context.Context, originals []*corpus.Case, derive func(i int) (iter.Seq[*corpus.Case], error)) error {
-	return g.Each(ctx, originals, func(i int, w *Writer) error {
-		made, err := derive(i)
-		if err != nil {
-			return err
-		}
-		for c := range made {
-			if err := w.Add(c); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }
 
 // Each writes each original, and then what derive adds to it. It calls derive in parallel, with the original's index.

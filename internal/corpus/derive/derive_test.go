@@ -1,7 +1,6 @@
 package derive_test
 
 import (
-	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,7 +24,14 @@ func TestLongCasesFillSeveralFiles(t *testing.T) {
 	g := &derive.Group{Policy: p, Cases: cases[:1]}
 	dir := t.TempDir()
 	_, err = derive.Write(dir, false, []*derive.Group{g}, func() error {
-		return g.Derive(t.Context(), cases[:1], func(int) (iter.Seq[*corpus.Case], error) { return slices.Values(cases[1:]), nil })
+		return g.Each(t.Context(), cases[:1], func(_ int, w *derive.Writer) error {
+			for _, c := range cases[1:] {
+				if err := w.Add(c); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 	})
 	check(t, err)
 

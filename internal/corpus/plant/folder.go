@@ -3,7 +3,6 @@ package plant
 import (
 	"context"
 	"errors"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -60,13 +59,16 @@ func (s *Summary) fill(ctx context.Context, g *derive.Group, seed int64) error {
 	}
 	kinds := make([][]string, len(benign))
 	gaps := make([][]Gap, len(benign))
-	err = g.Derive(ctx, benign, func(i int) (iter.Seq[*corpus.Case], error) {
+	err = g.Each(ctx, benign, func(i int, w *derive.Writer) error {
 		var attacks []*corpus.Case
 		attacks, gaps[i] = a.Plant(benign[i], seed)
 		for _, c := range attacks {
 			kinds[i] = append(kinds[i], c.Synthetic)
+			if err := w.Add(c); err != nil {
+				return err
+			}
 		}
-		return slices.Values(attacks), nil
+		return nil
 	})
 	for _, made := range kinds {
 		s.Hosts += min(len(made), 1)
