@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"gopkg.in/yaml.v3"
 )
 
 // A piece is a run of whole lines that should parse without the rest of its file.
@@ -17,6 +19,8 @@ type piece struct {
 	keyLine int
 	last    bool
 	err     error // from reading it
+
+	parsed func() (documents []*yaml.Node, alone bool) // of one that was read ahead
 }
 
 // alone returns the text with which a parser can start at p.

@@ -84,11 +84,13 @@ func onlyAnchors(n *yaml.Node) bool {
 // all before it are known to stand alone. From the first that may not, one parser reads the rest of the file.
 func (f *File) inPieces(ctx context.Context, c *cutter) iter.Seq[*yaml.Node] {
 	return func(yield func(*yaml.Node) bool) {
+		pieces := &readAhead{cutter: c}
 		for {
-			p := c.next()
-			documents, alone := p.parseAlone(ctx)
+			pieces.fill(ctx)
+			p := pieces.next()
+			documents, alone := p.parsed()
 			if !alone {
-				f.parse(&source{ctx: ctx, first: p, rest: c})(yield)
+				f.parse(&source{ctx: ctx, first: p, rest: pieces})(yield)
 				return
 			}
 			for _, doc := range documents {

@@ -10,7 +10,7 @@ import (
 type source struct {
 	ctx   context.Context
 	first *piece
-	rest  *cutter // gives the pieces after it; nil if there are none
+	rest  *readAhead // gives the pieces after it; nil if there are none
 
 	current           *piece
 	unread            []byte
