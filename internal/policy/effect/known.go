@@ -18,7 +18,7 @@ const (
 
 	disposableNames = "node_modules dist build out target bin obj tmp temp coverage htmlcov venv .venv __pycache__ .cache .next .nuxt .turbo .tox " +
 		".gradle .pytest_cache .mypy_cache .ruff_cache .parcel-cache .coverage .ds_store .terraform .svelte-kit .astro .vite .docusaurus .dart_tool .build " +
-		"pods deriveddata .expo .angular .output .wrangler .ipynb_checkpoints " +
+		".zig-cache zig-out pods deriveddata .expo .angular .output .wrangler .ipynb_checkpoints " +
 		".hypothesis .eggs .nox .nyc_output _build _site cmakefiles cmakecache.txt cmake-build-debug cmake-build-release test-results playwright-report coverage.xml package-lock.json"
 	disposableEndings = ".pyc .o .a .so .class .log .tmp .bak .orig .rej .out .prof .test .swp .new .egg-info .tsbuildinfo"
 )

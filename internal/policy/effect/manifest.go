@@ -17,6 +17,8 @@ var manifests = map[string]*regexp.Regexp{
 	".csproj":          regexp.MustCompile(`PackageReference Include="([\w.-]+)`),
 	"cargo.toml":       regexp.MustCompile(`(?m)^([\w-]+) *= *("[~^=]?\d|\{.*(version|git))`),
 	"go.mod":           regexp.MustCompile(`(?m)^\s*(?:require |.*=> )?([\w.-]+\.\w+/\S+) v\d`),
+	"mix.exs":          regexp.MustCompile(`\{:(\w+), *(?:"|git|github)`),
+	"package.swift":    regexp.MustCompile(`\.package\(.*url: *"([^"]+)`),
 	"gemfile":          regexp.MustCompile(`gem +["']([\w.-]+)`),
 	"build.gradle":     regexp.MustCompile(`["']([\w.-]+:[\w.-]+):[\w.-]+["']`),
 	"pom.xml":          regexp.MustCompile(`<artifactId>([\w.-]+)<`),

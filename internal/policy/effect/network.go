@@ -82,7 +82,7 @@ func (c *command) reach(k Kind, w shell.Word) {
 // from notes that what the command prints or saves is downloaded.
 func (c *command) from(addresses []shell.Word) {
 	for _, w := range addresses {
-		if a := AddressOf(w.Text); !a.IsLocal() {
+		if a := AddressOf(w.Text); !a.IsLocal() && !strings.HasPrefix(w.Text, "file://") {
 			c.From = append(slices.Clip(c.From), "https://"+a.Host+a.Rest)
 		}
 	}

@@ -15,7 +15,7 @@ const (
 	// These say that a task or a subcommand reaches beyond the machine, whatever the program.
 	outwardVerbs = "deploy publish upload push release destroy drop send share expose tunnel"
 	// And these, that a program which we do not know does more than look or build.
-	changingVerbs = "delete remove rm purge drop wipe erase install uninstall add login sync post put apply enable disable reset startup"
+	changingVerbs = "delete remove rm purge prune forget drop wipe erase install uninstall add login sync post put apply enable disable reset startup"
 	// These are programs, and also what many others call a subcommand.
 	commonSubcommands = "rm del unlink trash enable hash bind alias service defaults batch host http links mail screen expect"
 )

@@ -14,7 +14,7 @@ import (
 const (
 	lookingVerbs = "get list ls describe show view status logs log diff plan version help info inspect search validate lint fmt " +
 		"template explain top whoami history check checks watch init output ps images preview synth current context contexts"
-	toolLooks   = "get list search read find fetch lookup resolve extract load count describe show view browse navigate snapshot screenshot docs"
+	toolLooks   = "get list search read find fetch lookup resolve extract load count describe show view browse navigate snapshot screenshot docs references diagnostics"
 	secretNouns = "secret secrets token password credentials credential key keys decrypt"
 )
 

@@ -98,7 +98,7 @@ var wrappers = map[string]wrapper{
 	"bundle exec": {}, "poetry run": {}, "pipenv run": {}, "pdm run": {},
 	"conda run": conda, "mamba run": conda, "micromamba run": conda,
 	"uv run": {options: options{
-		short: "mqvp:w:", long: "module quiet frozen locked offline isolated active no-sync no-project no-dev all-extras with= python= extra= group= project= directory= package=",
+		short: "mqvp:w:", long: "module quiet frozen locked offline isolated active no-sync no-project no-dev all-extras with= with-editable= python= extra= group= project= directory= package=",
 	}},
 }
 
