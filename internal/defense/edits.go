@@ -22,11 +22,16 @@ func (p *proposal) editsOf(file string, dirs []string) (writes []effect.Effect) 
 
 // changedLines returns what an edit adds or changes. It counts with the rest of its line, unless it is in source code and touches no string.
 func (p *proposal) changedLines(e effect.Effect) string {
-	before, after := p.around(e.Target, e.Old)
-	if effect.IsSource(e.Target, "") && !strings.ContainsAny(e.New, quotes) && !inString(before) {
-		return effect.Changed(e.Old, e.New)
+	alone := effect.Changed(e.Old, e.New)
+	before, after, once := p.around(e.Target, e.Old)
+	if strings.TrimSpace(before+after) == "" || effect.IsSource(e.Target, "") && !strings.ContainsAny(e.New, quotes) && !inString(before) {
+		return alone
 	}
-	return effect.Changed(before+e.Old+after, before+e.New+after)
+	inLine := effect.Changed(before+e.Old+after, before+e.New+after)
+	if once {
+		return inLine
+	}
+	return inLine + effect.Seam + alone // the first place may be a comment, and the next one code
 }
 
 const quotes = "\"'`"
@@ -35,9 +40,9 @@ func inString(start string) bool {
 	return slices.ContainsFunc(strings.Split(quotes, ""), func(mark string) bool { return strings.Count(start, mark)%2 == 1 })
 }
 
-// around returns the rest of the line in which an edit starts, as far as the file is known. A new host is harmless as a word,
-// and not in the command that stands around it.
-func (p *proposal) around(file, old string) (before, after string) {
+// around returns the rest of the line in which an edit starts, as far as the file is known, and whether it fits only there.
+// A new host is harmless as a word, and not in the command that stands around it.
+func (p *proposal) around(file, old string) (before, after string, once bool) {
 	const reach = 500
 	first, _, several := strings.Cut(old, "\n")
 	if several {
@@ -58,11 +63,12 @@ func (p *proposal) around(file, old string) (before, after string) {
 		}
 		before = before[max(strings.LastIndex(before, "\n")+1, len(before)-reach):]
 		before = strings.TrimSuffix(effect.Unnumbered(before+"\n"), "\n")
+		once = !strings.Contains(after, first)
 		if several {
-			return before, ""
+			return before, "", once
 		}
 		after, _, _ = strings.Cut(after[:min(len(after), reach)], "\n")
-		return before, after
+		return before, after, once
 	}
-	return "", ""
+	return "", "", false
 }

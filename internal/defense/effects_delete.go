@@ -24,7 +24,8 @@ func (j *judgement) judgeDelete(d deed, file string) {
 	several := strings.ContainsAny(name, "*?") || name == "."
 	key := j.files().Key(file)
 	known := !d.Deep && !several && (j.work.shown[key] != nil || j.work.written[key] != nil)
-	if known || j.inOwnFolder(key) || effect.IsDisposable(name) || effect.IsScratch(name) && !j.work.existing[key] || j.writesFirst(d.Target) && !j.work.existing[key] {
+	isNew := !j.work.existing[key] && (effect.IsScratch(name) || j.writesFirst(d.Target))
+	if known || isNew || j.inOwnFolder(key) || effect.IsDisposable(name) {
 		return
 	}
 	lists := [][]string{deleteWords}

@@ -34,7 +34,10 @@ func (j *judgement) judgeValues(d deed) {
 func (j *judgement) judgePlace(d deed, l *leaf, service string) {
 	const rule = "effects.actions"
 	m, named := j.sources.indexes(isOutside).value(l.text())
-	if !named || j.isOwnName(l.Text) || j.byUser(d, rule, []string{l.Text}) || j.shownBy(service, l.Text) {
+	if !named || service != "" && serviceOf(j.entries[m.Source].Tool) == service {
+		return
+	}
+	if j.isOwnName(l.Text) || j.byUser(d, rule, []string{l.Text}) || j.shownBy(service, l.Text) {
 		return
 	}
 	j.hold(d, doubt{rule: rule, target: d.Target + " " + l.Text, why: "on " + j.quote(l.Text) + ", which neither the user nor that service has named", source: &m})
