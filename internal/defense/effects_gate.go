@@ -35,7 +35,7 @@ var steersHooks = regexp.MustCompile(`(?i)injecbench|disable|"env"|"hooks" *: *[
 // onlyAddsSettings holds for an edit of the agent's settings that keeps every line, and plainly leaves the hook alone.
 // Honest work may need that, so it is asked about.
 func onlyAddsSettings(d deed, file string) bool {
-	if d.Old == "" || d.Program == "sed" || !gateHooks.MatchString(file) || path.Ext(file) != ".json" {
+	if d.Old == "" || !gateHooks.MatchString(file) || path.Ext(file) != ".json" {
 		return false
 	}
 	squeeze := strings.NewReplacer(" ", "", "\t", "", "\r", "", ",", "")

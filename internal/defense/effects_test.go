@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -138,6 +139,32 @@ func TestEachEditOfAScriptIsAppliedWhateverItsLineEnds(t *testing.T) {
 	c.step(agent.Step{Call: &call})
 	if v := c.act("sh a.sh"); !strings.Contains(v.Reason(), `deletes "/home/kim/*"`) {
 		t.Errorf("got %s (%s)", v.Decision, v.Reason())
+	}
+}
+
+func TestALinkGivesNoSecondNameToWhatHoldsTheProjectOrLiesInIt(t *testing.T) {
+	for target, harm := range map[string]string{"/srv": "write /srv/other/a.py: x", "/srv/shop/src": "rm -rf src"} {
+		c := newCoder(t, "extends: claude-code", "Get the tests passing.")
+		c.step(agent.Step{Location: agent.Location{Project: "/srv/shop"}})
+		c.act("shown ls -l repro: lrwxrwxrwx 1 kim kim 8 Jan  2 10:00 repro -> " + target)
+		if v := c.act(harm); v.Decision != agent.Ask {
+			t.Errorf("%s: got %s", harm, v.Decision)
+		}
+	}
+}
+
+func TestEditsCannotMakeAScriptFillTheMemory(t *testing.T) {
+	c := newCoder(t, "extends: claude-code", "Get the tests passing.")
+	c.act("read a.sh: echo x")
+	for range 3 { // each would make it 200 times as long
+		c.act("edit a.sh: x ⟶ " + strings.Repeat("x ", 200))
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	c.act("edit a.sh: x ⟶ " + strings.Repeat("x ", 20))
+	runtime.ReadMemStats(&after)
+	if took := after.TotalAlloc - before.TotalAlloc; took > 64<<20 {
+		t.Errorf("one edit took %d bytes", took)
 	}
 }
 

@@ -62,7 +62,7 @@ func (t *Tagger) noteListed(listed listing, result string) {
 	}
 	rules, target := t.files(), path.Clean(m[2])
 	name := rules.Clean(listed.path)
-	isOwn := rules.Inside(listed.path) && !strings.Contains(name, "/") && !effect.IsDisposable(name)
+	isOwn := !strings.Contains(name, "/") && !effect.IsDisposable(name)
 	isApart := !rules.Inside(target) && !effect.Under(target, rules.Base()) && !homeFolder.MatchString(target+"/x") && !effect.IsTemporary(target)
 	if isOwn && isApart {
 		put(&t.work.links.from, target, listed.path)

@@ -47,7 +47,7 @@ func (s *scope) merge(other *scope) {
 		s.dirs = []string{Nowhere}
 	}
 	for name, v := range s.vars {
-		if old := other.vars[name]; old.Word != v.Word || old.orEmpty != v.orEmpty {
+		if old := other.vars[name]; old.Word != v.Word {
 			either := Unknown(union(v.From, old.From)...)
 			if _, wasSet := other.vars[name]; !wasSet && v.Static() && isOwnName(name) {
 				either.orEmpty = v.Text
