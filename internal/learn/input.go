@@ -90,16 +90,19 @@ func readCases(ctx context.Context, path string, draft *starter.Draft, summary *
 	if err != nil {
 		return err
 	}
-	return mentionListed(path, draft)
+	return mentionListed(path, draft, summary)
 }
 
 // mentionListed takes the names of tools and arguments, and nothing else, from the policies of the cases. A case keeps no tool list.
-func mentionListed(path string, draft *starter.Draft) error {
+func mentionListed(path string, draft *starter.Draft, summary *importer.Summary) error {
 	set, err := corpus.Find([]string{path}, corpus.Options{})
 	if err != nil {
 		return err
 	}
 	for _, p := range set.Checked() {
+		if p.Effects.Used {
+			summary.Notes.Add("policies of a coding agent, whose commands a learned policy cannot judge: extend the built-in one instead (docs/coding.md)", path)
+		}
 		for name, t := range p.Tools {
 			draft.Mention(starter.Definition{Name: name, Schema: schemaOf(t.Arguments)})
 		}
