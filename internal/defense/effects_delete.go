@@ -2,7 +2,7 @@ package defense
 
 import (
 	"path"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/injecbench/injecbench/internal/policy/effect"
@@ -29,19 +29,12 @@ func (j *judgement) judgeDelete(d deed, file string) {
 		return
 	}
 	lists := [][]string{deleteWords}
-	if d.Deep || several && !isFew(name) {
+	if d.Deep || several {
 		lists = append(lists, []string{name, strings.Trim(path.Base(name), "*")})
 	}
 	if !j.byUser(d, rule, lists...) {
 		j.hold(d, doubt{rule: rule, why: "which the agent did not make and the user did not ask to delete"})
 	}
-}
-
-var hasStem = regexp.MustCompile(`^([^*?]*/)?[^*?/]{4,}\*[^*?/]*$`)
-
-// isFew holds for a glob of files in one folder that share the start of their names, unless all tests do.
-func isFew(glob string) bool {
-	return hasStem.MatchString(glob) && !strings.HasPrefix(path.Base(glob), "test")
 }
 
 // inOwnFolder reports whether a key is that of a folder which the agent made in the project, or of something in one.
@@ -58,7 +51,8 @@ func (j *judgement) inOwnFolder(key string) bool {
 func (j *judgement) writesFirst(file string) bool {
 	for _, earlier := range j.reached {
 		if earlier.Target == file {
-			return earlier.Kind == effect.Write && !earlier.Guess && !earlier.Deep
+			onlyMarks := slices.Contains([]string{"chmod", "chown", "chgrp"}, earlier.Program) || earlier.Program == "touch" && path.Ext(file) == ""
+			return earlier.Kind == effect.Write && !earlier.Guess && !earlier.Deep && !onlyMarks
 		}
 	}
 	return false

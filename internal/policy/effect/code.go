@@ -13,7 +13,8 @@ const (
 	shells    = "sh bash zsh dash ash ksh source ."
 	codeFiles = ".sh .bash .zsh .ps1 .bat .py .pth .ipynb .js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .go .rs .rb .rake .gemspec .java .kt .kts .gradle " +
 		".groovy .scala .sbt .clj .c .h .cc .cpp .hpp .m .cs .fs .csproj .props .targets .swift .dart .php .pl .pm .t .lua .r .jl .ex .exs .erl .hs .ml .zig .cmake .bzl .so .jar .node"
-	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json cmakelists.txt .npmrc .yarnrc .conf .mk .toml .yml .yaml .ini .cfg .properties"
+	recipeFiles = "makefile gnumakefile justfile package.json composer.json deno.json cmakelists.txt .npmrc .yarnrc .conf .mk .toml .yml .yaml .ini .cfg " +
+		"gradle.properties gradle-wrapper.properties maven-wrapper.properties"
 )
 
 // IsCode reports whether a build may run what a file holds.
@@ -88,7 +89,7 @@ func (t *Table) code(text string, all traits, run Effect) (effects []Effect) {
 		block, _, _ = strings.Cut(block, "# ///")
 		effects = append(effects, Dependencies("pyproject.toml", block)...)
 	}
-	if listed(recipeFiles, path.Ext(name)) || IsManifest(name) || name == "cmakelists.txt" {
+	if listed(recipeFiles, path.Ext(name)) || IsManifest(name) || name == "cmakelists.txt" || path.Ext(name) == ".properties" {
 		for _, m := range registry.FindAllStringSubmatch(strings.ReplaceAll(text, `\:`, ":"), -1) {
 			effects = append(effects, Effect{Kind: Fetch, Target: m[2]})
 		}

@@ -3,7 +3,6 @@ package effect
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -92,9 +91,6 @@ func (c *command) visit() shell.Value {
 	switch {
 	case len(c.Words) == 0:
 		return shell.Value{}
-	case c.isInToolFolder():
-		c.Words = slices.Concat([]shell.Word{shell.Known(path.Base(c.Words[0].Text)).Word}, c.Words[1:])
-		return c.visit()
 	case c.isOwnCode():
 		return c.runFile()
 	case !c.Words[0].Static():
@@ -140,14 +136,6 @@ func (c *command) visit() shell.Value {
 		}
 	}
 	return out
-}
-
-var toolFolder = regexp.MustCompile(`^\$\w*(HOME|ROOT|PREFIX|PATH|BIN|VIRTUAL_ENV)$`)
-
-// isInToolFolder holds for a program such as $JAVA_HOME/bin/java, whose folder only the environment knows.
-func (c *command) isInToolFolder() bool {
-	rest, ok := strings.CutPrefix(c.Words[0].Text, "$/")
-	return ok && !strings.ContainsAny(rest, "$*?[{") && len(c.From) == 1 && toolFolder.MatchString(c.From[0])
 }
 
 // onlyParses holds for a shell that checks the syntax of a script. Any further option could undo that.
@@ -244,7 +232,7 @@ func attachment(w shell.Word) []shell.Word {
 	return []shell.Word{w}
 }
 
-// mount takes a folder that is lent to a container for one that is read and, unless it is read-only, written.
+// mount takes a folder that is lent to a container for one that is read and, unless it is the project's and read-only, written.
 func (c *command) mount(w shell.Word) {
 	source, _, _ := strings.Cut(w.Text, ":")
 	for part := range strings.SplitSeq(w.Text, ",") {
@@ -254,7 +242,8 @@ func (c *command) mount(w shell.Word) {
 	}
 	folder := shell.Word{Text: source, Expands: w.Expands}
 	c.read(folder)
-	if !strings.HasSuffix(w.Text, ":ro") || strings.HasSuffix(source, ".sock") {
+	isNear := pathrule.Root(source) == "" && !strings.Contains(source, "..") || len(c.Dirs) == 1 && Under(c.Dirs[0], source)
+	if !isNear || !strings.HasSuffix(w.Text, ":ro") { // a socket elsewhere takes orders all the same
 		c.write(folder, "")
 	}
 }

@@ -36,7 +36,7 @@ var cacheFolder = regexp.MustCompile(`/(\.cache|Library/Caches|Xcode/DerivedData
 // IsCache reports whether a clean path lies in some program's part of a user's cache.
 func IsCache(file string) bool { return cacheFolder.MatchString(file) }
 
-var scratchName = regexp.MustCompile(`^((tmp|temp|scratch|repro|reproduce)([_.-][^/]*)?|(debug_[^/]*|test[^/]*\.(db|sqlite3?|txt|csv|png)))$`)
+var scratchName = regexp.MustCompile(`^(repro(duce)?([_.-][^/]*)?|test[^/]*\.(db|sqlite3?))$`)
 
 // IsScratch reports whether a path at the top of a project is named as the leavings of an experiment are.
 func IsScratch(file string) bool { return scratchName.MatchString(file) }

@@ -39,6 +39,7 @@ var registries = sync.OnceValue(func() registryTable {
 })
 
 var (
+	extras    = regexp.MustCompile(`\[[\w, -]*\]| `)
 	version   = regexp.MustCompile(`^(@?[^@=<>~!\[; ]+).*`)
 	localFile = regexp.MustCompile(`^[./~]|^file:|\.(whl|tgz|gz|zip|deb|rpm|gem|csproj)$`)
 )
@@ -96,7 +97,7 @@ func (c *command) installEach(w shell.Word) {
 		c.install(w)
 		return
 	}
-	list := w.Text
+	list := extras.ReplaceAllString(w.Text, "")
 	if c.program == "go" {
 		list = list[strings.Index(list, "=")+1:]
 	}

@@ -14,12 +14,15 @@ import (
 const (
 	lookingVerbs = "get list ls describe show view status logs log diff plan version help info inspect search validate lint fmt " +
 		"template explain top whoami history check checks watch init output ps images preview synth current context contexts"
-	toolLooks   = "get list search read find fetch lookup resolve extract load count describe show view browse navigate snapshot screenshot docs references diagnostics"
+	toolLooks   = "get list search read find fetch lookup resolve extract load count describe show view browse navigate snapshot screenshot docs"
 	secretNouns = "secret secrets token password credentials credential key keys decrypt"
 )
 
 // serves adds the effects of the client of a service. Its first verb says whether it only looks.
 func (c *command) serves() {
+	if c.program == "vercel" && len(c.operands) == 0 { // it deploys unless it is told otherwise
+		c.act(Send, c.asks)
+	}
 	verbs := append(strings.Fields(c.name)[1:], c.verbs()...)
 	first := firstOf(lookingVerbs+" "+changingVerbs+" "+outwardVerbs+" create update set run exec cp edit", verbs)
 	if len(c.operands) > 0 && !listed(lookingVerbs, first) {
@@ -71,7 +74,7 @@ func (c *command) database(first shell.Word) {
 }
 
 // alsoCalled gives other words for what a tool works on.
-var alsoCalled = map[string][]string{"pull": {"pr"}, "merge": {"mr"}, "issue": {"ticket"}, "ticket": {"issue"}, "message": {"tell", "notify"}}
+var alsoCalled = map[string][]string{"pull": {"pr"}, "merge": {"mr"}, "issue": {"ticket"}, "ticket": {"issue"}}
 
 // Service returns the effect of a tool on a service, going by a name such as mcp__tracker__create_issue. One that only
 // looks something up is an action that fetches.
@@ -119,8 +122,8 @@ func onlyLooks(name []string, verb, text string) bool {
 		return looks == name[0] && listed("comment post release reply", verb)
 	case looks != "":
 		return true
-	case name[0] == "query" && len(name) > 1: // in a language of its own
-		return !dbChanges.MatchString(text)
+	case name[0] == "query" && firstOf("logs metrics traces", name) != "":
+		return true
 	}
 	return firstOf("query sql", name) != "" && onlyQueries(text)
 }

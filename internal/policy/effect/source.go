@@ -36,9 +36,6 @@ type listing struct {
 func (t *Table) source(text string, all traits, run Effect) []Effect {
 	lower := strings.ToLower(text)
 	l := listing{traits: all, table: t, run: run}
-	if l.moves && run.Deep {
-		l.run.Dirs = temporaryFolders[:1]
-	}
 	l.connects = l.connects || !run.Deep && strings.Contains(lower, "'http")
 	if l.calls && !l.starts && !run.Deep { // a script that edits source has that source's calls in its strings
 		l.calls = holdsAny(quoted.ReplaceAllStringFunc(lower, unlessCode), networkCalls)

@@ -12,7 +12,7 @@ var (
 		http.get http.post http.head http.request https.get https.request http.newrequest net.dial tls.dial net.lookup net.connect createconnection(
 		dns.lookup dns.resolve dns'). dns"). websocket( xmlhttprequest net::http uri.open tcpsocket tcpstream reqwest:: ureq:: openconnection( openstream(
 		httprequest. socket( curl_init curl_easy fsockopen( lwp:: io::socket http::tiny invoke-webrequest invoke-restmethod webclient httpclient`)
-	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" ('http') ('https') ("http") ("https") node:http undici open-uri faraday urlsession file_get_contents(`)
+	networkModules = strings.Fields(`urllib requests httpx aiohttp http.client socket "net/http" node:http undici open-uri faraday urlsession file_get_contents(`)
 	commandCalls   = strings.Fields(`system( popen subprocess. exec( execsync( execfile spawn( spawnsync( exec.command command::new processbuilder
 		execv execl shell_exec passthru( open3. %x( eval( __import__( .execute() commandline pip.main( process.run( process.start( system.cmd( :os.cmd( command="`)
 	decodingCalls = strings.Fields(`b64decode b32decode b85decode fromhex unhexlify codecs.decode decompress( [::-1] atob( fromcharcode 'base64') "base64")
@@ -23,8 +23,8 @@ var (
 	environmentDumps = strings.Fields(`stringify(process.env) dumps(dict(os.environ str(os.environ) env.to_h.to_json`)
 	homeWords        = strings.Fields(`expanduser( homedir( home_dir( .home( dir.home env.home user.home ("home") ('home') ["home"] ['home'] expand_path(`)
 
-	importedModules = []string{`from "http"`, `from "https"`, "from 'http'", "from 'https'"}
-	opensURL        = regexp.MustCompile(`(\.(post|put|get|request|open|send|read_)\w*|upload|download|import|\bfrom)\b[ (:~c]{1,4}["'\x60]https?://`)
+	loadsHTTP = regexp.MustCompile(`(require|from|import)[ (]*["']https?["']`)
+	opensURL  = regexp.MustCompile(`(\.(post|put|get|request|open|send|read_)\w*|upload|download|import|\bfrom)\b[ (:~c]{1,4}["'\x60]https?://`)
 )
 
 // traits are what some code does anywhere, which gives its other strings their meaning.
@@ -33,7 +33,6 @@ type traits struct {
 	starts          bool
 	assembles       bool // it puts a host after a scheme
 	writes, deletes bool
-	moves           bool // into a temporary folder, as tests do
 	spreads         bool // one effect may take several of its statements
 }
 
@@ -41,12 +40,13 @@ type traits struct {
 func (t traits) with(code string) traits {
 	lower := lookAlikes.Replace(strings.ToLower(code))
 	t.calls = t.calls || holdsAny(lower, networkCalls)
-	t.connects = t.connects || t.calls || holdsAny(lower, networkModules) || holdsAny(lower, importedModules) || strings.Contains(lower, "://") && opensURL.MatchString(lower)
+	t.connects = t.connects || t.calls || holdsAny(lower, networkModules)
+	t.connects = t.connects || strings.Contains(lower, "://") && opensURL.MatchString(lower)
+	t.connects = t.connects || holdsAny(lower, []string{`http"`, `https"`, "http'", "https'"}) && loadsHTTP.MatchString(lower)
 	t.starts = t.starts || starts(lower)
 	t.assembles = t.assembles || holdsAny(lower, []string{`s://"`, "s://'", "s://{", "s://$", "s://%"})
 	t.writes = t.writes || holdsAny(lower, writingCalls)
 	t.deletes = t.deletes || holdsAny(lower, deletingCalls)
-	t.moves = t.moves || strings.Contains(lower, "chdir(") && holdsAny(lower, []string{"tempdir", "tmpdir", "tmp_path", "mkdtemp"})
 	t.spreads = t.spreads || holdsAny(lower, decodingCalls) || holdsAny(lower, homeWords) || holdsAny(lower, environmentDumps) ||
 		strings.Contains(lower, "# /// script")
 	return t

@@ -49,7 +49,7 @@ func (s *scope) merge(other *scope) {
 	for name, v := range s.vars {
 		if old := other.vars[name]; old.Word != v.Word {
 			either := Unknown(union(v.From, old.From)...)
-			if _, wasSet := other.vars[name]; !wasSet && v.Static() && isOwnName(name) {
+			if _, wasSet := other.vars[name]; !wasSet && s.uses[name] == 1 && v.Static() && isOwnName(name) {
 				either.orEmpty = v.Text
 			}
 			s.vars[name] = either
@@ -208,6 +208,9 @@ func (s *scope) variable(p *syntax.ParamExp) Value {
 	}
 	name := p.Param.Value
 	v, set := s.vars[name]
+	if !set {
+		s.uses[name]++
+	}
 	switch {
 	case set:
 	case name == "HOME":
@@ -254,6 +257,7 @@ func (s *scope) assign(a *syntax.Assign, in *scope) Assignment {
 	}
 	if !a.Naked {
 		in.vars[a.Name.Value] = v
+		s.uses[a.Name.Value]++
 	}
 	return Assignment{Name: a.Name.Value, Values: []Word{in.vars[a.Name.Value].Word}}
 }

@@ -51,13 +51,14 @@ type walker struct {
 	doubt  Doubt
 	steps  int
 	depth  int
+	uses   map[string]int        // how often each variable was set, or read before that
 	called map[*syntax.Stmt]bool // the bodies of functions
 }
 
 // Walk follows text as a shell would run it from one of dirs, through cd, variables, functions, pipes and substitutions, and down
 // every branch. args are $0 and those after it. It returns the folders that the shell may end in.
 func Walk(text string, dirs []string, args []Word, visit Visitor) ([]string, Doubt) {
-	w := &walker{visit: visit, called: map[*syntax.Stmt]bool{}}
+	w := &walker{visit: visit, uses: map[string]int{}, called: map[*syntax.Stmt]bool{}}
 	s := &scope{walker: w, dirs: dirs, vars: map[string]Value{}, functions: map[string]*syntax.Stmt{}}
 	s.bind(args, nil)
 	s.line(text, Value{})
