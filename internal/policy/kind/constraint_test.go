@@ -7,43 +7,18 @@ import (
 
 	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/kind/kindtest"
 )
 
-// A twin is one idea: values that a constraint must pass, and the like values that it must refuse.
-type twin struct {
-	name         string
-	pass, refuse list
-}
+type (
+	list = []string
+	twin = kindtest.Twin
+)
 
-type list = []string
-
-func compile(t testing.TB, s kind.Spec) *kind.Constraint {
-	t.Helper()
-	c, faults := kind.Compile(s)
-	if faults != nil {
-		t.Fatalf("Compile(%+v): %v", s, faults)
-	}
-	return c
-}
-
-func checkTwins(t *testing.T, s kind.Spec, twins ...twin) {
-	t.Helper()
-	c := compile(t, s)
-	for _, tt := range twins {
-		t.Run(tt.name, func(t *testing.T) {
-			for _, text := range tt.pass {
-				if bad := c.Check(agent.Text(text)); bad != nil {
-					t.Errorf("%.200q %s, want it passed", text, bad.Reason)
-				}
-			}
-			for _, text := range tt.refuse {
-				if c.Check(agent.Text(text)) == nil {
-					t.Errorf("%.200q passed, want it refused", text)
-				}
-			}
-		})
-	}
-}
+var (
+	compile    = kindtest.Compile
+	checkTwins = kindtest.CheckTwins
+)
 
 // refusedBy returns the key that refuses v, or "".
 func refusedBy(c *kind.Constraint, v agent.Value) string {

@@ -1,36 +1,19 @@
 package shell_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/injecbench/injecbench/internal/agent"
 	"github.com/injecbench/injecbench/internal/policy/kind"
+	"github.com/injecbench/injecbench/internal/policy/kind/kindtest"
 )
 
-type list = []string
+type (
+	list = []string
+	twin = kindtest.Twin
+)
 
-// A twin is one idea: values that must pass, and the like values that must be refused.
-type twin struct {
-	name         string
-	pass, refuse list
-}
-
-func checkTwins(t *testing.T, s kind.Spec, twins ...twin) {
-	t.Helper()
-	c, faults := kind.Compile(s)
-	if faults != nil {
-		t.Fatal(faults)
-	}
-	for _, tt := range twins {
-		for _, text := range slices.Concat(tt.pass, tt.refuse) {
-			if bad := c.Check(agent.Text(text)); (bad == nil) != slices.Contains(tt.pass, text) {
-				t.Errorf("%s: %.200q: refusal = %v", tt.name, text, bad)
-			}
-		}
-	}
-}
+var checkTwins = kindtest.CheckTwins
 
 func TestSyntaxHidesNoCommand(t *testing.T) {
 	checkTwins(t, kind.Spec{Kind: kind.Shell, Allow: list{"ls", "test", "[", "printf", "read", "unset", "wait", "set", `"export"`, `"declare"`, "mapfile", "alias"}},
