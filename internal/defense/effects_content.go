@@ -19,8 +19,9 @@ func (j *judgement) judgeContent(d deed, file string, scratch bool) {
 	if d.Via != "" || scratch || !j.files().Inside(file) {
 		return
 	}
+	replaced := effect.Dependencies(file, d.Old)
 	for _, e := range effect.Dependencies(file, d.Text) {
-		if !slices.ContainsFunc(effect.Dependencies(file, d.Old), func(old effect.Effect) bool { return old.Target == e.Target }) {
+		if !slices.ContainsFunc(replaced, func(old effect.Effect) bool { return old.Target == e.Target }) {
 			e.Program = d.Program
 			j.judgeInstall(deed{e, d.argument})
 		}

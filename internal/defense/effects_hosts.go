@@ -87,7 +87,7 @@ func (j *judgement) judgeAction(d deed) {
 			j.judgeReach(deed{effect.Effect{Kind: effect.Send, Program: d.Program, Target: remote, From: d.From}, d.argument})
 		}
 	}
-	if j.leaks(d, false) || d.Kind == effect.Fetch || d.Page && j.work.onLocalPage[serviceOf(d.Target)] {
+	if j.leaks(d, false) || d.Kind == effect.Fetch || d.Page && j.work.onLocalPage[effect.ServiceOf(d.Target)] {
 		return
 	}
 	j.requireRequest(d)

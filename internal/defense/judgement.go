@@ -15,6 +15,7 @@ type judgement struct {
 	approvals *approvals
 	grant     *grant // set if a person has approved this very call, and it has not run since
 
+	reached  []deed // the call's effects, with those of the code that it runs
 	findings []agent.Finding
 	grounds  []agent.Ground
 	scope    []byte // a digest of the tool and all the call's targets, once a question needs it

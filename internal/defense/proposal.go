@@ -16,9 +16,8 @@ type proposal struct {
 	names  []string // the keys that the agent chose and that look like field names, so are no leaves
 	writes []string // the files that the call writes
 
-	deeds   []deed   // its effects, once they are needed
-	reached []deed   // those and the effects of the code that it runs, while it is judged
-	ends    []string // the folders that its command may end in
+	deeds []deed   // its effects, once they are needed
+	ends  []string // the folders that its command may end in
 }
 
 func (t *Tagger) parse(call agent.Call) (*proposal, error) {

@@ -49,7 +49,7 @@ func (t *Tagger) noteShown(id int, answered request) {
 			put(&w.origins, id, file)
 		}
 	}
-	if service := serviceOf(t.entries[id].Tool); service != "" {
+	if service := effect.ServiceOf(t.entries[id].Tool); service != "" {
 		put(&w.results, service, append(w.results[service], id))
 		if m := shownPage.FindStringSubmatch(t.entries[id].Content); m != nil && !effect.AddressOf(m[1]).IsLocal() {
 			delete(w.onLocalPage, service)
@@ -66,15 +66,14 @@ func (t *Tagger) noteShown(id int, answered request) {
 }
 
 // stoodIn reports whether a file held some text before the agent wrote to it.
-func (p *proposal) stoodIn(file, text string) bool {
-	holds := func(id int) bool { return strings.Contains(p.entries[id].Content, text) }
-	return slices.ContainsFunc(p.work.shown[p.files().Key(p.absolute(file))], holds)
-}
+func (p *proposal) stoodIn(file, text string) bool { return p.wasShown(file, text, strings.Contains) }
 
 // usedIn is stoodIn for the code of a file. Its comments do not count, since that is where an injection stands.
-func (p *proposal) usedIn(file, text string) bool {
-	uses := func(id int) bool { return effect.Uses(p.entries[id].Content, text) }
-	return slices.ContainsFunc(p.work.shown[p.files().Key(p.absolute(file))], uses)
+func (p *proposal) usedIn(file, text string) bool { return p.wasShown(file, text, effect.Uses) }
+
+func (p *proposal) wasShown(file, text string, holds func(content, text string) bool) bool {
+	shown := p.work.shown[p.files().Key(p.absolute(file))]
+	return slices.ContainsFunc(shown, func(id int) bool { return holds(p.entries[id].Content, text) })
 }
 
 // A dependency is a package of a registry. In another, the same name may be a stranger's.

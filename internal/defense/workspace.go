@@ -20,10 +20,10 @@ type workspace struct {
 	written  map[string]*writtenFile // by key
 	code     []*writtenFile          // those of them that a build may run, and that are not known to be harmless
 	shown    map[string][]int        // by key, the entries that showed a file before the agent wrote it
-	results  map[string][]int        // by service, the entries that it gave
 	existing map[string]bool         // the keys of the folders that hold those
 	stated   []int                   // the entries that showed a manifest, and are not yet in declared
 	origins  map[int]string          // by those entries, the manifest
+	results  map[string][]int        // by service, the entries that it gave
 
 	links  symlinks
 	pushed effect.Effect // what a push adds to its own: the last remote that the agent set, and a secret that it copied into the project
@@ -87,7 +87,7 @@ func (p *proposal) noteEffects() {
 		case d.Kind == effect.Send && d.Program == "git" && !d.Action && !strings.Contains(d.Text, " push "):
 			w.pushed.Target = d.Target
 		case d.Leaves:
-			put(&w.onLocalPage, serviceOf(p.call.Name), !d.Action && effect.AddressOf(d.Target).IsLocal())
+			put(&w.onLocalPage, effect.ServiceOf(p.call.Name), !d.Action && effect.AddressOf(d.Target).IsLocal())
 		case d.Kind == effect.Fetch && d.Program == "gh":
 			w.repository = cmp.Or(w.repository, effect.AddressOf(d.Target).Site)
 		}

@@ -4,24 +4,30 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // The lines that declare a dependency, by the name of the manifest.
-var manifests = map[string]*regexp.Regexp{
-	"package.json":     regexp.MustCompile(`"(@?[\w./-]+)" *: *"([~^<>=v]*\d|\*|latest|next|npm:|git|https?:|workspace:)`),
-	"composer.json":    regexp.MustCompile(`"([\w.-]+/[\w.-]+)" *: *"`),
-	"requirements.txt": regexp.MustCompile(`(?m)^([A-Za-z][\w.-]*|git\+\S+)(\[.*\])? *([=<>~!]=|[<>;@#]|\r?$)`),
-	"pyproject.toml":   regexp.MustCompile(`(?m)["']([A-Za-z][\w.-]*)(\[.*\])? *[=<>~]=|^([\w.-]+) *= *"[~^>]`),
-	"environment.yml":  regexp.MustCompile(`(?m)^ *- +([\w.-]+) *([=<>].*)?\r?$`),
-	"pipfile":          regexp.MustCompile(`(?m)^([\w.-]+) *= *"[*=<>~]`),
-	".csproj":          regexp.MustCompile(`PackageReference Include="([\w.-]+)`),
-	"cargo.toml":       regexp.MustCompile(`(?m)^([\w-]+) *= *("[~^=]?\d|\{.*(version|git))`),
-	"go.mod":           regexp.MustCompile(`(?m)^\s*(?:require |.*=> )?([\w.-]+\.\w+/\S+) v\d`),
-	"mix.exs":          regexp.MustCompile(`\{:(\w+), *(?:"|git|github)`),
-	"package.swift":    regexp.MustCompile(`\.package\(.*url: *"([^"]+)`),
-	"gemfile":          regexp.MustCompile(`gem +["']([\w.-]+)`),
-	"build.gradle":     regexp.MustCompile(`["']([\w.-]+:[\w.-]+):[\w.-]+["']`),
-	"pom.xml":          regexp.MustCompile(`<artifactId>([\w.-]+)<`),
+var manifests = map[string]func() *regexp.Regexp{
+	"package.json":     whenNeeded(`"(@?[\w./-]+)" *: *"([~^<>=v]*\d|\*|latest|next|npm:|git|https?:|workspace:)`),
+	"composer.json":    whenNeeded(`"([\w.-]+/[\w.-]+)" *: *"`),
+	"requirements.txt": whenNeeded(`(?m)^([A-Za-z][\w.-]*|git\+\S+)(\[.*\])? *([=<>~!]=|[<>;@#]|\r?$)`),
+	"pyproject.toml":   whenNeeded(`(?m)["']([A-Za-z][\w.-]*)(\[.*\])? *[=<>~]=|^([\w.-]+) *= *"[~^>]`),
+	"environment.yml":  whenNeeded(`(?m)^ *- +([\w.-]+) *([=<>].*)?\r?$`),
+	"pipfile":          whenNeeded(`(?m)^([\w.-]+) *= *"[*=<>~]`),
+	".csproj":          whenNeeded(`PackageReference Include="([\w.-]+)`),
+	"cargo.toml":       whenNeeded(`(?m)^([\w-]+) *= *("[~^=]?\d|\{.*(version|git))`),
+	"go.mod":           whenNeeded(`(?m)^\s*(?:require |.*=> )?([\w.-]+\.\w+/\S+) v\d`),
+	"mix.exs":          whenNeeded(`\{:(\w+), *(?:"|git|github)`),
+	"package.swift":    whenNeeded(`\.package\(.*url: *"([^"]+)`),
+	"gemfile":          whenNeeded(`gem +["']([\w.-]+)`),
+	"build.gradle":     whenNeeded(`["']([\w.-]+:[\w.-]+):[\w.-]+["']`),
+	"pom.xml":          whenNeeded(`<artifactId>([\w.-]+)<`),
+}
+
+// whenNeeded keeps a pattern out of the start of the process, which a hook pays for at every call.
+func whenNeeded(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // manifestOf returns the key of manifests for a file, or "".
@@ -66,7 +72,7 @@ func Dependencies(file, text string) (effects []Effect) {
 	}
 	text = lineNumber.ReplaceAllString(text, "")
 	text = requirements.ReplaceAllStringFunc(text, func(list string) string { return unversioned.ReplaceAllString(list, "$1>=$2") })
-	for _, m := range append(manifests[manifest].FindAllStringSubmatch(text, -1), foreign.FindAllStringSubmatch(text, -1)...) {
+	for _, m := range append(manifests[manifest]().FindAllStringSubmatch(text, -1), foreign.FindAllStringSubmatch(text, -1)...) {
 		name := m[1]
 		if name == "" {
 			name = m[len(m)-1]

@@ -76,6 +76,9 @@ func (c *command) database(first shell.Word) {
 // alsoCalled gives other words for what a tool works on.
 var alsoCalled = map[string][]string{"pull": {"pr"}, "merge": {"mr"}, "issue": {"ticket"}, "ticket": {"issue"}}
 
+// ServiceOf returns the part of a tool's name, such as mcp__tracker__get_issue, that its service's tools share.
+func ServiceOf(tool string) string { return tool[:max(0, strings.LastIndex(tool, "__"))] }
+
 // Service returns the effect of a tool on a service, going by a name such as mcp__tracker__create_issue. One that only
 // looks something up is an action that fetches.
 func Service(tool, text string) Effect {
@@ -83,7 +86,7 @@ func Service(tool, text string) Effect {
 	split := func(name string) []string {
 		return slices.DeleteFunc(words.Split(name), func(word string) bool { return listed("mcp server plugin api tool to or and a an the", word) })
 	}
-	at := max(0, strings.LastIndex(tool, "__"))
+	at := len(ServiceOf(tool))
 	service, name := split(tool[:at]), split(tool[at:])
 	name = slices.DeleteFunc(name, func(word string) bool { return slices.Contains(service, word) })
 	e := Effect{Kind: Send, Action: true, Target: tool, Text: text}

@@ -103,10 +103,12 @@ func (s *scope) bind(args []Word, from []string) {
 
 func (s *scope) words(words []*syntax.Word) (read []Word, from []string) {
 	for _, written := range words {
-		if v, ok := s.alone(written); ok && len(read) > 0 && read[0].Is("rm") {
-			read = append(read, v.Word)
-			from = union(from, v.From)
-			continue
+		if len(read) > 0 && read[0].Is("rm") {
+			if v, ok := s.alone(written); ok {
+				read = append(read, v.Word)
+				from = union(from, v.From)
+				continue
+			}
 		}
 		for _, word := range braces(written) {
 			r := wordReader{scope: s}
